@@ -6,7 +6,7 @@ import click
 
 from judge.api import make_options, read_given
 from judge.cli.evidence import print_evidence
-from judge.cli.options import json_option, sandbox_option, warn_if_unisolated
+from judge.cli.options import json_option, sandbox_option, tolerance_option, warn_if_unisolated
 from judge.cli.result import EXIT_CODES
 from judge.cli.terminal import echo, emit_json, paint_verdict, printable
 from judge.config import load_config
@@ -24,9 +24,7 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 @click.argument("input", type=_FILE)
 @click.argument("output", type=_FILE)
 @click.argument("answer", type=_FILE, required=False)
-@click.option(
-    "--tolerance", type=float, metavar="E", help="Accept numbers within E, absolutely or relatively."
-)
+@tolerance_option
 @json_option
 @sandbox_option
 def command(

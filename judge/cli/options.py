@@ -20,6 +20,17 @@ sandbox_option = click.option(
     callback=lambda context, parameter, value: value and Level(value),
     help="Use this level of isolation, or fail.  [default: the strongest that works]",
 )
+language_option = click.option(
+    "--lang",
+    "language",
+    metavar="ID",
+    help="The submission's language, such as cpp or pypy.  [default: by file name]",
+)
+time_limit_option = click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for each run.")
+memory_limit_option = click.option("--memory-limit", type=int, metavar="MIB", help="Memory for each run.")
+tolerance_option = click.option(
+    "--tolerance", type=float, metavar="E", help="Accept numbers within E, absolutely or relatively."
+)
 
 
 def warn_if_unisolated(level: Level) -> None:

@@ -8,7 +8,16 @@ from msgspec.structs import replace
 
 from judge.api import make_options, read_submission
 from judge.cli.explanation import print_explanation
-from judge.cli.options import jobs_option, json_option, sandbox_option, warn_if_unisolated
+from judge.cli.options import (
+    jobs_option,
+    json_option,
+    language_option,
+    memory_limit_option,
+    sandbox_option,
+    time_limit_option,
+    tolerance_option,
+    warn_if_unisolated,
+)
 from judge.cli.progress import ProgressBar
 from judge.cli.result import EXIT_CODES, print_result
 from judge.cli.terminal import echo, emit_json, printable, warn
@@ -31,14 +40,10 @@ from judge.saving import write_atomically
 @click.option(
     "--input", type=click.Path(path_type=Path), metavar="FILE", help="Judge on your own input instead."
 )
-@click.option(
-    "--lang", "language", metavar="ID", help="The language, such as cpp or pypy.  [default: by file name]"
-)
-@click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for each test.")
-@click.option("--memory-limit", type=int, metavar="MIB", help="Memory for each test.")
-@click.option(
-    "--tolerance", type=float, metavar="E", help="Accept numbers within E, absolutely or relatively."
-)
+@language_option
+@time_limit_option
+@memory_limit_option
+@tolerance_option
 @click.option("--explain", is_flag=True, help="Rerun a failed C or C++ test under the sanitizers.")
 @json_option
 @click.option(

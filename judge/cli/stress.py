@@ -13,7 +13,16 @@ from judge.checking import TestData
 from judge.cli.counterexamples import keep_input
 from judge.cli.evidence import print_evidence, print_excerpt
 from judge.cli.explanation import print_explanation
-from judge.cli.options import jobs_option, json_option, sandbox_option, warn_if_unisolated
+from judge.cli.options import (
+    jobs_option,
+    json_option,
+    language_option,
+    memory_limit_option,
+    sandbox_option,
+    time_limit_option,
+    tolerance_option,
+    warn_if_unisolated,
+)
 from judge.cli.progress import ProgressBar
 from judge.cli.terminal import echo, emit_json, paint, paint_verdict, printable, warn
 from judge.config import load_config
@@ -51,12 +60,10 @@ _NO_INPUT = "this problem has no input, so there is nothing to search"
 @click.option(
     "--save", type=click.Path(path_type=Path, dir_okay=False), metavar="FILE", help="Write the input here."
 )
-@click.option("--lang", "language", metavar="ID", help="The submission's language.  [default: by file name]")
-@click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for each input.")
-@click.option("--memory-limit", type=int, metavar="MIB", help="Memory for each input.")
-@click.option(
-    "--tolerance", type=float, metavar="E", help="Accept numbers within E, absolutely or relatively."
-)
+@language_option
+@time_limit_option
+@memory_limit_option
+@tolerance_option
 @click.option("--explain", is_flag=True, help="Run C or C++ under the sanitizers on the input found.")
 @json_option
 @jobs_option
