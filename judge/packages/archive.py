@@ -1,4 +1,4 @@
-"""Unpacks untrusted zip files into the cache."""
+"""Unpacks untrusted zip files, into the cache or into memory."""
 
 import hashlib
 import io
@@ -9,14 +9,15 @@ import tempfile
 import unicodedata
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from judge.errors import PackageError, UsageError
 from judge.folders import cache_folder
 from judge.model import MIB
 from judge.packages.paths import MAX_DEPTH, is_metadata, tree_faults
+from judge.packages.paths import is_archive as is_archive
 
-SUFFIXES = (".zip", ".kpp")
 MAX_MEMBERS = 100_000
 MAX_EXPANDED_MIB = 4096
 # Test data can compress very well, so the ratio is held only against large archives.
@@ -28,12 +29,9 @@ _MAX_NAME_BYTES = 255
 _MAX_LINK_BYTES = 1024
 _ENCRYPTED_FLAG = 0x1
 _UTF8_FLAG = 0x800
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 Members = dict[tuple[str, ...], zipfile.ZipInfo]
-
-
-def is_archive(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES and path.is_file()
 
 
 def unpack(zip_path: Path, *, keep_top_folder: bool = False, strict_names: bool = False) -> Path:
@@ -46,6 +44,7 @@ def unpack(zip_path: Path, *, keep_top_folder: bool = False, strict_names: bool 
     stem = zip_path.stem.strip(".") or "package"
     try:
         with _BoundedReader(io.FileIO(zip_path)) as file, zipfile.ZipFile(file) as archive:
+            _check_size(archive.infolist(), zip_path)
             members = _members(archive, zip_path, strict_names)
             file.seek(0)
             digest = hashlib.file_digest(file, lambda: hashlib.sha256(os.fsencode(stem) + b"/"))
@@ -54,15 +53,43 @@ def unpack(zip_path: Path, *, keep_top_folder: bool = False, strict_names: bool 
                 os.utime(folder.parent)  # marks it as used
             else:
                 _extract_atomically(archive, members, zip_path, folder)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
-        raise PackageError(
-            f"{zip_path}: not a readable zip file ({error}); download or pack it again"
-        ) from None
+    except _DAMAGE as error:
+        raise _unreadable(zip_path, error) from None
     except OSError as error:
         raise UsageError(f"{zip_path}: cannot be unpacked: {error.strerror or error}") from None
     while not keep_top_folder and (wrapper := _lone_folder(folder)):
         folder = wrapper
     return folder
+
+
+def read_files(content: bytes, check_size: Callable[[int, int], object]) -> dict[str, bytes]:
+    """The files of a small zip, under the names that `unpack` would give them. Raises PackageError.
+
+    `check_size` gets their count and total bytes before any is expanded, and raises to refuse them.
+    """
+    shown = Path("the zip file")
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            members = _members(archive, shown, strict_names=False)
+            files = {parts: info for parts, info in members.items() if not _is_folder(info)}
+            check_size(len(files), sum(info.file_size for info in files.values()))
+            for parts, info in files.items():
+                if stat.S_ISLNK(_mode(info)):
+                    raise PackageError(f"{shown}: {'/'.join(parts)}: is a link; pack the file itself")
+            while len({parts[0] for parts in files}) == 1 and min(map(len, files)) > 1:
+                files = {parts[1:]: info for parts, info in files.items()}
+            return {"/".join(parts): _content(archive, info) for parts, info in files.items()}
+    except _DAMAGE as error:
+        raise _unreadable(shown, error) from None
+
+
+def _content(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+    with archive.open(info) as file:
+        return file.read(info.file_size)  # given no size, zipfile expands up to 1 GiB before it cuts
+
+
+def _unreadable(zip_path: Path, error: Exception) -> PackageError:
+    return PackageError(f"{zip_path}: not a readable zip file ({error}); download or pack it again")
 
 
 class _BoundedReader(io.BufferedReader):
@@ -76,11 +103,9 @@ class _BoundedReader(io.BufferedReader):
 
 def _members(archive: zipfile.ZipFile, zip_path: Path, strict_names: bool) -> Members:
     """What to extract, by the parts of its path. Everything that can be refused unread is refused here."""
-    infos = archive.infolist()
-    _check_size(infos, zip_path)
     members: Members = {}
     faults = []
-    for info in infos:
+    for info in archive.infolist():
         raw = info.filename.encode("utf-8" if info.flag_bits & _UTF8_FLAG else "cp437")
         try:
             name = raw.replace(b"\\", b"/").decode(errors="strict" if strict_names else "backslashreplace")
@@ -168,7 +193,7 @@ def _extract(archive: zipfile.ZipFile, members: Members, folder: Path) -> None:
         path = folder.joinpath(*parts)
         (path if _is_folder(info) else path.parent).mkdir(parents=True, exist_ok=True)
         if stat.S_ISLNK(_mode(info)):
-            links.append((path, unicodedata.normalize("NFC", os.fsdecode(archive.read(info)))))
+            links.append((path, unicodedata.normalize("NFC", os.fsdecode(_content(archive, info)))))
         elif not _is_folder(info):
             with archive.open(info) as source, path.open("xb") as target:
                 shutil.copyfileobj(source, target, MIB)

@@ -13,8 +13,8 @@ from judge.errors import PackageError, UsageError, suggestion
 from judge.folders import bundled_folder
 from judge.model import Problem
 from judge.naming import storable
+from judge.packages.paths import is_archive
 
-_ARCHIVE_SUFFIXES = (".zip", ".kpp")
 _ICPC_FOLDERS = (
     "data/secret",
     "data/sample",
@@ -36,7 +36,7 @@ def list_problems() -> dict[str, Path]:
     found: dict[str, Path] = {}
     for collection in (Path("problems"), bundled_folder() / "problems"):
         for path in sorted(collection.iterdir()) if collection.is_dir() else ():
-            if not path.name.startswith((".", "_")) and (path.is_dir() or _is_archive(path)):
+            if not path.name.startswith((".", "_")) and (path.is_dir() or is_archive(path)):
                 found.setdefault(_name_of(path), path)
     return found
 
@@ -45,7 +45,7 @@ def find_problem(problem: str | os.PathLike[str]) -> Path:
     """The folder or archive that `problem` is the path or the name of."""
     path = Path(problem)
     exists = os.path.exists(path)  # noqa: PTH110 (Path.exists raises on an over-long name)
-    if exists and (_is_archive(path) or (path.is_dir() and is_package(path))):
+    if exists and (is_archive(path) or (path.is_dir() and is_package(path))):
         return path
     # A student's folder or program is often named after the problem, and must not hide it.
     known = list_problems()
@@ -82,7 +82,7 @@ def load_problem(problem: str | os.PathLike[str], config: Config) -> Problem:
         folder = path = find_problem(problem)
     except OSError as error:
         raise PackageError(f"{error.filename or problem}: {error.strerror}") from None
-    if _is_archive(path):
+    if is_archive(path):
         from judge.packages.archive import unpack
 
         folder = unpack(path)
@@ -96,15 +96,11 @@ def load_problem(problem: str | os.PathLike[str], config: Config) -> Problem:
         raise PackageError(
             fault.replace(str(folder.resolve()), str(path)) for fault in error.faults
         ) from None
-    return replace(loaded, name=storable(_name_of(path) if _is_archive(path) else loaded.name))
-
-
-def _is_archive(path: Path) -> bool:
-    return path.suffix.lower() in _ARCHIVE_SUFFIXES and path.is_file()
+    return replace(loaded, name=storable(_name_of(path) if is_archive(path) else loaded.name))
 
 
 def _name_of(path: Path) -> str:
-    return path.stem if _is_archive(path) else path.name
+    return path.stem if is_archive(path) else path.name
 
 
 def _marked_format(folder: Path) -> str | None:

@@ -9,7 +9,12 @@ from judge.errors import PackageError
 MAX_ENTRIES = 200_000
 MAX_DEPTH = 32
 
+_ARCHIVE_SUFFIXES = (".zip", ".kpp")
 _METADATA = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini"})
+
+
+def is_archive(path: Path) -> bool:
+    return path.suffix.lower() in _ARCHIVE_SUFFIXES and path.is_file()
 
 
 def is_metadata(name: str) -> bool:

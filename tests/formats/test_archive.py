@@ -8,7 +8,7 @@ import pytest
 
 from judge.errors import PackageError
 from judge.packages import archive
-from judge.packages.archive import unpack
+from judge.packages.archive import read_files, unpack
 from judge.packages.paths import files_below
 
 LINK = stat.S_IFLNK | 0o777
@@ -117,6 +117,24 @@ def test_unbounded_methods_and_damage_are_refused(pack, home):
     with pytest.raises(PackageError, match="not a readable zip"):
         unpack(path)
     assert not list(home.glob("cache/packages/*"))
+
+
+def test_files_read_into_memory_have_the_names_of_unpacked_ones(pack):
+    raw = unicodedata.normalize("NFD", "김.py").encode()
+    members = {"a/b/" + "X" * len(raw): "12", "a\\b\\c\\d.py": "3", "a\\b\\Thumbs.db": "4", "a\\b\\": ""}
+    path, sizes = rename_member(pack(members), raw), []
+    files = read_files(path.read_bytes(), lambda *size: sizes.append(size))
+    assert (files, sizes) == ({"김.py": b"12", "c/d.py": b"3"}, [(2, 3)])
+    assert files.keys() == files_below(unpack(path)).keys()
+
+
+@pytest.mark.parametrize(
+    ("members", "cause"),
+    [({"x": "", "./x": ""}, "twice"), ({"x": "", "y": ("x", LINK)}, "y: is a link"), ({"../x": ""}, "leads")],
+)
+def test_reading_into_memory_refuses_what_is_not_plain_files(pack, members, cause):
+    with pytest.raises(PackageError, match=cause):
+        read_files(pack(members).read_bytes(), max)
 
 
 def test_the_cache_goes_by_content_and_is_safe_to_share(pack):
