@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from judge.checking.ruling import content_size
 from judge.config import Config
 from judge.errors import UsageError
+from judge.grading.outputs import named_outputs
 from judge.languages import CompileError, detect_language, with_included
 from judge.languages.sources import sources_in
 from judge.model import Problem, Program
@@ -14,9 +15,8 @@ OUTPUTS = "outputs"  # stands for the language of an output-only submission
 
 def admit(problem: Problem, program: Program, config: Config) -> Program:
     """The program as it is to be built, with `language` set. Raises UsageError."""
-    code = [language for language in config.languages.values() if not language.is_output]
-    if problem.output_only and not any(sources_in(language, program.sources) for language in code):
-        return replace(program, language=OUTPUTS)
+    if problem.output_only and (outputs := _as_outputs(problem, program, config)):
+        return outputs
     identifier = detect_language(program, config)
     language = config.languages[identifier]
     if language.is_output and not problem.accepts_text:
@@ -27,6 +27,17 @@ def admit(problem: Problem, program: Program, config: Config) -> Program:
     if problem.languages is not None and identifier not in problem.languages:
         raise UsageError(f"{problem.name} takes only {', '.join(problem.languages)}, not {language.name}")
     return with_included(program, problem, config)
+
+
+def _as_outputs(problem: Problem, program: Program, config: Config) -> Program | None:
+    """None: it is a program. Outputs are often handed in with the code that made them, which is left out."""
+    languages = [language for language in config.languages.values() if not language.is_output]
+    code = {name for language in languages for name in sources_in(language, program.sources)}
+    files = {name: content for name, content in program.sources.items() if name not in code}
+    outputs = replace(program, sources=files, language=OUTPUTS)
+    if not code or program.language == OUTPUTS:
+        return outputs
+    return outputs if program.language is None and named_outputs(problem, outputs) else None
 
 
 def check_size(problem: Problem, program: Program, config: Config) -> None:

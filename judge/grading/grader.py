@@ -50,7 +50,11 @@ class Grader:
     ) -> None:
         self._toolbox, self._problem, self.executable = toolbox, problem, executable
         self._runner = Runner(toolbox, slots, Invocation(problem, executable), limits)
-        self._roomier = Runner(toolbox, slots, Invocation(problem, executable.with_larger_heap()), limits)
+        self._roomier = (
+            Runner(toolbox, slots, Invocation(problem, executable.with_larger_heap()), limits)
+            if executable.language.runtime_mib
+            else None
+        )
         self._witness = Witness(toolbox, problem, options)
         self._syntax_lock = threading.Lock()
         self._syntax_checked: set[str] = set()
@@ -83,7 +87,7 @@ class Grader:
         interactor = test.interactor or self._problem.interactor
         with ExitStack() as held:
             attempt = self._runner.run(test, data, interactor, ticket, held)
-            if self._outgrew_its_heap(attempt):
+            if self._roomier and self._outgrew_its_heap(attempt):
                 held.close()
                 attempt = self._roomier.run(test, data, interactor, ticket, held)
             stderr = self.executable.as_known(attempt.stderr) if attempt.stderr else ""
@@ -109,10 +113,9 @@ class Grader:
         ), ruling.next_pass
 
     def _outgrew_its_heap(self, attempt: Attempt) -> bool:
-        language = self.executable.language
-        if not (language.runtime_mib and attempt.stderr) or attempt.result.stop not in (None, Stop.CANCELLED):
-            return False
-        return reports_no_memory(language, attempt.stderr.decode(errors="replace"))
+        return attempt.result.stop in (None, Stop.CANCELLED) and reports_no_memory(
+            self.executable.language, attempt.stderr.decode(errors="replace")
+        )
 
     def _rule(self, test: TestCase, data: TestData, attempt: Attempt, stderr: str) -> Ruling:
         result, conversation = attempt.result, attempt.conversation

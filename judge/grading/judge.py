@@ -1,9 +1,8 @@
 """The grading core's one entrance, shared by the commands, the Python API and the server."""
 
-import math
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, nullcontext, suppress
+from concurrent.futures import Future
+from contextlib import nullcontext, suppress
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -16,15 +15,16 @@ from judge.checking import Toolbox, validate_input
 from judge.config import Config, load_config
 from judge.errors import JudgeError, PackageError, ToolError, UsageError, describe_error
 from judge.grading.admission import OUTPUTS, admit, check_size
-from judge.grading.custom_grader import run_grader
 from judge.grading.evidence import draw
 from judge.grading.grader import Grader
 from judge.grading.options import Listener, Options, Progress, Stage, ignore
 from judge.grading.outputs import OutputGrader
 from judge.grading.schedule import Schedule, Ticket, workers
-from judge.grading.scoring import Outcome, Scorer, group_result, innermost
+from judge.grading.scoring import Outcome, group_result, innermost
 from judge.grading.selection import apply_options
 from judge.grading.slots import Slots, default_jobs
+from judge.grading.tally import tally
+from judge.grading.time_limit import derive_time_s
 from judge.languages import CompileError, MissingToolchain, detect_language
 from judge.model import (
     MIB,
@@ -35,16 +35,11 @@ from judge.model import (
     SubmissionResult,
     TestCase,
     TestResult,
-    TimeRule,
     Tool,
     Verdict,
 )
 from judge.sandbox import Level, Sandbox
 from judge.testdata import TestStore, clean_text
-
-
-class _Halt(Exception):
-    """A test got JE, after which no score could be trusted."""
 
 
 class Judge:
@@ -151,11 +146,11 @@ class Judge:
         options = options or Options()
         time_s = options.time_s or problem.time_limits_s.get(language)
         if time_s is None:
-            time_s = (
-                self._derived_time_s(problem, problem.time_rule, listen)
-                if problem.time_rule
-                else problem.limits.time_s
-            )
+            time_s = problem.limits.time_s
+            if problem.time_rule:
+                patient = Options(run_all=True, time_s=self.config.generator_limits.time_s)
+                run = partial(self.run, problem, options=patient)
+                time_s = derive_time_s(problem.time_rule, self.fingerprint(problem), run, listen)
             time_s *= self.config.languages[language].time_factor if language in self.config.languages else 1
         return replace(
             problem.limits, time_s=time_s, memory_mib=options.memory_mib or problem.limits.memory_mib
@@ -191,13 +186,19 @@ class Judge:
         judged = replace(
             problem, folder=Path(__file__), titles={}, statements=(), samples=(), solutions=(), warnings=()
         )
-        settings = self.config.languages.get(language or "")
-        toolchain = None
+        languages = {language or ""}
+        # A derived time limit depends on which of the timed solutions can run here, and how.
+        for solution in problem.time_rule.solutions if problem.time_rule else ():
+            with suppress(UsageError):
+                languages.add(detect_language(solution, self.config))
+        setups = [self._setup_of(each) for each in sorted(languages)]
+        return cache.digest(__version__, self.level, judged, replace(self.config, languages={}), setups)
+
+    def _setup_of(self, language: str) -> object:
+        settings = self.config.languages.get(language)
         with suppress(MissingToolchain):
-            toolchain = settings and self.toolbox.builder.toolchain(settings).identity
-        return cache.digest(
-            __version__, self.level, judged, replace(self.config, languages={}), settings, toolchain
-        )
+            return settings and (settings, self.toolbox.builder.toolchain(settings).identity)
+        return settings
 
     def _in_slot(self, work: Callable[[], object]) -> None:
         with self.slots.take():
@@ -250,73 +251,7 @@ class Judge:
                         test.name, Verdict.JE, message=describe_error(error), sample=test.sample
                     )
 
-            return self._score(problem, tests, pool, grade, blank, options, listen)
-
-    def _score(
-        self,
-        problem: Problem,
-        tests: Sequence[TestCase],
-        pool: ThreadPoolExecutor,
-        grade: Callable[[TestCase, Ticket], TestResult],
-        blank: SubmissionResult,
-        options: Options,
-        listen: Listener,
-    ) -> SubmissionResult:
-        schedule = Schedule(problem.root, pool, grade)
-        results = schedule.results
-
-        def result_of(test: TestCase) -> TestResult:
-            if test.name not in results:
-                result = schedule.result_of(test)
-                listen(Progress(Stage.JUDGING, len(results), len(tests), result))
-            return results[test.name]
-
-        def counted(test: TestCase) -> TestResult:
-            if result_of(test).verdict is Verdict.JE:
-                raise _Halt
-            return results[test.name]
-
-        def skip(test: TestCase) -> None:
-            timed_out = bool(results) and next(reversed(results.values())).verdict is Verdict.TLE
-            if options.run_all and not (options.stop_at_timeout and timed_out):
-                result_of(test)
-            else:
-                schedule.skip(test)
-
-        scorer = Scorer(problem.root, counted, skip, partial(run_grader, self.toolbox))
-        listen(Progress(Stage.JUDGING, 0, len(tests)))
-        with closing(schedule), suppress(_Halt):
-            outcome = scorer.score()
-            blank = replace(
-                blank, verdict=outcome.verdict, score=outcome.score, groups=scorer.group_results(results)
-            )
-        return replace(blank, tests=tuple(results[test.name] for test in tests if test.name in results))
-
-    def _derived_time_s(self, problem: Problem, rule: TimeRule, listen: Listener) -> float:
-        def measure(folder: Path) -> None:
-            times = []
-            for done, solution in enumerate(rule.solutions):
-                listen(Progress(Stage.TIMING, done, len(rule.solutions)))
-                options = Options(run_all=True, time_s=self.config.generator_limits.time_s)
-                try:
-                    result = self.run(problem, solution, options)
-                except PackageError:
-                    raise
-                except UsageError:  # its language is not installed
-                    continue
-                if result.verdict is Verdict.JE:
-                    raise ToolError(result.failure.message if result.failure else result.message)
-                times += [test.time_s for test in result.tests if test.verdict is not Verdict.TLE]
-            if not times:
-                raise ToolError(
-                    "no accepted solution runs here to derive the time limit from: give --time-limit"
-                )
-            (folder / "slowest").write_text(str(max(times)))
-
-        slowest_s = float(
-            (cache.cached("limits", self.fingerprint(problem), measure) / "slowest").read_text()
-        )
-        return max(1, math.ceil(slowest_s * rule.multiplier / rule.resolution_s)) * rule.resolution_s
+            return tally(self.toolbox, problem, Schedule(problem.root, pool, grade), blank, options, listen)
 
 
 def _await_tests(making: Sequence[Future[None]], listen: Listener, *, stop_at_fault: bool = False) -> None:

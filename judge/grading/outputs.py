@@ -17,15 +17,16 @@ from judge.testdata.text import UTF_16_ADVICE, UTF_16_BOMS
 
 
 def match_outputs(problem: Problem, program: Program) -> dict[str, Content]:
-    """Pairs files with tests: by full name, else by the name's last part, else by the number in it."""
-    names = [test.name for test in problem.tests() if not test.sample] or [problem.tests()[0].name]
-    files = {
-        str(PurePosixPath(name).with_suffix("")): content
-        for name, content in program.sources.items()
-        if not name.lower().endswith(".in")
-    }
+    """Each test's file. A lone file answers a lone test, whatever its name."""
+    names, files = _test_names(problem), _files(program)
     if len(names) == len(files) == 1:
         return {names[0]: next(iter(files.values()))}
+    return named_outputs(problem, program)
+
+
+def named_outputs(problem: Problem, program: Program) -> dict[str, Content]:
+    """Pairs files with tests: by full name, else by the name's last part, else by the number in it."""
+    names, files = _test_names(problem), _files(program)
     outputs: dict[str, Content] = {}
     for key in (str.lower, _last_part, _number):
         for name in names:
@@ -33,6 +34,18 @@ def match_outputs(problem: Problem, program: Program) -> dict[str, Content]:
             if name not in outputs and len(fitting) == 1 == sum(key(each) == key(name) for each in names):
                 outputs[name] = files.pop(fitting[0])
     return outputs
+
+
+def _test_names(problem: Problem) -> list[str]:
+    return [test.name for test in problem.tests() if not test.sample] or [problem.tests()[0].name]
+
+
+def _files(program: Program) -> dict[str, Content]:
+    return {
+        str(PurePosixPath(name).with_suffix("")): content
+        for name, content in program.sources.items()
+        if not name.lower().endswith(".in")
+    }
 
 
 def _last_part(name: str) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
 from judge.grading.options import Options
-from judge.model import Aggregation, Checker, Group, Problem, StandardChecker, TestCase
+from judge.model import Aggregation, Checker, Content, Group, Problem, StandardChecker, TestCase
 
 OWN_INPUT = "input"
 
@@ -19,16 +19,24 @@ def matches(name: str, pattern: str) -> bool:
 
 def apply_options(problem: Problem, options: Options) -> Problem:
     if options.input is not None:
-        # Flags given to the last test are those that a secret test gets.
-        model = problem.tests()[-1]
-        test = TestCase(OWN_INPUT, options.input, options.answer, sample=True, checkers=model.checkers)
-        problem = replace(problem, root=Group("", (replace(test, interactor=model.interactor),)))
+        test = _own_test(problem, options.input, options.answer)
+        problem = replace(problem, root=Group("", (test,), aggregation=Aggregation.ALL))
     elif options.tests is not None:
         problem = replace(problem, root=_selected(problem, options.tests))
     if options.tolerance is not None:
         checkers = _tolerant(problem.checkers, options.tolerance)
         problem = replace(problem, checkers=checkers, root=_with_tolerance(problem.root, options.tolerance))
     return problem
+
+
+def _own_test(problem: Problem, input: Content, answer: Content | None) -> TestCase:
+    """It is checked as the last test is, since that has the flags that a secret test gets."""
+    model = problem.tests()[-1]
+    test = TestCase(OWN_INPUT, input, answer, True, checkers=model.checkers, interactor=model.interactor)
+    # A checker's points can be told from full points only where every test is worth the same.
+    if {each.points for each in problem.root.tests() if each.points} == {model.points}:
+        return replace(test, points=model.points, score_rule=model.score_rule)
+    return test
 
 
 def _selected(problem: Problem, pattern: str) -> Group:

@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import pytest
+from msgspec.structs import replace
 
 from judge.grading import Judge
 from judge.languages import read_program
@@ -160,6 +161,21 @@ def test_the_fingerprint_follows_the_tests_and_not_the_statement(engine, tmp_pat
     assert fingerprint(cases(a=False)) != first
 
 
+def test_a_derived_time_limit_is_measured_again_once_a_slower_solution_can_run(engine, tmp_path):
+    files = {
+        "problem.yaml": "name: Echo\nlimits: {time_multiplier: 5}",
+        "submissions/accepted/echo.c": ECHO["echo.c"],
+        "submissions/accepted/slow.py": "import time\nwhile time.process_time() < 0.25: pass\nprint(1)",
+        **cases(**{"data/secret/a": True}),
+    }
+    problem = load_problem(write_files(tmp_path, files), engine.config)
+    languages = engine.config.languages
+    missing = replace(languages["python"], executable="no-such-python")
+    with Judge(replace(engine.config, languages={**languages, "python": missing})) as without_python:
+        assert without_python.limits(problem, "c").time_s == 1
+    assert engine.limits(problem, "c").time_s == 2
+
+
 def giving_points(points, spec, **files):
     """A problem whose testlib checker gives every output these points."""
     return {
@@ -177,6 +193,12 @@ def test_a_checker_s_rounding_of_full_points_is_full_points(grade, points):
 
 def test_part_of_a_test_s_points_is_not_accepted_when_it_runs_alone(grade):
     assert grade(giving_points(40, "", **cases(a=True, b=True)), ECHO, tests="a").verdict == "WA"
+
+
+@pytest.mark.parametrize(("points", "verdict"), [(40, "WA"), (100, "AC")])
+def test_part_of_a_test_s_points_is_not_accepted_on_one_s_own_input(grade, points, verdict):
+    result = grade(giving_points(points, "", **cases(a=True, b=True)), ECHO, input=b"5\n")
+    assert (result.verdict, result.score, result.max_score) == (verdict, 0, 0)
 
 
 def test_a_sample_that_a_group_lists_earns_the_checker_s_points_there(grade):

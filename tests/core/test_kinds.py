@@ -30,6 +30,13 @@ def test_outputs_are_matched_to_tests_by_number(grade):
     assert result.score == 50
 
 
+def test_outputs_handed_in_with_their_code_are_judged_as_outputs(grade):
+    files = {"1.out": "7 13", "2.out": "101 103", "solve2.py": "print('usage: solve FILE')"}
+    results = [grade(EXAMPLES / "output-only", files, language) for language in (None, "outputs", "python")]
+    assert [(each.language, each.score) for each in results] == [("outputs", 100)] * 2 + [("python", 0)]
+    assert grade(EXAMPLES / "output-only", {"a.py": "", "README.md": ""}).language == "python"
+
+
 def test_nothing_passes_from_one_pass_to_the_next(grade):
     source = """
         import os

@@ -1,0 +1,56 @@
+"""Joins the scorer, which asks for results one by one, to the schedule, which runs tests ahead of it."""
+
+from contextlib import closing, suppress
+from functools import partial
+
+from msgspec.structs import replace
+
+from judge.checking import Toolbox
+from judge.grading.custom_grader import run_grader
+from judge.grading.options import Listener, Options, Progress, Stage
+from judge.grading.schedule import Schedule
+from judge.grading.scoring import Scorer
+from judge.model import Problem, SubmissionResult, TestCase, TestResult, Verdict
+
+
+class _Halt(Exception):
+    """A test got JE, after which no score could be trusted."""
+
+
+def tally(
+    toolbox: Toolbox,
+    problem: Problem,
+    schedule: Schedule,
+    blank: SubmissionResult,
+    options: Options,
+    listen: Listener,
+) -> SubmissionResult:
+    """Fills in `blank`, whose verdict is JE, and closes the schedule."""
+    tests, results = problem.tests(), schedule.results
+
+    def result_of(test: TestCase) -> TestResult:
+        if test.name not in results:
+            result = schedule.result_of(test)
+            listen(Progress(Stage.JUDGING, len(results), len(tests), result))
+        return results[test.name]
+
+    def counted(test: TestCase) -> TestResult:
+        if result_of(test).verdict is Verdict.JE:
+            raise _Halt
+        return results[test.name]
+
+    def skip(test: TestCase) -> None:
+        timed_out = bool(results) and next(reversed(results.values())).verdict is Verdict.TLE
+        if options.run_all and not (options.stop_at_timeout and timed_out):
+            result_of(test)
+        else:
+            schedule.skip(test)
+
+    scorer = Scorer(problem.root, counted, skip, partial(run_grader, toolbox))
+    listen(Progress(Stage.JUDGING, 0, len(tests)))
+    with closing(schedule), suppress(_Halt):
+        outcome = scorer.score()
+        blank = replace(
+            blank, verdict=outcome.verdict, score=outcome.score, groups=scorer.group_results(results)
+        )
+    return replace(blank, tests=tuple(results[test.name] for test in tests if test.name in results))
