@@ -1,27 +1,16 @@
-import runpy
 from itertools import permutations, product
-from pathlib import Path
-from types import SimpleNamespace
-from xml.etree import ElementTree
 
 import pytest
-import yaml
 
 from judge.kit import calls
+from tests.problems.bundled import drawn_text, programs, settings
 
-ROOT = Path(__file__).parents[2]
-CONSTRAINTS = yaml.safe_load((ROOT / "problems/beautiful-square/problem.yaml").read_bytes())["constraints"]
-
-
-def load(path):
-    return SimpleNamespace(**runpy.run_path(str(ROOT / path)))
+CONSTRAINTS = settings("beautiful-square")["constraints"]
 
 
-main = load("reference/beautiful-square/accepted/main.py")
-checker = load("checkers/beautiful-square.py")
-generator = load("problems/beautiful-square/generator.py")
-validator = load("problems/beautiful-square/validator.py")
-visualiser = load("problems/beautiful-square/visualiser.py")
+main, checker, generator, validator, visualiser = programs(
+    "beautiful-square", "main", "checker", "generator", "validator", "visualiser"
+)
 
 
 def starts(n):
@@ -51,10 +40,6 @@ def check(n, start, output):
 
 def yes(numbers):
     return "YES " + " ".join(map(str, numbers))
-
-
-def picture_text(input, output):
-    return list(ElementTree.fromstring(calls.draw(visualiser, input, output, b"")).itertext())
 
 
 @pytest.mark.parametrize("n", range(1, 6))
@@ -120,7 +105,7 @@ def test_checker_rejects(output, cause):
 
 
 def test_tests_hold_every_start_up_to_sixteen():
-    lines = yaml.safe_load((ROOT / "problems/beautiful-square/problem.yaml").read_bytes())["tests"]
+    lines = settings("beautiful-square")["tests"]
     inputs = [calls.generate(generator, line.split(), 1) for line in lines if line.startswith("every_start")]
     cases = sorted(tuple(map(int, case.split())) for input in inputs for case in input.splitlines()[1:])
     assert cases == [(n, *start) for n in range(1, 17) for start in starts(n)]
@@ -161,17 +146,17 @@ def test_validator_refuses(input, cause):
     ],
 )
 def test_picture_shows_the_case_that_is_wrong(second_case, caption):
-    text = picture_text(b"2\n1 1 1\n2 1 2\n", b"YES 1 " + second_case)
+    text = drawn_text(visualiser, b"2\n1 1 1\n2 1 2\n", b"YES 1 " + second_case)
     assert text[-2:] == ["Case 2: n = 2, from row 1, column 2.", caption]
 
 
 def test_picture_of_a_right_output_shows_its_first_square():
-    text = picture_text(b"3\n3 1 2\n2 1 2\n1 1 1\n", b"NO YES 2 1 3 4 YES 1")
+    text = drawn_text(visualiser, b"3\n3 1 2\n2 1 2\n1 1 1\n", b"NO YES 2 1 3 4 YES 1")
     assert text[-5:] == ["2", "1", "3", "4", "Case 2: n = 2, from row 1, column 2."]
 
 
 def test_picture_of_a_large_square_is_cropped_to_the_broken_step():
     output = main.solve(100, 1, 1).replace("9000", "x").replace("9001", "9000").replace("x", "9001")
-    text = picture_text(as_input(100, (1, 1)), output.encode())
+    text = drawn_text(visualiser, as_input(100, (1, 1)), output.encode())
     assert {"8999", "9000", "8999 and 9000 do not share a side."} <= set(text)
     assert len(text) < 300

@@ -1,34 +1,20 @@
-import runpy
-import sys
 from functools import cache
 from itertools import combinations, product
-from pathlib import Path
-from types import SimpleNamespace
-from xml.etree import ElementTree
 
 import pytest
-import yaml
 
 from judge.kit import calls
+from tests.conftest import ROOT
+from tests.problems.bundled import drawn_text, programs, settings
 
-ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "problems/logo"
-CONSTRAINTS = yaml.safe_load((FOLDER / "problem.yaml").read_bytes())["constraints"]
+CONSTRAINTS = settings("logo")["constraints"]
 SAMPLE = (FOLDER / "samples/1.in").read_bytes()
 SAMPLE_ANSWER = (FOLDER / "samples/1.ans").read_bytes()
 
-
-def load(path):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sys, "path", [str(FOLDER), *sys.path])
-        return SimpleNamespace(**runpy.run_path(str(ROOT / path)))
-
-
-main = load("reference/logo/accepted/main.py")
-checker = load("checkers/logo.py")
-generator = load("problems/logo/generator.py")
-validator = load("problems/logo/validator.py")
-visualiser = load("problems/logo/visualiser.py")
+main, checker, generator, validator, visualiser = programs(
+    "logo", "main", "checker", "generator", "validator", "visualiser"
+)
 
 
 @cache
@@ -177,10 +163,6 @@ def test_validator_refuses(input, cause):
     assert cause in outcome["message"]
 
 
-def picture_text(input, output):
-    return list(ElementTree.fromstring(calls.draw(visualiser, input, output, b"")).itertext())
-
-
 @pytest.mark.parametrize(
     ("output", "caption"),
     [
@@ -191,12 +173,12 @@ def picture_text(input, output):
     ],
 )
 def test_picture_explains_the_output(output, caption):
-    assert caption in picture_text(SAMPLE, output)
+    assert caption in drawn_text(visualiser, SAMPLE, output)
 
 
 def test_picture_of_a_large_grid_is_cropped_to_the_fault():
     colours = [[1] * 40 for _ in range(40)]
     colours[37][37] = 0
-    labels = picture_text(calls.generate(generator, ["full", "40", "40", "1599"], 0), text(colours))
+    labels = drawn_text(visualiser, calls.generate(generator, ["full", "40", "40", "1599"], 0), text(colours))
     assert "38" in labels
     assert "10" not in labels

@@ -1,27 +1,16 @@
-import runpy
 from itertools import product
-from pathlib import Path
-from types import SimpleNamespace
-from xml.etree import ElementTree
 
 import pytest
-import yaml
 
 from judge.kit import calls
+from tests.problems.bundled import drawn_text, programs, settings
 
-ROOT = Path(__file__).parents[2]
-CONSTRAINTS = yaml.safe_load((ROOT / "problems/make-white/problem.yaml").read_bytes())["constraints"]
-
-
-def load(path):
-    return SimpleNamespace(**runpy.run_path(str(ROOT / path)))
+CONSTRAINTS = settings("make-white")["constraints"]
 
 
-main = load("reference/make-white/accepted/main.py")
-checker = load("checkers/make-white.py")
-generator = load("problems/make-white/generator.py")
-validator = load("problems/make-white/validator.py")
-visualiser = load("problems/make-white/visualiser.py")
+main, checker, generator, validator, visualiser = programs(
+    "make-white", "main", "checker", "generator", "validator", "visualiser"
+)
 
 SAMPLE = b"2 3\nWBW\nBWB\n"
 
@@ -46,10 +35,6 @@ def left_black(grid, actions):
 
 def as_files(grid, actions):
     return "\n".join([f"{len(grid)} {len(grid[0])}", *grid]).encode(), "\n".join(["1", *actions]).encode()
-
-
-def picture_text(input, output):
-    return list(ElementTree.fromstring(calls.draw(visualiser, input, output, b"")).itertext())
 
 
 @pytest.mark.parametrize(("rows", "columns"), [*shapes(5), (2, 3), (3, 2)])
@@ -129,12 +114,12 @@ def test_validator_refuses(input, cause):
 def test_picture_marks_as_many_cells_as_end_black():
     grid = ["BW", "WW"]
     for actions in every_grid("123", 2, 2):
-        assert picture_text(*as_files(grid, actions)).count("×") == len(left_black(grid, actions))
+        assert drawn_text(visualiser, *as_files(grid, actions)).count("×") == len(left_black(grid, actions))
 
 
 def test_picture_of_a_large_grid_is_cropped_to_the_black_cell():
     grid = ["W" * 300] * 199 + ["W" * 150 + "B" + "W" * 149]
-    text = picture_text(*as_files(grid, ["1" * 300] * 200))
+    text = drawn_text(visualiser, *as_files(grid, ["1" * 300] * 200))
     assert {"200", "151", "×", "× is left black: 1 of 60000 cells."} <= set(text)
     assert "100" not in text
 
@@ -148,4 +133,4 @@ def test_picture_of_a_large_grid_is_cropped_to_the_black_cell():
     ],
 )
 def test_picture_of_a_malformed_output(output, caption):
-    assert caption in picture_text(SAMPLE, output)
+    assert caption in drawn_text(visualiser, SAMPLE, output)

@@ -1,26 +1,17 @@
-import runpy
 from itertools import product
-from pathlib import Path
-from types import SimpleNamespace
-from xml.etree import ElementTree
 
 import pytest
-import yaml
 
 from judge.kit import calls
+from tests.conftest import ROOT
+from tests.problems.bundled import drawn_text, programs, settings
 
-ROOT = Path(__file__).parents[2]
-CONSTRAINTS = yaml.safe_load((ROOT / "problems/matrix-flip/problem.yaml").read_bytes())["constraints"]
-
-
-def load(path):
-    return SimpleNamespace(**runpy.run_path(str(ROOT / path)))
+CONSTRAINTS = settings("matrix-flip")["constraints"]
 
 
-main = load("reference/matrix-flip/accepted/main.py")
-generator = load("problems/matrix-flip/generator.py")
-validator = load("problems/matrix-flip/validator.py")
-visualiser = load("problems/matrix-flip/visualiser.py")
+main, generator, validator, visualiser = programs(
+    "matrix-flip", "main", "generator", "validator", "visualiser"
+)
 
 
 def distances(rows, columns):
@@ -46,10 +37,6 @@ def as_rows(matrix, rows, columns):
 def solve(input):
     rows, _, *lines = input.decode().split()
     return main.fewest_moves(lines[: int(rows)], lines[int(rows) :])
-
-
-def picture_text(input, output):
-    return list(ElementTree.fromstring(calls.draw(visualiser, input, output, b"")).itertext())
 
 
 @pytest.mark.parametrize(
@@ -110,11 +97,11 @@ def test_validator_refuses(input, cause):
 def test_picture_marks_each_move():
     input = (ROOT / "problems/matrix-flip/samples/1.in").read_bytes()
     assert calls.draw(visualiser, input, b"3", b"2").count(b"<circle") == 2
-    assert "The answer is 2; the output is 3." in picture_text(input, b"3")
+    assert "The answer is 2; the output is 3." in drawn_text(visualiser, input, b"3")
 
 
 def test_picture_of_a_large_matrix_is_cropped_to_the_stray_cell():
-    text = picture_text(calls.generate(generator, ["stray", "50", "50", "30,50"], 1), b"")
+    text = drawn_text(visualiser, calls.generate(generator, ["stray", "50", "50", "30,50"], 1), b"")
     assert text.count("×") == 1
     assert "30" in text
     assert "20" not in text

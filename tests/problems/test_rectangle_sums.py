@@ -1,25 +1,15 @@
 import random
-import runpy
 from itertools import combinations, product
-from pathlib import Path
-from types import SimpleNamespace
-from xml.etree import ElementTree
 
 import pytest
 
 from judge.kit import calls
+from tests.conftest import ROOT
+from tests.problems.bundled import drawn_text, programs
 
-ROOT = Path(__file__).parents[2]
-
-
-def load(path):
-    return SimpleNamespace(**runpy.run_path(str(ROOT / path)))
-
-
-main = load("reference/rectangle-sums/accepted/main.py")
-checker = load("checkers/rectangle-sums.py")
-validator = load("problems/rectangle-sums/validator.py")
-visualiser = load("problems/rectangle-sums/visualiser.py")
+main, checker, validator, visualiser = programs(
+    "rectangle-sums", "main", "checker", "validator", "visualiser"
+)
 
 
 def added_up(grid):
@@ -37,7 +27,7 @@ def check(output):
 
 
 def picture_text(output):
-    return list(ElementTree.fromstring(calls.draw(visualiser, b"", output, b"")).itertext())
+    return drawn_text(visualiser, b"", output)
 
 
 def reaching(largest):
