@@ -25,10 +25,13 @@ _ICPC_FOLDERS = (
 )
 _ICPC_KEY = re.compile(rb"^(?:problem_format_version|validation|limits|uuid) *:", re.MULTILINE)
 _NATIVE_KEY = re.compile(
-    rb"^(?:(?:title|tests|groups|time_limit|memory_limit|checker|tolerance|ignore_case) *:"
+    rb"^(?:(?:title|time_limits?|memory_limit|output_limit|checker|tolerance|ignore_case|validator|generator"
+    rb"|visualiser|solutions|main_solution|scores|constraints|tests|points|groups|unjudged_samples|interactor"
+    rb"|passes|input_file|output_file|accepts_text|output_only|include|open_to_hacks) *:"
     rb"|scoring *: *(?:each|all))",
     re.MULTILINE,
 )
+_MISNAMED_YAML = re.compile(r"problem\.ya?ml(\.txt)?", re.IGNORECASE)
 
 
 def list_problems() -> dict[str, Path]:
@@ -37,7 +40,7 @@ def list_problems() -> dict[str, Path]:
     for collection in (Path("problems"), bundled_folder() / "problems"):
         for path in sorted(collection.iterdir()) if collection.is_dir() else ():
             if not path.name.startswith((".", "_")) and (path.is_dir() or is_archive(path)):
-                found.setdefault(_name_of(path), path)
+                found.setdefault(path.stem if is_archive(path) else path.name, path)
     return found
 
 
@@ -86,21 +89,29 @@ def load_problem(problem: str | os.PathLike[str], config: Config) -> Problem:
         from judge.packages.archive import unpack
 
         folder = unpack(path)
+
+    def as_given(message: str) -> str:
+        """Names files as the user does, and not by where an archive was unpacked."""
+        return message.replace(str(folder.resolve()), str(path))
+
     try:
+        _refuse_misnamed_yaml(folder.resolve())
         loader = import_module(f"judge.packages.{_marked_format(folder) or 'plain'}")
         loaded: Problem = loader.load(folder.resolve(), config)
     except OSError as error:
         raise PackageError(f"{error.filename or path}: {error.strerror}") from None
     except PackageError as error:
-        # Faults name files as the user does, and not by where an archive was unpacked.
-        raise PackageError(
-            fault.replace(str(folder.resolve()), str(path)) for fault in error.faults
-        ) from None
-    return replace(loaded, name=storable(_name_of(path) if is_archive(path) else loaded.name))
+        raise PackageError(map(as_given, error.faults)) from None
+    name = storable(path.stem if is_archive(path) else loaded.name)
+    return replace(loaded, name=name, warnings=tuple(map(as_given, loaded.warnings)))
 
 
-def _name_of(path: Path) -> str:
-    return path.stem if is_archive(path) else path.name
+def _refuse_misnamed_yaml(folder: Path) -> None:
+    """Otherwise the tests would be judged without its limits and checker."""
+    if not any((folder / marker).exists() for marker in ("problem.yaml", "problem.xml", "info.toml")):
+        for path in folder.iterdir():
+            if _MISNAMED_YAML.fullmatch(path.name):
+                raise PackageError(f"{path}: rename this to problem.yaml")
 
 
 def _marked_format(folder: Path) -> str | None:

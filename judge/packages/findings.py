@@ -1,4 +1,4 @@
-"""What the loaders of other judges' formats share: a list of faults, and bounded reading of small files."""
+"""What the loaders share: a list of faults, and bounded reading of small files and numbers."""
 
 import re
 from collections.abc import Iterator
@@ -7,13 +7,20 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.errors import PackageError
-from judge.model import MIB
+from judge.model import MIB, Markup
 
 MAX_TEXT_MIB = 16
 MAX_TESTS = 100_000
-MAX_TIME_S = 3600
-MAX_SIZE_MIB = 1 << 20
 FULL_SCORE = Fraction(100)  # of a pass-fail problem
+HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".inc")
+# By a statement's extension, in the order of preference: the first of a language is the one shown.
+MARKUPS = {
+    "md": Markup.MARKDOWN,
+    "tex": Markup.LATEX,
+    "html": Markup.HTML,
+    "txt": Markup.TEXT,
+    "pdf": Markup.PDF,
+}
 
 # The exponent is short because Fraction works the power out.
 _NUMBER = re.compile(r"[+-]?([0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})([eE][+-]?[0-9]{1,2})?")

@@ -29,14 +29,21 @@ from judge.model import (
     Tool,
     Verdict,
 )
-from judge.packages.findings import FULL_SCORE, MAX_TESTS, MAX_TIME_S, Findings, read_small, read_small_text
+from judge.model.problem import MAX_TIME_S
+from judge.packages.findings import (
+    FULL_SCORE,
+    HEADER_SUFFIXES,
+    MAX_TESTS,
+    Findings,
+    read_small,
+    read_small_text,
+)
 from judge.packages.paths import check_tree, files_below, inside
 
 _MEMORY_MIB = 1024  # the packages state none
 _MAX_INFO_KIB = 256
 _MAX_PARAM_LENGTH = 1024
 _FLAGS = ("-std=c++17",)
-_HEADER_SUFFIXES = (".h", ".hpp")
 _COMMON_INCLUDE = re.compile(rb'#\s*include\s*"(testlib\.h|random\.h|fastio\.h)"')
 _RESULTS = {
     "AC": frozenset({Verdict.AC}),
@@ -283,7 +290,7 @@ def _read_info(path: Path) -> _Info:
 
 
 def _headers(folder: Path) -> dict[str, Path]:
-    return {name: path for name, path in files_below(folder).items() if name.endswith(_HEADER_SUFFIXES)}
+    return {name: path for name, path in files_below(folder).items() if name.endswith(HEADER_SUFFIXES)}
 
 
 def _common_headers(folder: Path) -> dict[str, Path]:

@@ -3,11 +3,16 @@
 import os
 import stat
 from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
 
 from judge.errors import PackageError
 
 MAX_ENTRIES = 200_000
 MAX_DEPTH = 32
+
+FileName = Annotated[str, Meta(pattern=r"^\w[\w.-]*$")]  # of a file in a solution's working folder
 
 _ARCHIVE_SUFFIXES = (".zip", ".kpp")
 _METADATA = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini"})

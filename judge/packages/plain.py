@@ -4,22 +4,21 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from fractions import Fraction
 from pathlib import Path
 
 from judge.config import Config
 from judge.errors import PackageError
 from judge.model import Frozen, Group, Problem, Sample, TestCase
 from judge.naming import natural_order, storable
+from judge.packages.findings import FULL_SCORE
 from judge.packages.paths import MAX_ENTRIES, inside, is_metadata
-
-POINTS = Fraction(100)
 
 _MAX_DEPTH = 3
 _CLUTTER = frozenset({"node_modules", "venv", "__pycache__", "target", "build"})
 _INPUT_WORDS = ("in", "input", "inputs", "i")
 # Where a test has several, the first is its answer: a `.out` may be what the user's own program printed.
-_ANSWER_WORDS = ("ans", "answer", "answers", "expected", "sol", "out", "output", "outputs", "o")
+_SURE_WORDS = ("ans", "answer", "answers", "expected")
+_ANSWER_WORDS = (*_SURE_WORDS, "sol", "out", "output", "outputs", "o")
 _ROLE = "input|output|in|out|answer|ans|expected"
 _FILE_NAMES = [
     re.compile(pattern, re.IGNORECASE)
@@ -46,7 +45,7 @@ class Pair(Frozen):
 
 
 class _File(Frozen):
-    name: str  # of its test
+    name: str  # of its test; of a bare input.txt or output.txt, only the folders
     role: str
     path: Path
 
@@ -59,12 +58,13 @@ def load(folder: Path, config: Config) -> Problem:
         )
     if faults := [no_answer(pair.input) for pair in pairs if pair.answer is None]:
         raise PackageError(faults)
-    tests = tuple(TestCase(pair.name, pair.input, pair.answer, pair.is_sample, POINTS) for pair in pairs)
+    warnings += unused_programs(folder, "checker", config) + unused_programs(folder, "interactor", config)
+    tests = tuple(TestCase(pair.name, pair.input, pair.answer, pair.is_sample, FULL_SCORE) for pair in pairs)
     return Problem(
         folder.name,
         folder,
         "plain",
-        Group("", (Group("main", tests, POINTS),), POINTS),
+        Group("", (Group("main", tests, FULL_SCORE),), FULL_SCORE),
         limits=config.limits,
         samples=tuple(Sample(pair.name, pair.input, pair.answer) for pair in pairs if pair.is_sample),
         warnings=tuple(warnings),
@@ -75,6 +75,20 @@ def no_answer(input: Path) -> str:
     return f"{input}: this input has no answer; add one, such as {input.stem}.out, or remove the input"
 
 
+def unused_programs(folder: Path, role: str, config: Config) -> list[str]:
+    """Warnings, for a folder that is judged without a program in this role, about files named for it."""
+    return [
+        f"{path}: this is not used; to use it, put `{role}: {path.name}` in problem.yaml"
+        for path in sorted(folder.glob(f"{role}.*"))
+        if is_code(path.name, config)
+    ]
+
+
+def is_code(name: str, config: Config) -> bool:
+    suffix = Path(name).suffix.lower()
+    return any(suffix in each.extensions for each in config.languages.values() if not each.is_output)
+
+
 def has_tests(folder: Path) -> bool:
     return any(file.role in _INPUT_WORDS for file in _test_files(folder.resolve()))
 
@@ -82,20 +96,35 @@ def has_tests(folder: Path) -> bool:
 def find_pairs(folder: Path) -> tuple[list[Pair], list[str]]:
     """The folder's inputs with their answers, in order, and a warning for each answer without an input."""
     inputs: dict[str, _File] = {}
-    answers: dict[str, _File] = {}
+    answers: dict[str, list[_File]] = {}
     for file in sorted(_test_files(folder), key=lambda each: each.path):
-        key = unicodedata.normalize("NFC", file.name).lower()  # macOS stores Hangul in pieces
         if file.role not in _INPUT_WORDS:
-            answers[key] = min(answers.get(key, file), file, key=lambda each: _ANSWER_WORDS.index(each.role))
-        elif inputs.setdefault(key, file) is not file:
-            raise PackageError(f"{file.path}: this and {inputs[key].path.name} are the same test; rename one")
+            answers.setdefault(_key(file), []).append(file)
+        elif (earlier := inputs.setdefault(_test_name(_key(file)), file)) is not file:
+            raise PackageError(f"{file.path}: this and {earlier.path} are the same test; rename one")
     pairs = [
-        Pair(file.name, file.path, answers[key].path if key in answers else None)
-        for key, file in inputs.items()
+        Pair(_test_name(file.name), file.path, _answer_among(answers.pop(_key(file), [])))
+        for file in inputs.values()
     ]
-    strays = [file.path for key, file in answers.items() if key not in inputs and file.path.name != "a.out"]
+    strays = [file.path for files in answers.values() for file in files if file.path.name != "a.out"]
     warnings = [f"{path}: this answer has no input, so it is not a test" for path in strays]
     return sorted(pairs, key=lambda pair: natural_order(pair.name)), warnings
+
+
+def _key(file: _File) -> str:
+    return unicodedata.normalize("NFC", file.name).lower()  # macOS stores Hangul in pieces
+
+
+def _test_name(name: str) -> str:
+    return name if name.rpartition("/")[2] else f"{name}1"
+
+
+def _answer_among(files: list[_File]) -> Path | None:
+    best = min((file.role for file in files), key=_ANSWER_WORDS.index, default=None)
+    paths = [file.path for file in files if file.role == best]
+    if len(paths) > 1:
+        raise PackageError(f"{paths[0]}: this and {paths[1]} answer the same test; remove one")
+    return paths[0] if paths else None
 
 
 def _test_files(root: Path) -> Iterator[_File]:
@@ -127,7 +156,9 @@ def _name_and_role(parents: tuple[str, ...], file_name: str) -> tuple[str, str] 
     prefix = "".join(f"{part}/" for part in parents if part.lower() not in roles)
     for pattern in _FILE_NAMES:
         if match := pattern.fullmatch(file_name):
-            name = (match["name"] + (match.groupdict().get("number") or "")) or "1"
-            return prefix + name, match["role"].lower()
+            role = match["role"].lower()
+            if role not in _INPUT_WORDS and roles and roles[-1] in _SURE_WORDS:
+                role = min(role, roles[-1], key=_ANSWER_WORDS.index)  # expected/1.out, beside output/1.out
+            return prefix + match["name"] + (match.groupdict().get("number") or ""), role
     stem, suffix = os.path.splitext(file_name)  # noqa: PTH122
     return (prefix + stem, roles[-1]) if roles and suffix.lower() in ("", ".txt") else None

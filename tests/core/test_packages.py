@@ -1,12 +1,14 @@
 """Plain folders and native packages."""
 
 import os
+import shutil
 
 import pytest
 
 from judge.config import load_config
 from judge.errors import PackageError, UsageError
 from judge.packages import load_problem
+from judge.packages.native.spec import ProblemSpec
 from tests.conftest import write_files
 
 CONFIG = load_config()
@@ -44,6 +46,65 @@ def test_plain_layouts_pair_up_in_natural_order(load, input, answer):
 
 def test_ans_is_preferred_to_out(load):
     assert load({**PAIR, "1.ans": ""}).tests()[0].answer.name == "1.ans"
+
+
+@pytest.mark.parametrize(
+    ("input", "answer", "printed"),
+    [
+        ("input1.txt", "output1.txt", "output.txt"),
+        ("input1.txt", "output1.txt", "out.txt"),
+        ("input.txt", "output.txt", "1.out"),
+        ("tests/1.in", "tests/expected/1.out", "tests/1.out"),
+    ],
+)
+def test_what_a_program_printed_is_not_taken_for_the_answer(load, input, answer, printed):
+    [test] = load({input: "", answer: "right", printed: "wrong"}).tests()
+    assert (test.name.rpartition("/")[2], test.answer.read_text()) == ("1", "right")
+
+
+@pytest.mark.parametrize(
+    ("other", "fault"), [("out/1.out", "answer the same test"), ("input.txt", "are the same test")]
+)
+def test_two_files_for_one_place_are_named(load, other, fault):
+    with pytest.raises(PackageError, match=f"(?=.*/{other}).*{fault}"):
+        load({**PAIR, other: ""})
+
+
+@pytest.mark.parametrize("name", ["problem.yml", "Problem.yaml", "problem.yaml.txt"])
+def test_a_misnamed_problem_yaml_is_not_passed_over(load, name):
+    with pytest.raises(PackageError, match=f"{name}: rename this"):
+        load({name: "tolerance: 0.1", **PAIR})
+
+
+@pytest.mark.parametrize("marker", [{}, {"problem.yaml": ""}])
+def test_a_checker_that_is_not_used_is_named(load, marker):
+    [warning] = load({"checker.cpp": "", "checker.exe": "", **marker, **PAIR}).warnings
+    assert "`checker: checker.cpp`" in warning
+
+
+def test_warnings_name_a_zip_and_not_the_cache(tmp_path):
+    folder = write_files(tmp_path / "p", {"problem.yaml": "", "samples/2.ans": "", **PAIR})
+    path = shutil.make_archive(folder, "zip", folder)
+    [warning] = load_problem(path, CONFIG).warnings
+    assert warning.startswith(f"{path}/samples/2.ans: this answer has no input")
+
+
+def test_a_sample_s_answer_without_an_input_is_named(load):
+    [warning] = load({"problem.yaml": "tests: [1.in]", "samples/2.ans": "", **PAIR}).warnings
+    assert "2.ans: this answer has no input" in warning
+
+
+def test_notes_and_binaries_are_not_solutions(load):
+    names = ("README.md", "main", "a.out", "main.c~", "main.kt", "sum.c")
+    problem = load({"problem.yaml": "", **PAIR, **{f"solutions/accepted/{name}": "" for name in names}})
+    assert [each.program.name for each in problem.solutions] == ["accepted/main.kt", "accepted/sum.c"]
+    assert problem.main_solution.name == "accepted/sum.c"
+
+
+def test_any_key_of_its_own_marks_a_native_package(load):
+    for key in set(ProblemSpec.__struct_fields__) - {"source", "scoring"}:  # these two are ICPC's as well
+        with pytest.raises(PackageError, match=rf"problem\.yaml:1: {key}: expected"):
+            load({"problem.yaml": f"{key}: [[]]", "submissions/kim.py": "", **PAIR})
 
 
 def test_an_unpaired_file_is_never_dropped_silently(load):

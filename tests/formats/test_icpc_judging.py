@@ -54,6 +54,32 @@ def test_every_legacy_output_validator_must_accept(bench):
     assert [bench.run(f"print({number})").verdict for number in (8, 7)] == ["AC", "WA"]
 
 
+@pytest.mark.parametrize("script", [None, "#!/bin/sh\ncc -o run v.c\n"])
+def test_a_validator_s_files_may_lie_loose_as_domjudge_takes_them(bench, script):
+    bench.load(
+        {
+            "problem.yaml": TIMED + "validation: custom",
+            **doubles("secret", 2),
+            "output_validators/build": script,
+            "output_validators/codes.h": "#include <stdio.h>\nenum { AC = 42, WA };",
+            "output_validators/v.c": '#include "codes.h"\nint main() { return getchar() == 52 ? AC : WA; }',
+        }
+    )
+    assert [bench.run(source).verdict for source in (DOUBLE, wrong_on(2))] == ["AC", "WA"]
+
+
+def test_an_ignored_sample_scores_nothing_but_still_breaks(bench):
+    flags = {"data/testdata.yaml": "grader_flags: ignore_sample"}
+    bench.load(LEGACY_SCORING | flags | doubles("sample", 1) | doubles("secret", 2, 3))
+    assert [bench.outcome(source) for source in (DOUBLE, wrong_on(1))] == [("AC", 2), ("WA", 0)]
+
+
+def test_samples_count_when_there_is_nothing_else(bench):
+    flags = {"data/testdata.yaml": "grader_flags: ignore_sample"}
+    bench.load({"problem.yaml": TIMED} | flags | doubles("sample", 1))
+    assert bench.outcome(wrong_on(1)) == ("WA", 0)
+
+
 def test_legacy_subtasks(bench):
     bench.load(
         {

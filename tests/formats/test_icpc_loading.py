@@ -94,10 +94,31 @@ def test_input_validators_get_their_own_arguments_and_then_the_test_s(load):
 )
 def test_a_missing_time_limit_follows_from_the_solutions(load, yaml, multiplier, timed):
     names = ("accepted/slow.py", "accepted/other.kt", "wrong_answer/w.py", "time_limit_exceeded/t.py")
-    opt_out = "accepted/slow.py: {use_for_time_limit: false}" if yaml else None
+    # Each rule bounds the limit by itself, so opting out of one leaves the others.
+    rules = "accepted: {use_for_time_limit: false}\naccepted/a.py: {permitted: [AC]}\n"
+    opt_out = rules + "wrong_answer/w.py: {use_for_time_limit: false}" if yaml else None
     solutions = {f"submissions/{name}": "" for name in names}
     rule = load({"problem.yaml": yaml, "submissions/submissions.yaml": opt_out, **solutions}).time_rule
     assert (rule.multiplier, [program.name for program in rule.solutions]) == (multiplier, timed)
+
+
+def test_resources_that_cannot_be_promised_are_named(load):
+    limits = "limits: {validation_time: 600, validation_memory: 64, compilation_time: 1}"
+    (warning,) = load({"problem.yaml": limits}).warnings
+    assert "limits.validation_time: only 15 is given here" in warning
+
+
+@pytest.mark.parametrize(
+    ("files", "is_used"),
+    [
+        ({}, False),
+        ({"domjudge-problem.ini": ""}, True),
+        ({"domjudge-problem.ini": "", "problem.yaml": "validation: default"}, False),
+    ],
+)
+def test_domjudge_uses_a_validator_without_being_told(load, files, is_used):
+    problem = load({"output_validators/v/v.c": "", **files})
+    assert (isinstance(problem.checkers[0], StandardChecker), bool(problem.warnings)) == (not is_used,) * 2
 
 
 def test_samples_and_statements_as_they_are_shown(load):
@@ -188,6 +209,12 @@ def group(name, yaml):
         ({"submissions/submissions.yaml": "'" + "{a,b}" * 40 + "': {}"}, "alternatives"),
         (SCORING | group("a", ""), "needs a max_score"),
         (SCORING | group("a", "max_score: 101"), "worth 101 in all"),
+        (
+            SCORING
+            | group("a", "max_score: 101")
+            | {"data/secret/test_group.yaml": "score_aggregation: min"},
+            "worth more than its own max_score",
+        ),
         (SCORING | group("a", "max_score: 100\nrequire_pass: secret/b"), "earlier group"),
         (SCORING | group("a", "max_score: 100") | doubles("secret", 5), r"5\.in: lies beside groups"),
         (SCORING | group("a", "max_score: 100") | doubles("secret/b", 5), "needs a test_group.yaml"),

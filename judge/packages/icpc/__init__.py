@@ -75,8 +75,7 @@ def _check_data(package: Package, data: Folder) -> None:
 
 
 def _fallback_time_s(package: Package) -> float:
-    from_domjudge = (package.folder / "domjudge-problem.ini").exists()
-    seconds = _DOMJUDGE_TIME_S if from_domjudge else package.config.limits.time_s
+    seconds = _DOMJUDGE_TIME_S if package.metadata.for_domjudge else package.config.limits.time_s
     package.findings.warn(
         package.folder, f"has no time limit, and no accepted solution to derive one from; using {seconds:g} s"
     )

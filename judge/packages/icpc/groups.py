@@ -71,6 +71,16 @@ def _pass_fail(data: Folder) -> Group:
     return Group(ROOT_NAME, groups, FULL_SCORE, Aggregation.ALL)
 
 
+def _ignoring_sample(root: Group) -> Group:
+    """Under `on_reject: break`, a rejected sample still ends judging."""
+    groups = [child for child in root.children if isinstance(child, Group)]
+    if [group.name for group in groups] != ["sample", "secret"]:
+        return root
+    sample, secret = groups
+    needs = (sample.name,) if root.break_on_reject else ()
+    return replace(root, children=(replace(sample, counts=False), replace(secret, depends_on=needs)))
+
+
 class _LegacyGrading:
     """Every folder is a group, and a grader sums it up."""
 
@@ -111,9 +121,7 @@ class _LegacyGrading:
                 accept_if_any=group.accept_if_any or flag == "accept_if_any_accepted",
             )
         if "ignore_sample" in settings.grader_flags and not folder.name:
-            children = [replace(each, counts=False) if each.name == "sample" else each for each in children]
-            # Otherwise a rejected sample would end judging with nothing left to grade.
-            group = replace(group, children=tuple(children), break_on_reject=False)
+            group = _ignoring_sample(group)
         return replace(group, max_score=self._best_score(group))
 
     def _test(self, test: TestCase) -> TestCase:
@@ -229,7 +237,10 @@ class _Scoring:
             self._group(child, scoring, share, Aggregation.ALL)
             for child, scoring in zip(folders, scorings, strict=True)
         ]
-        if max_score is not None and aggregation is Aggregation.SUM:
+        if max_score is not None and aggregation is Aggregation.MIN:
+            if groups and all((group.max_score or _ZERO) > max_score for group in groups):
+                self._fault(folder, "each of its groups is worth more than its own max_score")
+        elif max_score is not None and aggregation is Aggregation.SUM:
             total = sum((group.max_score or _ZERO for group in groups), _ZERO)
             cause = f"its groups are worth {float(total):g} in all, but its max_score is {float(max_score):g}"
             if total > max_score:

@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 
+from judge.config import Config
 from judge.errors import suggestion
 from judge.model import Frozen
-from judge.packages.findings import MAX_SIZE_MIB, MAX_TIME_S, Findings, parse_positive, read_small_text
+from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
+from judge.packages.findings import Findings, parse_positive, read_small_text
 from judge.packages.icpc.fields import Fields
 
 _LEGACY_VERSIONS = ("legacy", "legacy-icpc")
@@ -41,6 +43,7 @@ _INI_LINE = re.compile(r"""^[ \t]*([\w-]+)[ \t]*=[ \t]*(?:"([^"\n]*)"|'([^'\n]*)
 class Metadata(Frozen):
     legacy: bool
     draft: bool  # one of the earlier names of 2025-09, under which scores were set in other ways
+    for_domjudge: bool
     kinds: frozenset[str]  # the words of `type` and of `validation`
     validation_given: bool
     validator_flags: tuple[str, ...]
@@ -58,7 +61,7 @@ class Metadata(Frozen):
     server_programs: tuple[str, ...]  # the DOMjudge keys that name a program kept on its server
 
 
-def read_metadata(folder: Path, findings: Findings) -> Metadata:
+def read_metadata(folder: Path, config: Config, findings: Findings) -> Metadata:
     fields = Fields.read(folder / "problem.yaml", findings)
     ini = _read_ini(folder / "domjudge-problem.ini", findings)
     version = fields.text("problem_format_version") or "legacy"
@@ -68,6 +71,7 @@ def read_metadata(folder: Path, findings: Findings) -> Metadata:
     _check_keys(fields)
     limits = fields.section("limits")
     limits.refuse_unknown(_LIMIT_KEYS)
+    _check_guarantees(limits, config)
     multipliers = limits.section("time_multipliers")
     multipliers.refuse_unknown(("ac_to_time_limit", "time_limit_to_tle"))
     multiplier = (
@@ -83,6 +87,7 @@ def read_metadata(folder: Path, findings: Findings) -> Metadata:
     return Metadata(
         legacy=legacy,
         draft=version in _DRAFT_VERSIONS,
+        for_domjudge=ini.path.exists(),
         kinds=kinds,
         validation_given="validation" in fields,
         validator_flags=fields.words("validator_flags") or (),
@@ -125,6 +130,17 @@ def _check_keys(fields: Fields) -> None:
         grading.refuse_unknown(("objective", "show_test_data_groups"))
         if grading.choice("objective", {"max": False, "min": True}):
             grading.fault("objective", "min is not supported: a higher score always ranks higher")
+
+
+def _check_guarantees(limits: Fields, config: Config) -> None:
+    """A package may not raise what its programs can use, so it is told where it gets less than it asks."""
+    for stage, setting, own in (
+        ("compilation", "compile_limits", config.compile_limits),
+        ("validation", "checker_limits", config.checker_limits),
+    ):
+        for key, given in ((f"{stage}_time", own.time_s), (f"{stage}_memory", own.memory_mib)):
+            if (limits.number(key) or 0) > given:
+                limits.warn(key, f"only {given:g} is given here; to give more, set {setting} in config.yaml")
 
 
 def _resembles(key: str, known: tuple[str, ...]) -> bool:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
+from msgspec.structs import replace
+
 from judge.config import Config
 from judge.errors import PackageError
 from judge.model import MIB, Content, Program
-from judge.packages.findings import MAX_TEXT_MIB, Findings, read_small
+from judge.packages.findings import HEADER_SUFFIXES, MAX_TEXT_MIB, Findings, read_small
 from judge.packages.icpc.metadata import read_metadata
 from judge.packages.paths import files_below, is_metadata
 
@@ -42,12 +44,16 @@ def is_leftover(name: str) -> bool:
     return name.startswith(".") or name.endswith("~") or name == "__pycache__" or is_metadata(name)
 
 
+def has_script(path: Path) -> bool:
+    return any((path / script).is_file() for script in SCRIPTS)
+
+
 class Package:
     def __init__(self, folder: Path, config: Config) -> None:
         self.folder = folder
         self.config = config
         self.findings = Findings()
-        self.metadata = read_metadata(folder, self.findings)
+        self.metadata = read_metadata(folder, config, self.findings)
         self._constants = {name.encode(): text.encode() for name, text in self.metadata.constants.items()}
         self._languages = dict(_EXTENSIONS)
         for language_id, language in reversed(list(config.languages.items())):
@@ -90,9 +96,13 @@ class Package:
     def tool_program(self, path: Path) -> Program:
         """A validator or grader, which may be built by its own scripts."""
         name = path.relative_to(self.folder).as_posix()
-        if any((path / script).is_file() for script in SCRIPTS):
+        if has_script(path):
             return Program(name, self.files(path))
         program = self.program(path, name)
+        if path.is_file():  # DOMjudge builds it with what lies beside it, such as testlib.h
+            headers = (each for each in entries(path.parent) if each.suffix.lower() in HEADER_SUFFIXES)
+            beside = {file: content for each in headers for file, content in self.files(each).items()}
+            program = replace(program, support=beside)
         if program.language == "bash" and "bash" not in self.config.languages and path.is_file():
             with self.findings.collecting():
                 return Program(name, {"run": self._prepared("run", path)})

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -33,13 +33,12 @@ from judge.model import (
 )
 from judge.model.problem import Seconds
 from judge.packages.icpc.settings import GROUP_FILES
-from judge.packages.paths import inside
+from judge.packages.paths import FileName, inside
 
 SIDE_FILE = "judge.json"
 
 _MAX_MIB = 64
 _FRACTION = re.compile(r"-?\d{1,60}(/[1-9]\d{0,60})?")
-FileName = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.-]*$")]
 
 
 class Record(Frozen, forbid_unknown_fields=True, omit_defaults=True):

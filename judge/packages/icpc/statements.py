@@ -4,19 +4,11 @@ import re
 from pathlib import Path
 
 from judge.model import Content, Markup, Statement, read_content
-from judge.packages.findings import read_small
+from judge.packages.findings import MARKUPS, read_small
 from judge.packages.icpc.package import Package, entries
 
-# In the order of preference: the first of a language is the one shown.
-_MARKUPS = {
-    "md": Markup.MARKDOWN,
-    "tex": Markup.LATEX,
-    "html": Markup.HTML,
-    "txt": Markup.TEXT,
-    "pdf": Markup.PDF,
-}
 _FILE_NAME = re.compile(
-    rf"problem(?:\.([a-z]{{2,3}}(?:-[a-z]{{2,4}})?))?\.({'|'.join(_MARKUPS)})", re.IGNORECASE
+    rf"problem(?:\.([a-z]{{2,3}}(?:-[a-z]{{2,4}})?))?\.({'|'.join(MARKUPS)})", re.IGNORECASE
 )
 _TEX_CONSTANT = re.compile(rb"\\constant\{([\w.]+)\}")
 _TEX_TITLES = (
@@ -30,12 +22,12 @@ def read_statements(package: Package) -> tuple[Statement, ...]:
     for folder in (package.folder / "statement", package.folder / "problem_statement", package.folder):
         for path in entries(folder):
             if (found := _FILE_NAME.fullmatch(path.name)) and path.is_file():
-                markup = _MARKUPS[found[2].lower()]
+                markup = MARKUPS[found[2].lower()]
                 with package.findings.collecting():
                     statements.append(
                         Statement(found[1] or "en", markup, _content(package, path, markup), folder)
                     )
-    preference = list(_MARKUPS.values())
+    preference = list(MARKUPS.values())
     return tuple(sorted(statements, key=lambda statement: preference.index(statement.markup)))
 
 

@@ -46,12 +46,16 @@ _TAG = re.compile(rb"@EXPECTED_(RESULTS|SCORE)@:[ \t]*([\w., \t+-]*)", re.IGNORE
 
 _RULE_KEYS = ("permitted", "required", "score", "message", "use_for_time_limit")
 _PROGRAM_KEYS = ("language", "entrypoint", "authors", "model_solution")
-_TIMING = {"false": False, "upper": False, "lower": True, "true": True}
+_TIMING = {"false": False, "upper": False, "lower": True, "true": None}
 
 
 class _Rule(Frozen):
     expectation: Expectation
     timed: bool | None = None  # whether it bounds the time limit from below; None: as its verdicts imply
+
+    @property
+    def bounds_time_limit(self) -> bool:
+        return Verdict.TLE not in self.expectation.permitted if self.timed is None else self.timed
 
 
 class _Entry(Frozen):
@@ -92,20 +96,16 @@ def read_submissions(package: Package, root: Group) -> Submissions:
                 continue
             solution = Solution(program, tuple(rule.expectation for rule in rules))
             solutions.append(solution)
-            if _sets_time_limit(rules):
+            bounding = [rule.expectation for rule in rules if rule.bounds_time_limit]
+            if any(each.test_names is None for each in bounding):
                 timed.append(program)
+            elif bounding and package.metadata.time_s is None:
+                cause = "a rule for some tests does not raise the derived time limit; set limits.time_limit"
+                package.findings.warn(top / "submissions.yaml", cause)
             if any(entry.fields.boolean("model_solution") for entry in matching):
                 models.append(program)
     accepted = [each.program for each in solutions if each.is_accepted]
     return Submissions(tuple(solutions), tuple(timed), _main(package, accepted, models))
-
-
-def _sets_time_limit(rules: list[_Rule]) -> bool:
-    """Only rules over all tests count. One that says so outweighs what verdicts imply."""
-    whole = [rule for rule in rules if rule.expectation.tests == "*"]
-    if said := [rule.timed for rule in whole if rule.timed is not None]:
-        return said[-1]
-    return any(Verdict.TLE not in rule.expectation.permitted for rule in whole)
 
 
 def _main(package: Package, accepted: list[Program], models: list[Program]) -> Program | None:

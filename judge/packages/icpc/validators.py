@@ -5,8 +5,8 @@ from pathlib import Path
 
 from judge.errors import PackageError
 from judge.model import Checker, Comparison, Convention, Program, StandardChecker, Tool
-from judge.packages.findings import parse_number
-from judge.packages.icpc.package import Package, entries
+from judge.packages.findings import HEADER_SUFFIXES, parse_number
+from judge.packages.icpc.package import Package, entries, has_script
 from judge.packages.icpc.settings import EVERY_VALIDATOR, Settings
 
 _SWITCHES = ("case_sensitive", "space_change_sensitive")
@@ -91,7 +91,10 @@ def default_validator(flags: Iterable[str], *, strict: bool) -> StandardChecker:
 
 
 def programs_in(folder: Path) -> list[Path]:
-    return [path for path in entries(folder) if path.suffix.lower() not in (".md", ".txt", ".h", ".hpp")]
+    """A folder with a `build` or `run` script of its own is one program, as in DOMjudge."""
+    if has_script(folder):
+        return [folder]
+    return [path for path in entries(folder) if path.suffix.lower() not in (".md", ".txt", *HEADER_SUFFIXES)]
 
 
 def _names(program: Program) -> set[str]:
@@ -122,7 +125,8 @@ def _output_validators(package: Package) -> list[Program]:
     if inner := entries(single):
         paths = inner if len(inner) == 1 and inner[0].is_dir() else [single]
     needing = sorted(metadata.kinds & {"custom", "interactive", "multi-pass", "score"})
-    implied = not metadata.validation_given and (bool(inner) or not metadata.legacy)
+    # DOMjudge uses a validator that it finds, where problemtools would refuse the package.
+    implied = not metadata.validation_given and (bool(inner) or not metadata.legacy or metadata.for_domjudge)
     if paths and not (needing or implied or metadata.server_programs):
         findings.warn(paths[0], "is not used, as problem.yaml does not say `validation: custom`")
         return []

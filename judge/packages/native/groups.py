@@ -10,24 +10,24 @@ from msgspec.structs import replace
 from judge.errors import suggestion
 from judge.model import Aggregation, Convention, Generated, Group, Sample, TestCase, Tool
 from judge.naming import natural_order, storable
+from judge.packages.findings import FULL_SCORE, MAX_TESTS
 from judge.packages.native.package import Package
 from judge.packages.native.programs import load_program
-from judge.packages.native.spec import GroupSpec
-from judge.packages.plain import POINTS, find_pairs
+from judge.packages.native.spec import Bounds, GroupSpec
+from judge.packages.plain import find_pairs
 from judge.yamlfile import Keys
 
 SAMPLE_GROUP = "sample"
-MAX_TESTS = 100_000
 
 _ANSWERS = (".ans", ".ANS", ".out", ".OUT")
 _REPEAT = re.compile(r"(\d{1,9}) *[x×] +(.*)")
 _GROUP_NAME = re.compile(r"\w[\w .+-]*")
-Bounds = dict[str, tuple[float, float]]
 
 
 def load_samples(package: Package) -> tuple[list[Sample], list[TestCase]]:
     folder = package.folder / "samples"
-    pairs = find_pairs(folder)[0] if folder.is_dir() else []
+    pairs, warnings = find_pairs(folder) if folder.is_dir() else ([], [])
+    package.warnings += warnings
     unjudged = list(map(str, package.spec.unjudged_samples))
     for index, name in enumerate(unjudged):
         if name not in (pair.name for pair in pairs):
@@ -65,7 +65,7 @@ class GroupLoader:
             main = GroupSpec(
                 "main",
                 spec.tests or [],
-                int(POINTS) if spec.points is None else spec.points,
+                int(FULL_SCORE) if spec.points is None else spec.points,
                 spec.scoring or "all",
                 [SAMPLE_GROUP] if groups and spec.scoring != "each" else [],
             )

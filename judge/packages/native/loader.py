@@ -9,28 +9,22 @@ from judge.config import Config
 from judge.errors import PackageError
 from judge.model import Checker, Comparison, Limits, Markup, Problem, StandardChecker, Statement, Tool
 from judge.naming import storable
-from judge.packages.native.groups import Bounds, GroupLoader, load_samples
+from judge.packages.findings import MARKUPS
+from judge.packages.native.groups import GroupLoader, load_samples
 from judge.packages.native.package import Package
 from judge.packages.native.programs import check_language, load_included, load_solutions, load_tool
-from judge.packages.native.spec import ToleranceSpec
+from judge.packages.native.spec import Bounds, ToleranceSpec
 from judge.packages.plain import no_answer
 
 HASHES_FILE = "hashes.json"
 
 _COMPARISONS = {"tokens": Comparison.TOKENS, "lines": Comparison.LINES, "exact": Comparison.EXACT}
-_MARKUPS = {
-    "md": Markup.MARKDOWN,
-    "html": Markup.HTML,
-    "tex": Markup.LATEX,
-    "txt": Markup.TEXT,
-    "pdf": Markup.PDF,
-}
-_STATEMENT = re.compile(rf"statement(?:\.([a-z]{{2,3}}(?:-\w+)?))?\.({'|'.join(_MARKUPS)})", re.IGNORECASE)
+_STATEMENT = re.compile(rf"statement(?:\.([a-z]{{2,3}}(?:-\w+)?))?\.({'|'.join(MARKUPS)})", re.IGNORECASE)
 _MAX_STATEMENT_BYTES = 4 << 20
 
 
 def load(folder: Path, config: Config) -> Problem:
-    package = Package(folder)
+    package = Package(folder, config)
     spec = package.spec
     bounds = package.bounds(("constraints",), spec.constraints)
     generator = load_tool(package, "generator", spec.generator)
@@ -70,9 +64,9 @@ def load(folder: Path, config: Config) -> Problem:
         output_file=spec.output_file,
         accepts_text=spec.accepts_text,
         output_only=spec.output_only,
-        included=load_included(package, config),
+        included=load_included(package),
         submission_stem="solution",
-        warnings=tuple(package.warnings),
+        warnings=tuple(dict.fromkeys(package.warnings)),
     )
     _check_whole(package, problem)
     if package.faults:
@@ -106,7 +100,7 @@ def _statements(package: Package, bounds: Bounds) -> tuple[Statement, ...]:
         match = _STATEMENT.fullmatch(path.name)
         if match is None or not path.is_file():
             continue
-        language, markup = (match[1] or "en").lower(), _MARKUPS[match[2].lower()]
+        language, markup = (match[1] or "en").lower(), MARKUPS[match[2].lower()]
         if markup is Markup.PDF:
             statements.append(Statement(language, markup, path, package.folder))
         elif path.stat().st_size > _MAX_STATEMENT_BYTES:
@@ -119,7 +113,8 @@ def _statements(package: Package, bounds: Bounds) -> tuple[Statement, ...]:
                 package.faults.append(f"{path}: this is not UTF-8 text; save it as UTF-8")
             except KeyError as error:
                 package.faults.append(f"{path}: problem.yaml has no constraint named {error}")
-    return tuple(statements)
+    preference = list(MARKUPS.values())
+    return tuple(sorted(statements, key=lambda statement: preference.index(statement.markup)))
 
 
 def _hashes(package: Package) -> dict[str, str]:

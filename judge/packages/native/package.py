@@ -4,8 +4,9 @@ import re
 from fractions import Fraction
 from pathlib import Path
 
+from judge.config import Config
 from judge.errors import PackageError, suggestion
-from judge.packages.native.spec import Points, ProblemSpec
+from judge.packages.native.spec import Bounds, Points, ProblemSpec
 from judge.packages.paths import inside, tree_faults
 from judge.yamlfile import Keys, YamlFile
 
@@ -14,8 +15,9 @@ _POINTS = re.compile(r"\d{1,12}(\.\d{1,20})?( */ *[1-9]\d{0,11})?")
 
 
 class Package:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, config: Config) -> None:
         self.folder = folder
+        self.config = config
         if faults := tree_faults(folder):
             raise PackageError(faults)
         self._file = YamlFile(folder / "problem.yaml")
@@ -59,11 +61,11 @@ class Package:
         number, _, divisor = str(value).partition("/")
         return Fraction(number) / int(divisor or 1)
 
-    def fill_bounds(self, text: str, bounds: dict[str, tuple[float, float]]) -> str:
+    def fill_bounds(self, text: str, bounds: Bounds) -> str:
         """Replaces `{{N.min}}` and `{{N.max}}`. Raises KeyError for a name that has no bounds."""
         return _BOUND.sub(lambda match: str(bounds[match[1]][match[2] == "max"]), text)
 
-    def bounds(self, keys: Keys, declared: dict[str, tuple[float, float]]) -> dict[str, tuple[float, float]]:
+    def bounds(self, keys: Keys, declared: Bounds) -> Bounds:
         for name, (low, high) in declared.items():
             if not low <= high:
                 self.fault((*keys, name), f"the least value comes first, but {low} is more than {high}")

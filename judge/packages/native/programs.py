@@ -8,12 +8,16 @@ from msgspec.structs import replace
 from judge.config import Config
 from judge.errors import suggestion
 from judge.model import Convention, Expectation, Program, Solution, Tool, Verdict
+from judge.packages.findings import HEADER_SUFFIXES
 from judge.packages.native.package import Package
 from judge.packages.native.spec import ToolSpec
 from judge.packages.paths import files_below
+from judge.packages.plain import is_code, unused_programs
 from judge.yamlfile import Keys
 
-_HEADERS = (".h", ".hh", ".hpp", ".inc")
+_DECIDING_ROLES = ("checker", "interactor", "validator")
+# Notes, and what compilers and editors leave beside a solution.
+_NOT_A_SOLUTION = re.compile(r"[^.]*|a\.out|.*(~|\.(md|exe|o|class|bak))", re.IGNORECASE)
 _IMPORT = re.compile(r"^[ \t]*(?:from +(\w+)|import +([\w, ]+))", re.MULTILINE)
 _INCLUDE = re.compile(r'^[ \t]*#\s*include\s*["<]([\w.-]+\.\w+)[">]', re.MULTILINE)
 
@@ -40,6 +44,8 @@ def load_tool(package: Package, key: str, given: str | ToolSpec | None) -> Tool 
     """The tool that `key` names, or else the file `KEY.py` if there is one."""
     if given is None:
         if not (package.folder / f"{key}.py").is_file():
+            if key in _DECIDING_ROLES:
+                package.warnings += unused_programs(package.folder, key, package.config)
             return None
         given = f"{key}.py"
     spec = ToolSpec(given) if isinstance(given, str) else given
@@ -98,7 +104,7 @@ def load_solutions(package: Package) -> tuple[tuple[Solution, ...], Program | No
     solutions: dict[str, Solution] = {}
     for name, file in files_below(folder).items() if folder and folder.is_dir() else ():
         kind, *rest = name.split("/")
-        if not rest:
+        if not rest or (len(rest) == 1 and _NOT_A_SOLUTION.fullmatch(file.name) and not spec.output_only):
             continue
         if kind not in _EXPECTATIONS:
             hint = suggestion(kind, _EXPECTATIONS) or f" Use one of {', '.join(_EXPECTATIONS)}."
@@ -117,13 +123,14 @@ def load_solutions(package: Package) -> tuple[tuple[Solution, ...], Program | No
         main = _named(package, solutions, ("main_solution",), spec.main_solution)
     else:
         accepted = [each for each in solutions.values() if each.is_accepted and not spec.output_only]
-        main = min(accepted, key=lambda each: _main_preference(each.program.name), default=None)
+        main = min(accepted, key=lambda each: _main_preference(each.program, package.config), default=None)
     return tuple(solutions.values()), main.program if main else None
 
 
-def _main_preference(name: str) -> tuple[bool, bool]:
-    path = Path(name)
-    return path.stem.lower() != "main", path.suffix != ".py"
+def _main_preference(program: Program, config: Config) -> tuple[bool, bool, bool]:
+    path = Path(program.name)
+    can_run = any(is_code(name, config) for name in program.sources)
+    return not can_run, path.stem.lower() != "main", path.suffix != ".py"
 
 
 def _named(package: Package, solutions: dict[str, Solution], keys: Keys, name: str) -> Solution | None:
@@ -132,13 +139,13 @@ def _named(package: Package, solutions: dict[str, Solution], keys: Keys, name: s
     return solutions.get(name)
 
 
-def load_included(package: Package, config: Config) -> dict[str, Program]:
+def load_included(package: Package) -> dict[str, Program]:
     included = {}
     for language, relative in package.spec.include.items():
-        check_language(package, ("include", language), [*config.languages, "default"])
+        check_language(package, ("include", language), [*package.config.languages, "default"])
         if path := package.path(("include", language), relative):
             files = files_below(path) if path.is_dir() else {path.name: path}
-            headers = {name: file for name, file in files.items() if name.endswith(_HEADERS)}
+            headers = {name: file for name, file in files.items() if name.endswith(HEADER_SUFFIXES)}
             sources = {name: file for name, file in files.items() if name not in headers}
             included[language] = Program(relative, sources, headers)
     return included

@@ -6,13 +6,13 @@ from msgspec import Meta
 
 from judge.model import Convention, Frozen
 from judge.model.problem import Mebibytes, Seconds
+from judge.packages.paths import FileName
 
 Name = str | int  # YAML reads `name: 1` as a number
 Points = int | float | str  # text for a fraction, such as 100/3
 Bounds = dict[str, tuple[int | float, int | float]]
 Scoring = Literal["all", "each"]
 Tolerance = Annotated[float, Meta(ge=0, le=1e100)]
-FileName = Annotated[str, Meta(pattern=r"^\w[\w.-]*$")]
 
 
 class ToolSpec(Frozen, forbid_unknown_fields=True):

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from judge.config import Config
 from judge.errors import PackageError
 from judge.model import MIB, Convention, Expectation, Limits, Problem, Program, Solution, Tool, Verdict
-from judge.packages.findings import MAX_SIZE_MIB, MAX_TIME_S, parse_positive, read_small
+from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
+from judge.packages.findings import parse_positive, read_small
 from judge.packages.paths import tree_faults
 from judge.packages.polygon.manifest import Manifest
 from judge.packages.polygon.statements import read_samples, read_statements, read_titles

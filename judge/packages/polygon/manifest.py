@@ -12,7 +12,7 @@ from xml.parsers import expat
 from judge.config import Config
 from judge.errors import PackageError
 from judge.model import Content, Program
-from judge.packages.findings import Findings, read_small
+from judge.packages.findings import HEADER_SUFFIXES, Findings, read_small
 from judge.packages.paths import files_below, inside
 
 T = TypeVar("T")
@@ -31,7 +31,6 @@ _TYPICAL_TYPES = {
     "cpp": ("cpp.g++17",), "c": ("c.gcc",), "python": ("python.3",), "pypy": ("python.pypy3", "python.3"),
     "java": ("java8", "java11", "java21", "java.8"), "rust": ("rust",), "go": ("go",),
 }  # fmt: skip
-_HEADER_SUFFIXES = (".h", ".hpp")
 _STATEMENT_SUFFIXES = (".sty", ".tex", ".ftl", ".exe")
 
 
@@ -81,7 +80,7 @@ class Manifest:
             raise PackageError(f"{self.path}: starts with <{self.root.tag}>, not Polygon's <problem>")
         self._resources = self._read_resources()
         self._headers = {
-            name: file for name, file in self._resources.items() if name.endswith(_HEADER_SUFFIXES)
+            name: file for name, file in self._resources.items() if name.endswith(HEADER_SUFFIXES)
         }
 
     def fault(self, cause: str) -> None:
@@ -168,7 +167,7 @@ class Manifest:
             resources["testlib.h"] = self.folder / "testlib.h"
         if (self.folder / "files").is_dir():
             found = files_below(self.folder / "files")
-            resources.update((name, path) for name, path in found.items() if name.endswith(_HEADER_SUFFIXES))
+            resources.update((name, path) for name, path in found.items() if name.endswith(HEADER_SUFFIXES))
         for element in self.root.iterfind("files/resources/file"):
             if element.get("path", "").endswith(_STATEMENT_SUFFIXES) or _is_for_solutions(element):
                 continue
