@@ -1,6 +1,8 @@
 """`judge.run`: what the `run` command does, for Python programs."""
 
 import os
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -87,10 +89,11 @@ def make_options(
 
 
 def read_given(path: Path) -> Content:
-    """A file that the user named. It may be a pipe, which can be read only once."""
+    """A file that the user named. It may be a pipe, which can be read only once, or `-` for standard input."""
+    piped = str(path) == "-"
     try:
-        with path.open("rb") as file:
-            content = path if path.is_file() else file.read(_MAX_PIPED_BYTES + 1)
+        with nullcontext(sys.stdin.buffer) if piped else path.open("rb") as file:
+            content = path if path.is_file() and not piped else file.read(_MAX_PIPED_BYTES + 1)
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
     if isinstance(content, bytes) and len(content) > _MAX_PIPED_BYTES:

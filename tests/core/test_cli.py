@@ -98,6 +98,11 @@ def test_own_input_and_check_use_the_main_solution(cli):
     assert cli("check", "p", "tests/1.in", "tests/2.out", "tests/2.out").returncode == 0
 
 
+def test_a_dash_stands_for_standard_input(cli):
+    assert "Output\n  1 │ 9\n" in cli("run", "p", "right.py", "--input", "-", input="4 5\n").stdout
+    assert [cli("check", "p", "tests/1.in", "-", input=text).returncode for text in "34"] == [0, 1]
+
+
 def test_gen_writes_tests_and_says_when_a_hash_differs(cli, tmp_path):
     assert cli("gen", "p", "--update-hashes", "--out", "out").returncode == 0
     made = {path.name: path.read_text() for path in (tmp_path / "out/main").iterdir()}
