@@ -20,7 +20,7 @@ from judge.contest.log_files import log_entries, with_results
 from judge.contest.model import Rules
 from judge.contest.ranking import is_in_time, rank
 from judge.contest.sources import read_source
-from judge.contest.times import parse_elapsed_ms, parse_moment
+from judge.contest.times import parse_elapsed_ms, parse_start
 from judge.errors import JudgeError, UsageError
 from judge.grading import Judge
 from judge.naming import storable
@@ -77,7 +77,7 @@ def _length_ms(text: str) -> int:
 )
 @click.option(
     "--start",
-    callback=_parsed(parse_moment),
+    callback=_parsed(parse_start),
     metavar="DATETIME",
     help="When the contest began, for a log with dates or times of day.",
 )
@@ -151,7 +151,8 @@ def _judge_files(
             for _ in batch.run():
                 bar.advance()
     records = dict(zip(entries, batch.records, strict=True))
-    errors = [f"{source}:{id}: {cause}" for id, record in records.items() if (cause := judge_error(record))]
-    for error in errors:
-        warn(error)
+    errors = {id: cause for id, record in records.items() if (cause := judge_error(record))}
+    for id, cause in errors.items():
+        line, _file = log.files[id]
+        warn(f"{source}:{line}: {cause}")
     return with_results(log, entries, records), not errors

@@ -16,7 +16,8 @@ from judge.grading import Judge, Options
 from judge.grading.admission import admit
 from judge.languages import read_program
 from judge.model import MIB, Frozen, Problem, Program, SubmissionResult, Verdict
-from judge.packages.archive import is_archive, unpack
+from judge.packages.archive import unpack
+from judge.packages.paths import is_archive
 
 # Far above any limit on source code, which judging enforces: this one only bounds what is held in memory.
 MAX_SUBMISSION_MIB = 64

@@ -12,7 +12,7 @@ from judge.errors import UsageError, suggestion
 from judge.model import Frozen, Problem
 from judge.naming import storable
 from judge.packages import is_package, list_problems, load_problem
-from judge.packages.archive import is_archive
+from judge.packages.paths import is_archive
 
 
 class _Candidate(Frozen):

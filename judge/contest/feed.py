@@ -1,5 +1,6 @@
 """Reads a CLICS event feed, of any version from 2020-03 on, or the files of a contest package."""
 
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
@@ -117,7 +118,8 @@ class Feed:
             path = folder / f"{endpoint}.json"
             try:
                 if path.is_file():
-                    self._apply(str(path), _Event(endpoint, msgspec.Raw(path.read_bytes())))
+                    content = path.read_bytes().removeprefix(BOM_UTF8)
+                    self._apply(str(path), _Event(endpoint, msgspec.Raw(content)))
             except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
                 raise UsageError(f"{path}: not a CLICS response: {error}") from error
 
@@ -144,6 +146,11 @@ class Feed:
         if not self._objects["problems"] or not self._objects["teams"]:
             lacking = "teams" if self._objects["problems"] else "problems"
             raise UsageError(f"{self._name}: the feed lists no {lacking}; save it from its beginning")
+        if not data:
+            self.warnings.append(
+                f"{self._name}: the contest's length, freeze and penalty are not in it (a contest.yaml is "
+                "not read); give them as --duration, --freeze-at and --penalty"
+            )
         details = _convert(place, data or {}, _Contest)
         duration_ms = _time_ms(place, details.duration) if details.duration else None
         frozen_ms = _time_ms(place, details.scoreboard_freeze_duration or "0:00:00")

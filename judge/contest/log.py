@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ from judge.contest.times import (
     parse_clock_ms,
     parse_elapsed_ms,
     parse_number,
+    unclear_points,
 )
 from judge.contest.verdicts import TYPED_AS_PENDING, TYPED_VERDICTS
 from judge.errors import UsageError, suggestion
@@ -28,13 +30,14 @@ from judge.model import Frozen, Verdict
 from judge.naming import natural_order
 
 USUAL_MAX_SCORE = Fraction(100)
+_AFTER_ROUNDING = Fraction(99, 100)  # what a score may keep of its groups' sum, if each cell was rounded
 _FAULTS_SHOWN = 20
 
 
 class Log(Frozen):
     contest: Contest
-    submissions: list[Submission]  # the id of each is its line number
-    files: dict[str, str] = {}  # by id: the file to judge, as the log names it
+    submissions: list[Submission]
+    files: dict[str, tuple[int, str]] = {}  # by id: the line, and the file to judge as it names it
     warnings: tuple[str, ...] = ()
 
 
@@ -44,13 +47,20 @@ def read_log(name: str, content: bytes, start: datetime | None = None) -> Log:
     if not table.lines:
         raise UsageError(f"{name}: there are no submissions below the header")
     reader = _LineReader(name, table, start)
-    submissions, faults = [], []
+    submissions, faults = [], _unclear_numbers(name, table.lines)
     for line in table.lines:
         try:
             submissions.append(reader.submission(line))
         except ValueError as error:
             faults.append(f"{name}:{line.number}: {error}")
     refuse(faults)
+    if _is_newest_first(submissions):  # ids settle the order of submissions with the same time
+        submissions = [replace(each, id=str(id)) for id, each in enumerate(reversed(submissions))][::-1]
+    files = {
+        each.id: (line.number, line.file)
+        for line, each in zip(table.lines, submissions, strict=True)
+        if line.file and each.verdict is None and each.score is None
+    }
     is_scored = any(submission.score is not None for submission in submissions)
     worth = _worth(submissions, reader.max_scores) if is_scored else {}
     tasks = tuple(
@@ -60,7 +70,7 @@ def read_log(name: str, content: bytes, start: datetime | None = None) -> Log:
     contest = Contest(Path(name).stem, tasks, teams, Rules.IOI if is_scored else Rules.ICPC)
     if is_scored:
         submissions = [_with_verdict(each, worth.get(each.task)) for each in submissions]
-    return Log(contest, submissions, reader.files, reader.warnings())
+    return Log(contest, submissions, files, reader.warnings())
 
 
 def refuse(faults: Sequence[str]) -> None:
@@ -76,7 +86,6 @@ class _LineReader:
         self.teams = usual_spellings(line.team for line in table.lines)
         self.tasks = usual_spellings((line.problem for line in table.lines), squeeze)
         self.names: dict[str, str] = {}
-        self.files: dict[str, str] = {}
         self.max_scores: dict[str, Fraction] = {}
         self._name = name
         self._table = table
@@ -100,9 +109,9 @@ class _LineReader:
             self.max_scores[task] = _score(line.max_score)
         groups = {group: _score(text) for group, text in line.groups.items()} if line.groups else {}
         score = _score(line.score) if line.score else sum(groups.values(), Fraction(0)) if groups else None
+        if groups and score is not None and score < sum(groups.values()) * _AFTER_ROUNDING:
+            groups = {}  # combining them would undo a deduction
         verdict = _verdict(line.verdict)
-        if line.file and verdict is None and score is None:
-            self.files[id] = line.file
         if line.verdict and verdict is None:  # pending, whatever it has scored so far
             score, groups = None, {}
         time_ms = self._time_ms(_time_text(line)) if "time" in self._table.columns else None
@@ -145,6 +154,25 @@ class _LineReader:
         return tuple(warnings)
 
 
+def _unclear_numbers(name: str, lines: Sequence[Line]) -> list[str]:
+    def numbers(line: Line) -> tuple[str, ...]:
+        return line.time, line.score, line.max_score, *line.groups.values()
+
+    unclear = unclear_points({text for line in lines for text in numbers(line)})
+    return [
+        f"{name}:{line.number}: '{text}' may be {text.replace('.', '')}, as other numbers here have a "
+        "decimal comma; write it with no point"
+        for line in (lines if unclear else ())
+        for text in numbers(line)
+        if text in unclear
+    ]
+
+
+def _is_newest_first(submissions: Sequence[Submission]) -> bool:
+    times_ms = [each.time_ms or 0 for each in submissions]
+    return times_ms[0] > times_ms[-1] and all(above >= below for above, below in pairwise(times_ms))
+
+
 def _time_text(line: Line) -> str:
     day, time = line.date, line.time
     return f"{day} {time}" if day and time and not is_number(time) else time
@@ -174,7 +202,7 @@ def _verdict(text: str) -> Verdict | None:
 
 
 def _worth(submissions: Sequence[Submission], stated: Mapping[str, Fraction]) -> dict[str, Fraction | None]:
-    """Each problem's full marks: as stated, else what an accepted submission got, else the usual."""
+    """Each problem's full marks: as stated, else an accepted submission's, else the usual if it fits."""
     by_task = defaultdict(list)
     for submission in submissions:
         by_task[submission.task].append(submission)
@@ -184,7 +212,10 @@ def _worth(submissions: Sequence[Submission], stated: Mapping[str, Fraction]) ->
         if best and any(each.verdict is Verdict.AC and each.score == best for each in own):
             worth[task] = best
         else:
-            worth[task] = USUAL_MAX_SCORE if best <= USUAL_MAX_SCORE else None
+            groups = {group for each in own for group in each.groups}
+            combined = sum(max(each.groups.get(group, 0) for each in own) for group in groups)
+            fits = max(best, combined * _AFTER_ROUNDING) <= USUAL_MAX_SCORE
+            worth[task] = USUAL_MAX_SCORE if fits else None
     return worth | dict(stated)
 
 

@@ -19,7 +19,8 @@ def log_entries(source: Path, log: Log, catalogue: Catalogue, config: Config) ->
     """By submission id. Raises UsageError with every row that cannot be judged."""
     entries, faults = {}, []
     for submission in log.submissions:
-        if file := log.files.get(submission.id):
+        if submission.id in log.files:
+            line, file = log.files[submission.id]
             try:
                 name = catalogue.match(submission.task) or submission.task
                 path = _locate(source.parent, file)
@@ -27,7 +28,7 @@ def log_entries(source: Path, log: Log, catalogue: Catalogue, config: Config) ->
             except PackageError:
                 raise
             except (UsageError, ValueError) as error:
-                faults.append(f"{source}:{submission.id}: {error}")
+                faults.append(f"{source}:{line}: {error}")
     refuse(faults)
     return entries
 

@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 
+JOINT = re.compile(r"[\s_-]+")  # between the words of a name
+
 
 def tidy(name: str) -> str:
     """As shown: composed, since macOS stores Hangul and accents in pieces, and with single spaces."""
@@ -17,8 +19,8 @@ def fold(name: str) -> str:
 
 
 def squeeze(name: str) -> str:
-    """Also the same however the words are joined: `Two Sums`, `two_sums`, `TwoSums`."""
-    return re.sub(r"[\s_-]+", "", fold(name))
+    """Also the same however the words are joined: `Two Sums`, `two_sums`, `TwoSums`. `1-2` is not `12`."""
+    return re.sub(r"(?<!\d)-|-(?!\d)", "", JOINT.sub("-", fold(name)))
 
 
 def usual_spellings(names: Iterable[str], key: Callable[[str], str] = fold) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
@@ -9,17 +10,17 @@ from msgspec.structs import replace
 from judge.config import Config
 from judge.contest.batch import Entry, read_entry
 from judge.contest.catalogue import Catalogue
-from judge.contest.names import squeeze, tidy, usual_spellings
+from judge.contest.names import JOINT, squeeze, tidy, usual_spellings
 from judge.errors import UsageError
+from judge.languages.sources import sources_in
 from judge.model import Frozen
 from judge.naming import storable
-from judge.packages.archive import is_archive, unpack
-from judge.packages.paths import MAX_DEPTH, is_metadata
+from judge.packages.archive import unpack
+from judge.packages.paths import MAX_DEPTH, is_archive, is_metadata
 
 MAX_FILES = 50_000
 MEMORY_FOLDER = ".grading"  # in a folder of results
 LAYOUTS = "STUDENT/PROBLEM.ext or STUDENT_PROBLEM.ext"
-_JOINT = re.compile(r"[\s_-]+")
 
 
 class Unplaced(Frozen):
@@ -60,6 +61,10 @@ def _stem(path: Path) -> str:
     return _name(path) if path.is_dir() else PurePosixPath(_name(path)).stem
 
 
+def _without_last_word(path: Path) -> str:
+    return squeeze(" ".join(JOINT.split(_stem(path))[:-1]))
+
+
 class _Placer:
     """In its methods, `shown` is the path as the teacher knows it, from the top of the class."""
 
@@ -76,11 +81,12 @@ class _Placer:
         top = PurePosixPath()
         paths = [path for path in self._children(folder, top, None) if not self._set_aside(path)]
         wrapper = self._wrapper(paths) if depth < MAX_DEPTH else None
+        numbered = self._numbered_students(paths)
         for path in paths:
             at = top / _name(path)
             if path == wrapper:
                 self.place_class(path, depth + 1)
-            elif named := self._split(_stem(path)):
+            elif path not in numbered and (named := self._split(_stem(path))):
                 self.students.append(named[0])
                 self._place_submission(path, at, *named)
             elif path.is_dir() or is_archive(path):
@@ -110,9 +116,40 @@ class _Placer:
     def _wrapper(self, paths: list[Path]) -> Path | None:
         """The one folder that holds the whole class, as in a zip made of a folder."""
         folders = [path for path in paths if path.is_dir()]
-        if len(folders) != 1 or any(self._split(_stem(path)) or is_archive(path) for path in paths):
+        files = [path for path in paths if path not in folders]
+        if len(folders) != 1 or any(self._split(_stem(path)) or is_archive(path) for path in files):
             return None
-        return None if self._holds_work(folders[0]) else folders[0]
+        [folder] = folders
+        # `homework_logo` may be a class, and `ann_logo` one student's program.
+        is_program = self._split(_stem(folder)) and sum(map(self._may_be_work, folder.glob("*"))) < 2
+        return None if is_program or self._holds_work(folder) else folder
+
+    def _may_be_work(self, path: Path) -> bool:
+        stems = map(_stem, chain([path], islice(path.rglob("*"), MAX_FILES)))
+        return is_archive(path) or any(self._catalogue.match(stem) or self._split(stem) for stem in stems)
+
+    def _numbered_students(self, paths: list[Path]) -> set[Path]:
+        """Students' folders whose names end in that of a problem, as `team 2` does where there is a `2`.
+
+        Such a folder holds work on another problem, or is named like a folder that does.
+        """
+        work = {path: self._problems_in(path) for path in paths if path.is_dir() or is_archive(path)}
+        series = set()
+        for path, problems in work.items():
+            named = self._split(_stem(path))
+            if problems - {named and named[1]}:
+                series.add(_without_last_word(path))
+        return {path for path, problems in work.items() if problems and _without_last_word(path) in series}
+
+    def _problems_in(self, path: Path) -> set[str]:
+        """Those that the sources at the top of a folder or zip are named for."""
+        try:
+            names = [_name(each) for each in (path if path.is_dir() else unpack(path)).glob("*")]
+        except UsageError:
+            return set()  # placing it gives the reason
+        code = [language for language in self._config.languages.values() if not language.is_output]
+        stems = {PurePosixPath(name).stem for language in code for name in sources_in(language, names)}
+        return set(filter(None, map(self._catalogue.match, stems)))
 
     def _holds_work(self, folder: Path) -> bool:
         """Whether it is a student's. One who keeps sample inputs there makes it look like a problem too."""
@@ -126,7 +163,7 @@ class _Placer:
         """The student and the problem in `STUDENT_PROBLEM`. Either may hold `_`: the longest problem wins."""
         if self._catalogue.match(stem):
             return None
-        for joint in _JOINT.finditer(stem, 1):
+        for joint in JOINT.finditer(stem, 1):
             if problem := self._catalogue.match(stem[joint.end() :]):
                 return stem[: joint.start()], problem
         return None

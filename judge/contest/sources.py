@@ -12,7 +12,8 @@ from judge.contest.log import Log, read_log
 from judge.errors import UsageError
 from judge.model import MIB
 from judge.naming import storable
-from judge.packages.archive import is_archive, unpack
+from judge.packages.archive import unpack
+from judge.packages.paths import is_archive
 
 MAX_LOG_MIB = 100
 MAX_EVENT_MIB = 100

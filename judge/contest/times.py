@@ -14,6 +14,7 @@ _SHORT_CLOCK = re.compile(r"-?\d{1,6}:[0-5]\d([.,]\d+)?")
 _NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20})([eE][+-]?\d{1,2})?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:((?:\s\d{3})+)(?:[.,]\d+)?|((?:,\d{3})+)\.\d+|((?:\.\d{3})+),\d+)")
 _UNCLEAR_COMMA = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_UNCLEAR_POINT = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 _WITH_UNIT = re.compile(r"(.*\d) ?(?:(m|mins?|minutes?|분)|s|secs?|seconds?|초)", re.IGNORECASE)
 _UNIX_TIME = re.compile(r"1\d{9}(\.\d+)?")
 _KOREAN_HALF_DAY = re.compile(r"(오전|오후) ?([\d:]+)")
@@ -70,6 +71,13 @@ def parse_number(text: str) -> Fraction:
     return Fraction(_ungrouped(text).replace(",", "."))
 
 
+def unclear_points(texts: Collection[str]) -> set[str]:
+    """Those such as `2.000`, if others have a decimal comma: the point may then stand between thousands."""
+    if not any(text.rfind(",") > text.rfind(".") and is_number(text) for text in texts):
+        return set()
+    return set(filter(_UNCLEAR_POINT.fullmatch, texts))
+
+
 def parse_elapsed_ms(text: str, unit: Unit | None = None) -> int:
     """Reads a length of time. Unless `unit` says otherwise, a bare number is minutes."""
     if is_clock(text):
@@ -121,6 +129,18 @@ def parse_moment(text: str, *, day_first: bool = False, day: date = date.min) ->
         raise ValueError(f"'{text}' is not a date and time; write it like 2026-04-01 10:05:30") from None
 
 
+def parse_start(text: str) -> datetime:
+    """As `parse_moment`, where nothing else tells the order of day and month."""
+    start = parse_moment(text)
+    if start != parse_moment(text, day_first=True):
+        raise _day_or_month_first(text)
+    return start
+
+
+def _day_or_month_first(text: str) -> ValueError:
+    return ValueError(f"'{text}' may have the day or the month first; write dates like 2026-04-01")
+
+
 class Stopwatch:
     """Turns the dates and times of one log into times since the start of its contest."""
 
@@ -164,9 +184,7 @@ class Stopwatch:
         start = self._start.replace(tzinfo=None)
         fits = [abs(min(each.values()) - start) < _NEAR_THE_START for each in (month_first, day_first)]
         if fits[0] == fits[1]:
-            raise ValueError(
-                f"'{unclear[0]}' may have the day or the month first; write dates like 2026-04-01"
-            )
+            raise _day_or_month_first(unclear[0])
         return fits[1]
 
 

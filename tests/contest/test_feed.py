@@ -148,6 +148,10 @@ def test_a_scored_contest_adds_decimals_exactly(read):
     assert table(log)[0] == ("Two", Fraction(3, 10), 0)
 
 
+def test_a_feed_without_its_contest_says_so(read):
+    assert "--penalty" in read(events(OBJECTS[1:])).warnings[0]
+
+
 def test_a_download_that_was_cut_short(read):
     log = read(events(OBJECTS), tail='{"type": "judgem')
     assert table(log) == STANDINGS
@@ -160,7 +164,8 @@ def test_a_contest_package_as_a_folder_or_a_zip(tmp_path, monkeypatch):
     folder.mkdir()
     for endpoint in {type for type, _ in OBJECTS}:
         latest = list({data["id"]: data for type, data in OBJECTS if type == endpoint}.values())
-        (folder / f"{endpoint}.json").write_text(json.dumps(latest[0] if endpoint == "contest" else latest))
+        text = json.dumps(latest[0] if endpoint == "contest" else latest)
+        (folder / f"{endpoint}.json").write_text(text, "utf-8-sig")
     shutil.make_archive(str(folder), "zip", folder)
     assert table(read_source(folder)) == table(read_source(folder.with_suffix(".zip"))) == STANDINGS
 

@@ -119,11 +119,37 @@ def test_full_marks(columns, cells, worth, verdict):
     assert (log.contest.tasks[0].max_score, log.submissions[0].verdict) == (worth, verdict)
 
 
+@pytest.mark.parametrize(
+    ("rows", "total"),
+    [
+        ("a,A,,60,0\na,A,,0,70", 130),
+        ("a,A,50,30,70", 50),
+        ("a,A,33.33,16.67,16.67\na,A,50,0,50", Fraction("66.67")),
+        ("a,A,33.333,33.333,0", Fraction("33.333")),
+    ],
+    ids=["worth over 100", "a deduction", "rounded cells", "three decimals"],
+)
+def test_groups_combine_as_far_as_the_scores_allow(rows, total):
+    assert table(read(f"team,problem,score,group 1,group 2\n{rows}")) == [("a", total, 0, 0)]
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["oldest first", "newest first"])
+def test_rows_with_the_same_time_go_in_the_direction_of_the_log(step):
+    rows = ["a,A,10,WA", "a,A,10,AC", "a,B,20,AC", "a,B,20,WA", "a,C,30,WA"][::step]
+    log = read("\n".join(["team,problem,minute,verdict", *rows]))
+    assert [cell.penalty_min for cell in rank(log.contest, log.submissions).rows[0].cells] == [30, 20, 0]
+
+
+def test_numbers_in_the_name_of_a_problem_stay_apart():
+    log = read("team,problem,verdict\na,1-11,AC\na,11-1,AC\nb,1_11,AC")
+    assert [task.id for task in log.contest.tasks] == ["1-11", "11-1"]
+
+
 def test_names_ids_and_files():
     log = read("team,name,problem,minute,verdict,file\n7,Owls,p10,1,,a.py\n7,,p9,2,WA,b.py\n")
     assert [(team.id, team.name) for team in log.contest.teams] == [("7", "Owls")]
     assert [task.id for task in log.contest.tasks] == ["p9", "p10"]
-    assert log.files == {"2": "a.py"}
+    assert log.files == {log.submissions[0].id: (2, "a.py")}
 
 
 @pytest.mark.parametrize(
@@ -146,6 +172,7 @@ def test_names_ids_and_files():
         (CLEAN + "Smith, Jo,A,1,AC", "log.csv:6: more cells"),
         (CLEAN + "a,A,1,?!x\n" * 30, "and 10 more$"),
         ("team,problem,score\na,A,-1", "negative"),
+        ("team;problem;score\na;A;1,5\na;B;2.000", "log.csv:3: '2.000' may be 2000"),
     ],
 )
 def test_faults_are_named(text, message):

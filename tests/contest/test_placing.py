@@ -58,7 +58,7 @@ def reasons(roster):
         (os.fsdecode(b"caf\xe9_sum.py"), r"caf\xe9", "sum"),
     ],
 )
-@pytest.mark.parametrize("wrapper", ["", "homework 1/"])
+@pytest.mark.parametrize("wrapper", ["", "homework 1/", "homework sum/"])
 def test_layouts(wrapper, name, student, problem):
     roster = place(hand_in(wrapper + name, wrapper + "zed/sum.py"))
     assert placed(roster) == sorted([(student, problem), ("zed", "sum")])
@@ -72,6 +72,24 @@ def test_a_class_of_one_is_not_taken_for_a_wrapping_folder():
 def test_a_file_without_a_name_does_not_turn_the_wrapping_folder_into_a_student():
     roster = place(hand_in("hw/ann_sum.py", "hw/bob_sum.py", "hw/sum.py"))
     assert (roster.students, list(reasons(roster))) == (("ann", "bob"), ["sum.py"])
+
+
+def test_a_lone_program_is_not_taken_for_a_wrapping_folder():
+    assert placed(place(hand_in("ann_sum/main.py", "ann_sum/test_sum.py"))) == [("ann", "sum")]
+
+
+def test_students_whose_names_end_in_that_of_a_problem():
+    hand_in(*(f"{name}/1.{suffix}" for name in (1, 2, 3, 12) for suffix in ("in", "ans")), folder="problems")
+    hand_in("team_1/1.py", "team_1/2.py", "team_2/2.py", "ann_1/1.py", "ann_1/2.in", "bob_1_2.py")
+    shutil.make_archive("class/team_3", "zip", hand_in("1.py", folder="one"))
+    assert placed(place("class")) == [
+        ("ann", "1"),
+        ("bob_1", "2"),
+        ("team_1", "1"),
+        ("team_1", "2"),
+        ("team_2", "2"),
+        ("team_3", "1"),
+    ]
 
 
 def test_spellings_of_one_name_are_one_student():

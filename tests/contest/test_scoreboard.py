@@ -74,6 +74,7 @@ def test_a_judge_error_is_pending(cli, tmp_path):
         (["log.csv", "--frozen"], ["--freeze-at"]),
         (["log.csv", "--html", "log.csv"], ["would overwrite"]),
         (["log.csv", "--duration", "5:00"], ["may be h:mm or m:ss"]),
+        (["log.csv", "--start", "01/04/2026 10:00"], ["day or the month first"]),
         (["nothing.csv"], ["nothing.csv: cannot be read"]),
     ],
 )
