@@ -15,6 +15,7 @@ from judge.languages import read_program
 from judge.model import MIB, Content, Program, SubmissionResult
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
 from judge.packages import load_problem
+from judge.packages.paths import is_archive
 from judge.sandbox import Level
 
 StrPath = str | os.PathLike[str]
@@ -54,7 +55,7 @@ def run(
 def read_submission(submission: StrPath, language: str | None = None) -> Program:
     path = folder = Path(submission)
     try:
-        if path.suffix.lower() == ".zip" and path.is_file():
+        if is_archive(path):
             from judge.packages.archive import unpack
 
             folder = unpack(path)
@@ -89,7 +90,7 @@ def make_options(
 
 
 def read_given(path: Path) -> Content:
-    """A file that the user named. It may be a pipe, which can be read only once, or `-` for standard input."""
+    """A file that the user named. It may be `-` or another pipe, which can be read only once."""
     piped = str(path) == "-"
     try:
         with nullcontext(sys.stdin.buffer) if piped else path.open("rb") as file:

@@ -40,10 +40,6 @@ for _kind in ("bool", "int", "float", "timestamp"):
     _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", yaml.SafeLoader.construct_yaml_str)
 
 
-def read_yaml(path: Path, kind: type[T]) -> T:
-    return YamlFile(path).convert(kind)
-
-
 class YamlFile:
     """One parsed file. `data` is its plain content; an empty file is an empty map."""
 

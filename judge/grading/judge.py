@@ -149,8 +149,8 @@ class Judge:
             time_s = problem.limits.time_s
             if problem.time_rule:
                 patient = Options(run_all=True, time_s=self.config.generator_limits.time_s)
-                run = partial(self.run, problem, options=patient)
-                time_s = derive_time_s(problem.time_rule, self.fingerprint(problem), run, listen)
+                run = partial(self.run, options=patient)
+                time_s = derive_time_s(problem, problem.time_rule, self.fingerprint(problem), run, listen)
             time_s *= self.config.languages[language].time_factor if language in self.config.languages else 1
         return replace(
             problem.limits, time_s=time_s, memory_mib=options.memory_mib or problem.limits.memory_mib
@@ -188,7 +188,8 @@ class Judge:
         )
         languages = {language or ""}
         # A derived time limit depends on which of the timed solutions can run here, and how.
-        for solution in problem.time_rule.solutions if problem.time_rule else ():
+        rule = problem.time_rule
+        for solution in (*rule.solutions, *(each for each, _ in rule.partly)) if rule else ():
             with suppress(UsageError):
                 languages.add(detect_language(solution, self.config))
         setups = [self._setup_of(each) for each in sorted(languages)]

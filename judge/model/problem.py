@@ -1,5 +1,6 @@
 """A problem, whatever the format of its package."""
 
+import math
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
@@ -36,6 +37,10 @@ class TimeRule(Frozen):
     solutions: tuple[Program, ...]
     multiplier: float
     resolution_s: float = 1.0
+    partly: tuple[tuple[Program, tuple[str, ...]], ...] = ()  # these are timed on the named tests alone
+
+    def limit_s(self, slowest_s: float) -> float:
+        return max(1, math.ceil(slowest_s * self.multiplier / self.resolution_s)) * self.resolution_s
 
 
 class Markup(StrEnum):

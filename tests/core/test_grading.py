@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from judge.grading import Judge
 from judge.languages import read_program
+from judge.model import TimeRule
 from judge.packages import load_problem
 from tests.conftest import write_files
 
@@ -174,6 +175,14 @@ def test_a_derived_time_limit_is_measured_again_once_a_slower_solution_can_run(e
     with Judge(replace(engine.config, languages={**languages, "python": missing})) as without_python:
         assert without_python.limits(problem, "c").time_s == 1
     assert engine.limits(problem, "c").time_s == 2
+
+
+def test_a_solution_that_is_timed_on_some_tests_raises_a_derived_limit_by_those_alone(engine, tmp_path):
+    slow = "import time\nwait = float(input())\nwhile time.process_time() < wait: pass\nprint(wait)"
+    files = {"small.in": "0.25", "small.ans": "0.25", "large.in": "9.0", "large.ans": "9.0", "slow.py": slow}
+    problem = load_problem(write_files(tmp_path, files), engine.config)
+    rule = TimeRule((), 5, partly=((read_program(tmp_path / "slow.py"), ("small",)),))
+    assert engine.limits(replace(problem, time_rule=rule), "c").time_s == 2
 
 
 def giving_points(points, spec, **files):
