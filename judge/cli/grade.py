@@ -9,18 +9,20 @@ import msgspec
 
 from judge.cli.options import jobs_option, json_option, sandbox_option
 from judge.cli.progress import ProgressBar
-from judge.cli.standings import language_option, print_standings, problems_option, title_option
+from judge.cli.samples import with_sample_outputs
+from judge.cli.standings import page_language_option, print_standings, problems_option, title_option
 from judge.cli.terminal import echo, emit_json, paint, print_table, printable, warn
 from judge.config import load_config
 from judge.contest.batch import Batch, judge_error
 from judge.contest.catalogue import Catalogue
-from judge.contest.gradebook import Change, changes, class_marks, grades_csv, rank_class
+from judge.contest.gradebook import Change, changes, class_marks, grades_csv
 from judge.contest.log import refuse
-from judge.contest.model import SimilarPair, Standings
+from judge.contest.model import Standings
 from judge.contest.names import tidy
 from judge.contest.placing import LAYOUTS, Roster, place_class
 from judge.contest.records import Record
-from judge.contest.similarity import similar_pairs
+from judge.contest.results import rank_untimed
+from judge.contest.similarity import SimilarPair, similar_pairs
 from judge.contest.workspace import Workspace, page_names
 from judge.errors import JudgeError, UsageError
 from judge.grading import Judge
@@ -43,7 +45,7 @@ _PAIRS_SHOWN = 10
 @click.option("--similarity", is_flag=True, help="Also list similar sources. It changes no grade.")
 @click.option("--again", is_flag=True, help="Judge everything, even what has not changed.")
 @title_option
-@language_option
+@page_language_option
 @jobs_option
 @sandbox_option
 @json_option
@@ -84,14 +86,14 @@ def command(
                 workspace.keep(record)
                 bar.advance()
         records = batch.records
-        standings = rank_class(name, roster, records, language)
+        standings = rank_untimed(name, roster.problems(), roster.students, records, language)
         workspace.write_results(standings, grades_csv(standings, roster.unplaced))
         pairs = similar_pairs(records) if similarity else None
         index = write_site(
             out,
             standings,
             records,
-            {entry.problem.name: entry.problem for entry in roster.entries},
+            {problem.name: with_sample_outputs(judge, problem) for problem in roster.problems()},
             language=language,
             picture=judge.picture,
             similar=pairs,
@@ -133,7 +135,7 @@ def _check_roster(folder: Path, roster: Roster) -> None:
                 *(f"  {each.file}: {each.reason}" for each in roster.unplaced),
             ]
         )
-    for problem in {entry.problem.name: entry.problem for entry in roster.entries}.values():
+    for problem in roster.problems():
         for warning in problem.warnings:
             warn(f"{problem.name}: {warning}")
     files = defaultdict(list)

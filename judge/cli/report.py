@@ -1,8 +1,10 @@
 """`judge report`"""
 
 import webbrowser
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from itertools import count
 from pathlib import Path
 
 import click
@@ -10,12 +12,14 @@ from msgspec.structs import replace
 
 from judge.cli.options import jobs_option, json_option, sandbox_option, warn_if_unisolated
 from judge.cli.progress import ProgressBar
+from judge.cli.samples import with_sample_outputs
+from judge.cli.standings import page_language_option, title_option
 from judge.cli.terminal import echo, emit_json, printable, warn
 from judge.config import Config, load_config
 from judge.contest.batch import Batch
 from judge.contest.model import Standings
 from judge.contest.records import Record, load_records, save_record
-from judge.contest.results import rank_records
+from judge.contest.results import rank_records, rank_untimed
 from judge.errors import SandboxError, UsageError
 from judge.folders import cache_folder, data_folder
 from judge.grading import Judge
@@ -23,10 +27,9 @@ from judge.model import Frozen, Problem
 from judge.model.results import JSON_FORMAT
 from judge.packages import list_problems, load_problem
 from judge.reports.folder import check_folder
-from judge.reports.reference import rank_references, reference_entries
+from judge.reports.reference import reference_entries
 from judge.reports.site import write_site
-from judge.reports.statements.view import Picture
-from judge.reports.translation import LANGUAGES, Translator
+from judge.reports.translation import Translator
 from judge.sandbox import Level
 
 
@@ -35,7 +38,6 @@ class _Material(Frozen):
     records: Sequence[Record]
     problems: Mapping[str, Problem]
     skipped: Sequence[tuple[str, str]] = ()
-    picture: Picture | None = None
 
 
 @click.command("report")
@@ -49,13 +51,8 @@ class _Material(Frozen):
 @click.option("--open", "show", is_flag=True, help="Show the site in a browser.")
 @click.option("--reference", is_flag=True, help="Judge and show the problems' own solutions instead.")
 @click.option("--all", "every", is_flag=True, help="With --reference: every solution, not one of each kind.")
-@click.option("--title", metavar="TEXT", help="The scoreboard's heading.")
-@click.option(
-    "--language",
-    type=click.Choice(list(LANGUAGES), case_sensitive=False),
-    default="en",
-    help="The language of the pages.",
-)
+@title_option
+@page_language_option
 @jobs_option
 @sandbox_option
 @json_option
@@ -88,31 +85,36 @@ def command(
             warn_if_unisolated(judge.level)
             return judge
 
+        judge = None
         if reference:
+            judge = start_judge()
             title = title or translator.gettext("Reference solutions")
-            found = _references(start_judge(), names, title, every)
+            found = _references(judge, names, title, language, every)
         else:
             found = _recorded(config, names, title or translator.gettext("Recorded runs"), language)
-            if any(problem.visualiser for problem in found.problems.values()):
+            if any(each.visualiser or each.unanswered_samples() for each in found.problems.values()):
                 try:
-                    found = replace(found, picture=start_judge().picture)
+                    judge = start_judge()
                 except SandboxError as error:
-                    warn(f"the samples will have no pictures: {error}")
+                    warn(f"the samples will lack the pictures and outputs that programs make: {error}")
+        problems = {
+            name: with_sample_outputs(judge, each) if judge else each for name, each in found.problems.items()
+        }
         index = write_site(
             out,
             found.standings,
             found.records,
-            found.problems,
+            problems,
             language=language,
-            picture=found.picture,
+            picture=judge.picture if judge else None,
             unplaced=found.skipped,
         )
     if as_json:
         counts = {"format": JSON_FORMAT, "index": str(index), "submissions": len(found.records)}
         emit_json({**counts, "standings": found.standings.to_json()})
     else:
-        count = Translator("en").ngettext("{n} submission", "{n} submissions", len(found.records))
-        echo(f"Wrote the report of {count}: {printable(str(index))}")
+        submissions = Translator("en").ngettext("{n} submission", "{n} submissions", len(found.records))
+        echo(f"Wrote the report of {submissions}: {printable(str(index))}")
     if show and not webbrowser.open(index.as_uri()):
         warn(f"no browser could be started; open {index.as_uri()} yourself")
 
@@ -129,17 +131,33 @@ def _recorded(config: Config, names: Sequence[str], title: str, language: str) -
         warn(
             "no runs are recorded yet. `judge run` records them; `judge report --reference` shows an example."
         )
+    records = _told_apart(records)
     problems = {}
     for name, source in {record.problem: record.problem_source for record in records}.items():
         try:
-            problems[name] = load_problem(source, config)
+            problems[name] = replace(load_problem(source, config), name=name)
         except UsageError as error:
             warn(f"{name} will have no statement: {error}")
     titles = {name: problem.title(language) for name, problem in problems.items()}
     return _Material(rank_records(title, records, titles=titles), records, problems)
 
 
-def _references(judge: Judge, names: Sequence[str], title: str, every: bool) -> _Material:
+def _told_apart(records: Sequence[Record]) -> list[Record]:
+    """Problems that share a name, as `week1/tests` and `week2/tests` do, are named by their paths' ends."""
+    sources = defaultdict(set)
+    for record in records:
+        sources[record.problem].add(record.problem_source)
+    names: dict[tuple[str, str], str] = {}
+    for name, paths in sources.items():
+        for length in count(2):
+            ends = {path: "/".join(path.split("/")[-length:]) for path in paths}
+            if len(set(ends.values())) == len(paths):
+                break
+        names |= {(name, path): end if len(paths) > 1 else name for path, end in ends.items()}
+    return [replace(each, problem=names[each.problem, each.problem_source]) for each in records]
+
+
+def _references(judge: Judge, names: Sequence[str], title: str, language: str, every: bool) -> _Material:
     loaded = (load_problem(each, judge.config) for each in names or list_problems().values())
     problems = {problem.name: problem for problem in loaded}
     entries, skipped = reference_entries(judge, problems.values(), every=every)
@@ -154,5 +172,7 @@ def _references(judge: Judge, names: Sequence[str], title: str, every: bool) -> 
         for record in batch.run():
             save_record(record, kept)
             bar.advance()
-    standings = rank_references(title, problems.values(), batch.records)
-    return _Material(standings, batch.records, problems, skipped, judge.picture)
+    standings = rank_untimed(
+        title, problems.values(), sorted({each.who for each in entries}), batch.records, language
+    )
+    return _Material(standings, batch.records, problems, skipped)

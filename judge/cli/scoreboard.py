@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from judge.cli.options import jobs_option, json_option, sandbox_option
 from judge.cli.progress import ProgressBar
-from judge.cli.standings import language_option, print_standings, problems_option, title_option
+from judge.cli.standings import page_language_option, print_standings, problems_option, title_option
 from judge.cli.terminal import echo, emit_json, printable, warn
 from judge.config import load_config
 from judge.contest.batch import Batch, judge_error
@@ -82,7 +82,7 @@ def _length_ms(text: str) -> int:
     help="When the contest began, for a log with dates or times of day.",
 )
 @title_option
-@language_option
+@page_language_option
 @problems_option
 @jobs_option
 @sandbox_option

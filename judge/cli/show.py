@@ -5,7 +5,8 @@ import shutil
 import click
 
 from judge.cli.list import summary
-from judge.cli.progress import ProgressBar
+from judge.cli.options import json_option
+from judge.cli.samples import with_sample_outputs
 from judge.cli.terminal import echo, emit_json, paint, printable, warn
 from judge.config import Config, load_config
 from judge.errors import JudgeError
@@ -25,7 +26,7 @@ _MAX_COLUMNS = 100
 @click.option(
     "--language", "--lang", default="en", metavar="CODE", help="The statement's language, such as ko."
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the problem as JSON.")
+@json_option
 def command(problem: str, language: str, as_json: bool) -> None:
     """Show PROBLEM's statement with its limits and samples."""
     config = load_config()
@@ -38,7 +39,7 @@ def command(problem: str, language: str, as_json: bool) -> None:
         known = ", ".join(dict.fromkeys(each.language for each in loaded.statements))
         warn(f"there is no statement in '{language}', only in {known}")
     if loaded.unanswered_samples():
-        loaded = _with_sample_outputs(loaded, config)
+        loaded = _answered_in_isolation(loaded, config)
     if as_json:
         is_text = statement is not None and statement.markup is not Markup.PDF
         samples = [
@@ -66,13 +67,12 @@ def command(problem: str, language: str, as_json: bool) -> None:
     echo("\n" + statement_text(loaded, language, columns).rstrip())
 
 
-def _with_sample_outputs(problem: Problem, config: Config) -> Problem:
+def _answered_in_isolation(problem: Problem, config: Config) -> Problem:
     try:
         with Judge(config, jobs=1) as judge:
             if judge.level is Level.NONE:
                 raise JudgeError("reading a statement is no reason to run a package without isolation")
-            with ProgressBar("Answering the samples (first use only)"):
-                return judge.with_sample_outputs(problem)
+            return with_sample_outputs(judge, problem)
     except JudgeError as error:
         warn(f"the samples are shown without their outputs: {error}")
         return problem

@@ -1,4 +1,4 @@
-"""What `grade` and `scoreboard` share: some options, and the standings as a table."""
+"""What `grade`, `report` and `scoreboard` share: some options, and the standings as a table."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from judge.reports.translation import LANGUAGES
 _MAX_NAME_LENGTH = 40
 
 title_option = click.option("--title", metavar="TEXT", help="The scoreboard's heading.")
-language_option = click.option(
+page_language_option = click.option(
     "--language",
     type=click.Choice(list(LANGUAGES), case_sensitive=False),
     default="en",

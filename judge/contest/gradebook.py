@@ -1,4 +1,4 @@
-"""A class's grades: the standings, the sheet for a spreadsheet, and what changed since the last time."""
+"""A class's grades: the sheet for a spreadsheet, and what changed since the last time."""
 
 import csv
 import io
@@ -7,14 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from judge.cache import digest
-from judge.contest.model import Cell, Contest, Row, Rules, Standings, Task, Team
+from judge.contest.model import Cell, Row, Standings, Task
 from judge.contest.names import fold
-from judge.contest.placing import Roster, Unplaced
-from judge.contest.ranking import rank
+from judge.contest.placing import Unplaced
 from judge.contest.records import Record
-from judge.contest.results import judged_submission
 from judge.model import Frozen, Verdict, round_score
-from judge.naming import natural_order
 
 # What a spreadsheet would run as a formula, or turn into another number or a date.
 _NOT_KEPT_AS_TEXT = re.compile(r"[=+\-@\t\r].*|0\d+|\d{12,}|\d+([-/.:,]\d+)+|\d+[eE][+-]?\d+", re.DOTALL)
@@ -37,18 +34,6 @@ class Change(Frozen):
     before: int | float | None  # None: not handed in, or not graded
     after: int | float | None
     reason: str
-
-
-def rank_class(name: str, roster: Roster, records: Sequence[Record], language: str) -> Standings:
-    """Of several files for one problem, the best counts."""
-    problems = {entry.problem.name: entry.problem for entry in roster.entries}
-    tasks = tuple(
-        Task(id, id, problems[id].title(language), problems[id].root.max_score)
-        for id in sorted(problems, key=natural_order)
-    )
-    teams = tuple(Team(student, student) for student in roster.students)
-    submissions = [judged_submission(each.id, each.who, each.problem, None, each.result) for each in records]
-    return rank(Contest(name, tasks, teams, Rules.BEST), submissions)
 
 
 def is_open(cell: Cell) -> bool:

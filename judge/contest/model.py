@@ -156,27 +156,3 @@ def _cell_json(task: Task, cell: Cell) -> dict[str, Any]:
         "minute": cell.minute,
         "first_to_solve": cell.first_to_solve,
     }
-
-
-class Passage(Frozen):
-    """The same code in two sources: the first and last line of each, counted from 1."""
-
-    left: tuple[int, int]
-    right: tuple[int, int]
-
-
-class Listing(Frozen):
-    """One side of a similar pair."""
-
-    submission: str  # the id of its record
-    who: str
-    file: str  # as shown to users
-    text: str  # the files of a folder follow one another; lines end in "\n" alone
-
-
-class SimilarPair(Frozen):
-    problem: str
-    left: Listing
-    right: Listing
-    similarity: float  # from 0 to 1
-    passages: tuple[Passage, ...]  # in the order of the left source

@@ -13,8 +13,8 @@ from judge.contest.catalogue import Catalogue
 from judge.contest.names import JOINT, squeeze, tidy, usual_spellings
 from judge.errors import UsageError
 from judge.languages.sources import sources_in
-from judge.model import Frozen
-from judge.naming import storable
+from judge.model import Frozen, Problem
+from judge.naming import natural_order, storable
 from judge.packages.archive import unpack
 from judge.packages.paths import MAX_DEPTH, is_archive, is_metadata
 
@@ -34,11 +34,17 @@ class Roster(Frozen):
     entries: tuple[Entry, ...]
     unplaced: tuple[Unplaced, ...]
 
+    def problems(self) -> list[Problem]:
+        """Those that anyone handed in."""
+        by_name = {entry.problem.name: entry.problem for entry in self.entries}
+        return [by_name[name] for name in sorted(by_name, key=natural_order)]
+
 
 def place_class(source: Path, catalogue: Catalogue, config: Config, *, out: Path) -> Roster:
     """Reads a folder or a zip. `out`, the folder of the results, may lie inside it."""
     if not source.is_dir() and not is_archive(source):
-        raise UsageError(f"{source}: not a folder or a zip file")
+        cause = "not a folder or a zip file" if source.exists() else "no such file or folder"
+        raise UsageError(f"{source}: {cause}")
     placer = _Placer(catalogue, config, out.resolve())
     placer.place_class(source.resolve() if source.is_dir() else _unpack(source))
     usual = usual_spellings(placer.students)

@@ -34,7 +34,7 @@ def rank(contest: Contest, submissions: Iterable[Submission], *, frozen: bool = 
     """
     counted = [each for each in submissions if is_in_time(contest, each)]
     if frozen:
-        counted = conceal(contest, counted)
+        counted = [concealed(contest, each) for each in counted]
     histories: dict[str, dict[str, list[Submission]]] = defaultdict(lambda: defaultdict(list))
     for submission in counted:
         histories[submission.task][submission.team].append(submission)
@@ -58,16 +58,11 @@ def rank(contest: Contest, submissions: Iterable[Submission], *, frozen: bool = 
     return Standings(contest, place(contest, rows), summary, frozen and contest.freeze_ms is not None)
 
 
-def conceal(contest: Contest, submissions: Iterable[Submission]) -> list[Submission]:
-    """The submissions as the public sees them during the freeze: the later ones not judged yet."""
-    return [
-        Submission(each.id, each.team, each.task, each.time_ms, None) if is_frozen(contest, each) else each
-        for each in submissions
-    ]
-
-
-def is_frozen(contest: Contest, submission: Submission) -> bool:
-    return contest.freeze_ms is not None and (submission.time_ms or 0) >= contest.freeze_ms
+def concealed(contest: Contest, submission: Submission) -> Submission:
+    """As the public sees it during the freeze: not judged yet, if it was made from then on."""
+    if contest.freeze_ms is None or (submission.time_ms or 0) < contest.freeze_ms:
+        return submission
+    return Submission(submission.id, submission.team, submission.task, submission.time_ms, None)
 
 
 def is_in_time(contest: Contest, submission: Submission) -> bool:

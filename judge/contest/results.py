@@ -1,12 +1,12 @@
 """From what judging found to what the ranking takes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 
 from judge.contest.model import Contest, Rules, Standings, Submission, Task, Team
 from judge.contest.ranking import rank
 from judge.contest.records import Record
-from judge.model import SubmissionResult, Verdict
+from judge.model import Problem, SubmissionResult, Verdict
 
 
 def judged_submission(
@@ -18,6 +18,16 @@ def judged_submission(
         group.max_score or 0 for group in result.groups
     )
     return Submission(id, team, task, time_ms, result.verdict, result.score, groups if adds_up else {})
+
+
+def rank_untimed(
+    name: str, problems: Iterable[Problem], people: Iterable[str], records: Iterable[Record], language: str
+) -> Standings:
+    """For work such as homework, where the order of judging means nothing. Each one's best record counts."""
+    tasks = tuple(Task(each.name, each.name, each.title(language), each.root.max_score) for each in problems)
+    teams = tuple(Team(who, who) for who in people)
+    submissions = [judged_submission(each.id, each.who, each.problem, None, each.result) for each in records]
+    return rank(Contest(name, tasks, teams, Rules.BEST), submissions)
 
 
 def rank_records(

@@ -6,7 +6,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from judge.contest.model import Cell, Contest, Row, Standings, Submission, Task, TaskSummary, Team
-from judge.contest.ranking import is_frozen, is_in_time, place, rank
+from judge.contest.ranking import concealed, is_in_time, place, rank
 from judge.contest.scoring import UNSETTLED
 
 
@@ -66,8 +66,8 @@ class RunningStandings:
         """Adds it, or replaces the one of the same id."""
         if submission.task not in self._columns or not is_in_time(self._contest, submission):
             return
-        if self._frozen and is_frozen(self._contest, submission):
-            submission = Submission(submission.id, submission.team, submission.task, submission.time_ms, None)
+        if self._frozen:
+            submission = concealed(self._contest, submission)
         known = self._submissions[submission.team]
         if known.get(submission.id) != submission:
             known[submission.id] = submission

@@ -9,8 +9,8 @@ from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Comment, Keyword, Name, String
 from pygments.token import is_token_subtype as is_a
 
-from judge.contest.model import Listing, Passage, SimilarPair
 from judge.contest.records import Record
+from judge.model import Frozen
 
 SHORTEST_PASSAGE_TOKENS = 12
 LEAST_SIMILARITY = 0.7
@@ -22,6 +22,30 @@ _MOST_REPEATS = 16  # bounds the work on a long table of constants
 _Window = int  # the hash of a shortest passage
 # A passage in tokens: its start on the left, its start on the right, and its length.
 _Tile = tuple[int, int, int]
+
+
+class Passage(Frozen):
+    """The same code in two sources: the first and last line of each, counted from 1."""
+
+    left: tuple[int, int]
+    right: tuple[int, int]
+
+
+class Listing(Frozen):
+    """One side of a similar pair."""
+
+    submission: str  # the id of its record
+    who: str
+    file: str  # as shown to users
+    text: str  # the files of a folder follow one another; lines end in "\n" alone
+
+
+class SimilarPair(Frozen):
+    problem: str
+    left: Listing
+    right: Listing
+    similarity: float  # from 0 to 1
+    passages: tuple[Passage, ...]  # in the order of the left source
 
 
 class _Source:

@@ -1,6 +1,7 @@
-"""How numbers, times and users' text read on a page."""
+"""How numbers, times and users' text read on a page or in a terminal."""
 
 import re
+import unicodedata
 from fractions import Fraction
 from functools import cache
 
@@ -19,6 +20,16 @@ def visible(text: str) -> str:
 def _sign(match: re.Match[str]) -> str:
     code = ord(match[0])
     return chr(0x2400 + code) if code < 0x20 else "\ufffd"
+
+
+def columns(text: str) -> int:
+    """How wide `text` is in a terminal: a Hangul syllable takes two columns, and an accent none."""
+    if text.isascii():
+        return len(text)
+    return sum(
+        0 if unicodedata.combining(each) else 2 if unicodedata.east_asian_width(each) in "WF" else 1
+        for each in text
+    )
 
 
 def decoded(data: bytes) -> str:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from judge.contest.model import SimilarPair, Standings, Task
+from judge.contest.model import Standings, Task
 from judge.contest.records import Record
 from judge.model import Problem, SubmissionResult, Verdict
 from judge.reports.environment import render
@@ -27,10 +27,6 @@ def run_page(
 
 def standings_page(standings: Standings, *, language: str = "en") -> str:
     return render("scoreboard.html", language, standings=standings, links=None, unplaced=())
-
-
-def similarity_page(pairs: Sequence[SimilarPair], *, language: str = "en") -> str:
-    return render("similarity.html", language, pairs=pairs, links=None)
 
 
 def handback_page(

@@ -1,16 +1,12 @@
-"""A scoreboard made of problems' own solutions, which shows what reports look like with no class at hand."""
+"""Problems' own solutions as the rows of a scoreboard, to show reports with no class at hand."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from judge.contest.batch import Entry
-from judge.contest.model import Contest, Rules, Standings, Task, Team
-from judge.contest.ranking import rank
-from judge.contest.records import Record
-from judge.contest.results import judged_submission
 from judge.errors import UsageError
 from judge.grading import Judge
 from judge.grading.admission import admit
@@ -49,11 +45,3 @@ def reference_entries(
             known = replace(program, language=language_id) if language else program
             entries.append(Entry(who, problem, str(problem.folder), known))
     return entries, skipped
-
-
-def rank_references(name: str, problems: Iterable[Problem], records: Sequence[Record]) -> Standings:
-    """The order in which solutions were judged means nothing, so these standings have no times."""
-    tasks = tuple(Task(each.name, each.name, each.title(), each.root.max_score) for each in problems)
-    teams = tuple(Team(who, who) for who in sorted({record.who for record in records}))
-    submissions = [judged_submission(each.id, each.who, each.problem, None, each.result) for each in records]
-    return rank(Contest(name, tasks, teams, Rules.BEST), submissions)

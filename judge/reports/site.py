@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 
-from judge.contest.model import SimilarPair, Standings, Task
+from judge.contest.model import Standings, Task
 from judge.contest.records import Record
+from judge.contest.similarity import SimilarPair
 from judge.model import Problem, read_content
 from judge.reports.environment import ASSETS, STATIC, render
 from judge.reports.folder import write_pages

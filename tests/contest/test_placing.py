@@ -153,6 +153,14 @@ def test_a_folder_of_problems_goes_first():
         Catalogue(CONFIG, own / "Sum")
 
 
+@pytest.mark.parametrize(
+    ("source", "cause"), [("gone.zip", "no such file"), ("problems/sum/1.in", "not a folder")]
+)
+def test_a_class_that_cannot_be_read(source, cause):
+    with pytest.raises(UsageError, match=cause):
+        place(source)
+
+
 def test_a_faulty_problem_is_not_blamed_on_the_file():
     write_files("problems/sum", {"problem.yaml": "time_limit: soon"})
     with pytest.raises(PackageError, match="time_limit"):

@@ -66,7 +66,7 @@ def test_recorded_runs_become_a_site_that_outlives_the_package(cli, package, hom
 
 def test_reference_solutions_are_judged_once_and_not_recorded(cli, package, home):
     write_files(package, {"solutions/accepted/absent.zz": "?"})
-    absent = {"name": "Z", "extensions": [".zz"], "executable": "no-such-compiler", "run": "./main"}
+    absent = {"name": "Z", "extensions": [".zz"], "executable": "no-such-compiler", "run": "{build}/main"}
     write_files(home, {"config.yaml": json.dumps({"languages": {"z": absent}})})
     first = cli("report", "--reference", "--all", "double", "--json")
     assert "double/accepted/absent.zz is left out" in first.stderr
@@ -82,6 +82,25 @@ def test_reference_solutions_are_judged_once_and_not_recorded(cli, package, home
     assert cli("report", "--reference", "double", "--json").json["submissions"] == 2
     assert set(site.glob("submission/*")) < pages
     assert not (home / "records").exists()
+
+
+def test_problems_that_share_a_name_are_not_scored_as_one(cli, package, tmp_path):
+    write_files(tmp_path, {"week2/double/1.in": "1\n", "week2/double/1.ans": "7\n"})
+    for problem in ("double", "week2/double"):
+        cli("run", problem, "right.py")
+    [row] = cli("report", "--json").json["standings"]["rows"]
+    by_problem = {cell["problem"]: cell["score"] for cell in row["problems"]}
+    assert by_problem == {f"{tmp_path.name}/double": 100, "week2/double": 0}
+
+
+def test_the_main_solution_answers_the_samples_of_every_site(cli, package, tmp_path):
+    for file in ("samples/1.ans", "visualiser.py"):
+        (package / file).unlink()
+    write_files(tmp_path, {"double/samples/1.in": "61728\n", "class/ann_double.py": RIGHT})
+    cli("run", "double", "right.py")
+    for number, command in enumerate([("report",), ("report", "--reference", "double"), ("grade", "class")]):
+        cli(*command, "--out", number)
+        assert "<code>123456\n" in (tmp_path / f"{number}/problem/double.html").read_text()
 
 
 def test_with_no_runs_it_says_how_to_get_some_and_opens_the_page(cli, home, tmp_path):

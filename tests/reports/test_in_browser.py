@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 from playwright.sync_api import expect
 
-from judge.contest.model import Listing, Passage, SimilarPair
 from judge.contest.results import rank_records
+from judge.contest.similarity import Listing, Passage, SimilarPair
 from judge.model import (
     Convention,
     Evidence,
@@ -21,7 +21,7 @@ from judge.model import (
     Tool,
     Verdict,
 )
-from judge.reports.pages import handback_page, run_page, similarity_page, standings_page
+from judge.reports.pages import handback_page, run_page, standings_page
 from judge.reports.site import write_site
 from tests.browser import HOSTILE, PHONE, chromium, open_page, overflows, page  # noqa: F401
 from tests.reports.builders import SAMPLES, SOURCE, contest_standings, problem, record, result, svg
@@ -78,7 +78,6 @@ def site(tmp_path_factory):
         "run": run_page(package, result(Verdict.WA, tests=(drawn,)), {"sum.py": SOURCE}, author=HOSTILE),
         "standings": standings_page(standings),
         "handback": handback_page(HOSTILE, records[3:4], standings.contest.tasks, language="ko"),
-        "similarity": similarity_page(pairs),
     }
     for name, html in alone.items():
         (out / "alone" / name).mkdir(parents=True)

@@ -93,6 +93,12 @@ def test_a_judge_error_is_not_handed_back_as_a_zero():
     assert "Total 100 / 100" in words(handback_page("Ada", [*records, record("Ada", result(), 2)], [SUM]))
 
 
+def test_a_judge_error_is_not_listed_as_a_zero(tmp_path):
+    build(tmp_path, [record("Ada", result(Verdict.JE)), record("Ada", result(), 1)])
+    for page in ("submissions.html", "submission/r1.html"):
+        assert "JE ?" in words((tmp_path / page).read_text())
+
+
 def test_a_frozen_board_says_so_and_shows_pending_cells():
     page = standings_page(contest_standings(5, 100, frozen=True))
     assert "Submissions from 4:00 on are shown as pending" in page

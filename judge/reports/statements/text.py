@@ -1,13 +1,12 @@
 """A statement as plain text for a terminal."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import zip_longest
 from xml.etree.ElementTree import Element
 
 from judge.model import Markup, Problem
-from judge.reports.formatting import visible
+from judge.reports.formatting import columns, visible
 from judge.reports.statements.layout import SampleText, ShownSample, lay_out
 from judge.reports.statements.text_maths import maths_text
 from judge.reports.statements.tree import parse
@@ -40,17 +39,13 @@ def statement_text(problem: Problem, language: str = "en", width: int = 80) -> s
     return visible("\n\n".join(blocks))
 
 
-def _columns(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)
-
-
 def _wrapped(text: str, width: int) -> str:
     """Unlike textwrap, this counts a Hangul syllable as two columns."""
     lines = []
     for paragraph in text.split(_LINE_BREAK):
         line = ""
         for word in re.findall(r"[^ \t\n]+", paragraph):
-            if line and _columns(f"{line} {word}") > width:
+            if line and columns(f"{line} {word}") > width:
                 lines.append(line)
                 line = ""
             line = f"{line} {word}" if line else word
@@ -94,7 +89,7 @@ class _Writer:
             case "blockquote" | "dd":
                 return _indented("\n\n".join(self.blocks(element, width - len(_INDENT))))
         text = "\n\n".join(self.blocks(element, width))
-        return f"{text}\n{'-' * min(width, _columns(text))}" if element.tag in _HEADINGS else text
+        return f"{text}\n{'-' * min(width, columns(text))}" if element.tag in _HEADINGS else text
 
     def _inline(self, element: Element) -> str:
         match element.tag:
@@ -124,9 +119,9 @@ class _Writer:
             [" ".join(self._inline(cell).replace(_LINE_BREAK, " ").split()) for cell in row]
             for row in table.iter("tr")
         ]
-        widths = [max(map(_columns, column)) for column in zip_longest(*rows, fillvalue="")]
+        widths = [max(map(columns, column)) for column in zip_longest(*rows, fillvalue="")]
         padded = (
-            (cell + " " * (width - _columns(cell)) for cell, width in zip(row, widths, strict=False))
+            (cell + " " * (width - columns(cell)) for cell, width in zip(row, widths, strict=False))
             for row in rows
         )
         return _indented("\n".join("   ".join(row).rstrip() for row in padded), "  ")
@@ -150,4 +145,4 @@ class _Writer:
     def _sample_file(self, title: str, file: SampleText) -> str:
         # Not indented, so that it can be copied as it is.
         text = file.text.removesuffix("\n") or self._translate("(empty)")
-        return f"{title}\n{'-' * _columns(title)}\n{text}" + ("\n…" if file.cut else "")
+        return f"{title}\n{'-' * columns(title)}\n{text}" + ("\n…" if file.cut else "")
