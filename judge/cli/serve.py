@@ -10,6 +10,7 @@ from judge.api import MAX_JOBS
 from judge.cli.options import sandbox_option
 from judge.cli.terminal import echo, paint, printable, warn
 from judge.config import load_config
+from judge.packages import load_problem
 from judge.sandbox import Level
 from judge.server import bootstrap
 
@@ -54,7 +55,8 @@ def command(
     bootstrap.setup()
     from judge.server import contest_file as files
     from judge.server.models import Contest, Phase
-    from judge.server.opening import open_contest
+    from judge.server.opening import is_bundled_practice, open_contest
+    from judge.server.problems import warnings_about
     from judge.server.queue.dispatching import start_courier
     from judge.server.queue.embedded import embedded_workers
     from judge.server.queue.engine import migrate_queue
@@ -62,13 +64,17 @@ def command(
     from judge.server.standings import standings
     from judge.server.web.statements import prepare_statements
 
-    file = files.read_contest_file(contest_file, load_config()) if contest_file else None
+    config = load_config()
+    file = files.read_contest_file(contest_file, config) if contest_file else None
+    for listed in file.problems if file else ():
+        for warning in warnings_about(load_problem(listed.path, config)):
+            warn(warning)
     with listen(host, port) as listener:
         bootstrap.setup(migrate=True)
         migrate_queue()
         with embedded_workers(workers, sandbox):
             contest = Contest.objects.filter(active=True).first()
-            if file or practice or contest is None or contest.slug == files.PRACTICE:
+            if file or practice or contest is None or is_bundled_practice(contest):
                 contest = open_contest(file or files.practice())
             else:
                 echo(

@@ -9,7 +9,7 @@ import time
 import urllib.error
 import urllib.request
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 from urllib.parse import quote, urlsplit
 
@@ -70,7 +70,7 @@ class Site:
         self._submissions = f"contests/{quote(contests[0].id)}/submissions"
 
     def submit(self, problem: str, program: Program) -> Receipt:
-        files = [{"data": base64.b64encode(_zipped(program)).decode()}]
+        files = [{"data": base64.b64encode(_packed(program)).decode()}]
         body = {"problem_id": problem, "language_id": program.language, "files": files}
         try:
             return self._call(self._submissions, Receipt, body)
@@ -143,19 +143,24 @@ def _site_url(given: str) -> str:
     raise UsageError(f"'{given}' is not a site's address, such as http://localhost:8000")
 
 
-def _zipped(program: Program) -> bytes:
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """Undated, so that the same files give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _packed(program: Program) -> bytes:
     size_bytes = sum(
         len(each) if isinstance(each, bytes) else each.stat().st_size for each in program.sources.values()
     )
     if size_bytes > MAX_UPLOAD_BYTES:
         raise UsageError(f"{program.name}: a site takes at most {MAX_UPLOAD_BYTES // MIB} MiB")
-    buffer = io.BytesIO()
     try:
-        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, content in program.sources.items():
-                archive.writestr(name, read_content(content))
+        return zipped({name: read_content(content) for name, content in program.sources.items()})
     except OSError as error:
         raise UsageError(f"{error.filename}: {error.strerror}") from None
     except UnicodeError:
         raise UsageError(f"{program.name}: a file's name is not UTF-8; rename it") from None
-    return buffer.getvalue()

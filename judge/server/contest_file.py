@@ -1,5 +1,6 @@
 """Reads `contest.yaml`: the keys of a CLICS contest, and a few of judge's own."""
 
+import os
 import re
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
@@ -13,11 +14,11 @@ from judge.contest.model import Rules
 from judge.contest.names import tidy
 from judge.contest.times import is_clock, parse_clock_ms, parse_moment, parse_number
 from judge.errors import PackageError, UsageError, suggestion
-from judge.folders import bundled_folder
 from judge.model import Frozen
 from judge.packages import find_problem, is_package
 from judge.server.models import Feedback
 from judge.server.models.accounts import ID_PATTERN
+from judge.server.problems import bundled_problems
 from judge.yamlfile import Keys, YamlFile
 
 PRACTICE = "practice"  # the id of the practice site
@@ -107,8 +108,7 @@ class ContestFile(Frozen):
 
 def practice() -> ContestFile:
     """The bundled problems alone: those in ./problems may be a coming contest's."""
-    files = sorted((bundled_folder() / "problems").glob("*/problem.yaml"))
-    problems = tuple(ListedProblem(each.parent.name, "", each.parent) for each in files)
+    problems = tuple(ListedProblem(name, "", path) for name, path in bundled_problems().items())
     return ContestFile(PRACTICE, "", Settings("Practice", rules=Rules.IOI.value), problems)
 
 
@@ -176,13 +176,14 @@ class _Reader:
             raise PackageError(self._file.fault((), "a contest file has keys such as name and problems"))
         data = {}
         for spelling, value in self._file.data.items():
-            key = re.sub(r"[-\s]+", "_", str(spelling).lower())
-            key = _SYNONYMS.get(key, key)
+            key = _SYNONYMS.get(_plain_key(spelling), _plain_key(spelling))
             if key in self._spellings:
                 self._fault((spelling,), f"this says the same as '{self._spellings[key]}'; keep one")
             self._spellings[key] = spelling
-            if key == "start_time" or (value is not None and key not in _IGNORED):
-                data[key if key in _Text.__struct_fields__ else spelling] = _without_ignored(value or "")
+            if key == "problems" and isinstance(value, list):
+                data[key] = [_plain_entry(each) if isinstance(each, dict) else each for each in value]
+            elif key == "start_time" or (value not in (None, []) and key not in _IGNORED):
+                data[key if key in _Text.__struct_fields__ else spelling] = value or ""
         self._text = self._file.convert(_Text, data)
 
     def read(self) -> ContestFile:
@@ -278,19 +279,22 @@ class _Reader:
         if not given:
             raise UsageError("give the problem's id or path")
         folder = self._file.path.parent
+        expanded = os.path.expanduser(given)  # noqa: PTH111 (Path.expanduser raises on an unknown user)
         for start in (folder, folder / "problems"):
-            for path in (start / Path(given).expanduser(), start / f"{given}.zip"):
+            for path in (start / expanded, start / f"{given}.zip"):
                 if is_package(path) if path.is_dir() else path.is_file():
                     return find_problem(path).resolve()
         return find_problem(given).resolve()
 
 
-def _without_ignored(value: Any) -> Any:
-    if not isinstance(value, list):
-        return value
-    return [
-        {key: each[key] for key in each if key not in _IGNORED and each[key]}
-        if isinstance(each, dict)
-        else each
-        for each in value
-    ]
+def _plain_key(spelling: object) -> str:
+    return re.sub(r"[-\s]+", "_", str(spelling).lower())
+
+
+def _plain_entry(entry: dict[Any, Any]) -> dict[Any, Any]:
+    """An unknown key keeps its spelling, by which its line is found."""
+    return {
+        key if key in _Entry.__struct_fields__ else spelling: value
+        for spelling, value in entry.items()
+        if value and (key := _plain_key(spelling)) not in _IGNORED
+    }

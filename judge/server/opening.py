@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import slugify
 
-from judge.server.contest_file import ContestFile
+from judge.server.contest_file import PRACTICE, ContestFile
 from judge.server.models import Change, Contest, changing
 from judge.server.problems import add_problem, free_label
 from judge.server.queue.packages import store_package
@@ -31,20 +31,33 @@ def open_contest(file: ContestFile) -> Contest:
         Contest.objects.filter(active=True).exclude(pk=contest.pk).update(active=False)
         with changing(contest.pk) as changes:
             contest = changes.contest
-            was_ending = contest.end
             for key, value in applied["settings"].items():
                 if not before or value != before["settings"].get(key):
                     setattr(contest, key, getattr(file.settings, key))
-            if contest.duration and contest.start is None:
-                contest.start = timezone.now().replace(microsecond=0)
-            if contest.thawed and contest.end and contest.end != was_ending and contest.thawed < contest.end:
-                contest.thawed = None  # a rehearsal's, which would leave the contest with no freeze
+            _reconcile_times(contest, file)
             if applied["labels"] != before.get("labels"):
                 changes.extend(Change.PROBLEM, _arrange(contest, applied["labels"], before.get("labels", [])))
             contest.active, contest.applied_file = True, applied | {"packages": packages}
             contest.save()
             changes.add(Change.CONTEST, contest.pk)
     return contest
+
+
+def is_bundled_practice(contest: Contest) -> bool:
+    """False where a file has taken the practice site over, by its id."""
+    return contest.slug == PRACTICE and not contest.applied_file.get("path")
+
+
+def _reconcile_times(contest: Contest, file: ContestFile) -> None:
+    """Some of them may be the file's, and others the organisers'."""
+    if contest.start and not contest.duration:
+        contest.duration = file.settings.duration
+    if not contest.duration:
+        contest.start = None
+    elif contest.start is None:
+        contest.start = timezone.now().replace(microsecond=0)
+    if contest.thawed and contest.end and contest.thawed < contest.end:
+        contest.thawed = None  # such as a rehearsal's, which would leave the contest with no freeze
 
 
 def _find(file: ContestFile, applied: dict[str, Any]) -> Contest | None:
@@ -63,7 +76,7 @@ def _find(file: ContestFile, applied: dict[str, Any]) -> Contest | None:
 def _slug(file: ContestFile) -> str:
     name = file.settings.name
     plain = slugify(name)
-    if file.id or (name.isascii() and 0 < len(plain) <= 36):
+    if file.id or (name.isascii() and 0 < len(plain) <= 36 and plain != PRACTICE):
         return file.id or plain
     return f"{plain[:29].strip('-') or 'contest'}-{sha256(name.encode()).hexdigest()[:6]}"
 

@@ -9,6 +9,7 @@ from string import ascii_uppercase
 from judge import model
 from judge.config import Config, load_config
 from judge.errors import UsageError
+from judge.folders import bundled_folder
 from judge.packages import load_problem
 from judge.server.models import Change, Contest, Problem, ProblemVersion, changing
 from judge.server.models.accounts import ID_PATTERN
@@ -20,6 +21,12 @@ from judge.server.text import gettext as _
 @cache
 def site_config() -> Config:
     return load_config()
+
+
+def bundled_problems() -> dict[str, Path]:
+    return {
+        each.parent.name: each.parent for each in sorted(bundled_folder().glob("problems/*/problem.yaml"))
+    }
 
 
 def package_of(problem: Problem) -> model.Problem:
@@ -35,7 +42,8 @@ def add_problem(
     A problem of the same name gets a new version, unless its package is unchanged. Nothing is rejudged.
     """
     loaded = load_problem(path, site_config())
-    name = name or re.sub(r"[^A-Za-z0-9_.-]+", "-", loaded.name).strip("-.")[:36].rstrip(".")
+    # Other letters are kept, to be refused: without them, the name might be another problem's.
+    name = name or re.sub(r"[^\w.-]+", "-", loaded.name).strip("-.")[:36].rstrip(".")
     if not re.match(ID_PATTERN, name):
         advice = _("Name the problem with up to 36 Latin letters, digits, dots, hyphens or underscores.")
         raise UsageError(f"{name or loaded.name}: {advice}")
@@ -57,10 +65,28 @@ def add_problem(
         problem.label = label or problem.label
         if problem.version is None or problem.version.package_id != package.pk:
             problem.version = _new_version(problem, package.pk, loaded)
-        problem.open_to_hacks &= hacks_cost_points(loaded)
+        problem.open_to_hacks &= not why_no_hacks(loaded)
         problem.save()
         changes.add(Change.PROBLEM, problem.pk)
     return problem
+
+
+def why_no_hacks(package: model.Problem) -> str:
+    """Empty if the problem can be open to them."""
+    if not package.validators:
+        return _("{name} has no validator, so it cannot be open to hacks.", name=package.name)
+    if not hacks_cost_points(package):
+        return _(
+            "{name} gives points test by test, so it cannot be open to hacks: a hack would cost no points.",
+            name=package.name,
+        )
+    return ""
+
+
+def warnings_about(package: model.Problem, *, was_open_to_hacks: bool = False) -> list[str]:
+    """What the organiser who adds it should know."""
+    obstacle = why_no_hacks(package) if package.open_to_hacks or was_open_to_hacks else ""
+    return [obstacle, *package.warnings] if obstacle else list(package.warnings)
 
 
 def free_label(taken: set[str]) -> str:

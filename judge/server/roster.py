@@ -55,6 +55,7 @@ def read_roster(content: bytes, filename: str) -> list[Entry]:
         cells = {column: row[at] for column, at in columns.items() if at < len(row)}
         in_parts = f"{cells.pop('first_name', '')} {cells.pop('last_name', '')}"
         cells["display_name"] = tidy(cells.get("display_name") or in_parts)
+        cells["affiliation"] = tidy(cells.get("affiliation", ""))
         entries.append(Entry(place, cells.pop("name", ""), **cells))
     if not entries:
         raise UsageError(f"{filename}: there is nobody below the header")

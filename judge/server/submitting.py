@@ -1,8 +1,5 @@
 """Takes in submissions, trials and hacks. Each is stored, with its job, before the caller hears of it."""
 
-import io
-import zipfile
-import zlib
 from collections.abc import Mapping
 from datetime import datetime
 from http import HTTPStatus
@@ -10,14 +7,15 @@ from http import HTTPStatus
 from django.utils import timezone
 
 from judge.config import Language
-from judge.errors import UsageError
+from judge.errors import PackageError, UsageError
 from judge.grading.admission import OUTPUTS, admit
 from judge.languages import detect_language
 from judge.languages.sources import sources_in
-from judge.model import MIB, Program
-from judge.packages.paths import is_metadata
+from judge.model import Program
+from judge.packages.archive import read_files
 from judge.server import throttle
 from judge.server.access import Viewer
+from judge.server.client import MAX_UPLOAD_BYTES
 from judge.server.models import (
     Change,
     Contest,
@@ -35,7 +33,6 @@ from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 
 MAX_FILES = 200
-MAX_UPLOAD_BYTES = 6 * MIB  # of all files together, or of one input
 _TOO_LARGE = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
 
 
@@ -75,11 +72,12 @@ def submit(
     if not (problem.visible or viewer.is_organiser):
         raise Refusal(_("This problem was withdrawn."), HTTPStatus.FORBIDDEN)
     if input is not None:
-        _check_input(input)
+        _check_size(len(input), MAX_UPLOAD_BYTES)
         if not takes_trials(problem):
             raise Refusal(_("This problem cannot be run on your own input."))
     _check_files(files, entry)
     language = _settle_language(contest, problem, files, language)
+    entry = _settle_entry(entry, files, site_config().languages.get(language))
     size_bytes = sum(map(len, files.values()))
     limit_bytes = MAX_UPLOAD_BYTES if language == OUTPUTS else problem.latest.source_limit_kib * 1024
     _check_size(size_bytes, limit_bytes)
@@ -112,7 +110,7 @@ def hack(viewer: Viewer, target: Submission, input: bytes) -> Hack:
     """Raises Refusal."""
     if viewer.user is None or not viewer.may_hack(target):
         raise Refusal(_("You may not hack this submission."), HTTPStatus.FORBIDDEN)
-    _check_input(input)
+    _check_size(len(input), MAX_UPLOAD_BYTES)
     with changing(target.contest_id) as changes:
         if not viewer.is_organiser:
             throttle.HACKS.spend(viewer.user.pk)
@@ -125,28 +123,17 @@ def hack(viewer: Viewer, target: Submission, input: bytes) -> Hack:
 
 
 def unzip(archive: bytes) -> dict[str, bytes]:
-    """The files of a zipped submission, out of any folder that wraps them all. Raises Refusal."""
+    """The files of a zipped submission, out of any folders that wrap them all. Raises Refusal."""
+
+    def check(count: int, size_bytes: int) -> None:
+        _check_count(count)
+        _check_size(size_bytes, MAX_UPLOAD_BYTES)
+
     try:
-        with zipfile.ZipFile(io.BytesIO(archive)) as opened:
-            members = [
-                each
-                for each in opened.infolist()
-                if not each.is_dir() and not any(map(is_metadata, each.filename.split("/")))
-            ]
-            _check_count(len(members))
-            _check_size(sum(each.file_size for each in members), MAX_UPLOAD_BYTES)
-            files = {}
-            for member in members:
-                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    raise NotImplementedError  # the other methods expand without a bound
-                with opened.open(member) as file:
-                    files[member.filename.replace("\\", "/")] = file.read(member.file_size)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError):
-        raise Refusal(_("The zip file is damaged, encrypted or compressed in an unusual way.")) from None
-    _check_files(files, "")
-    if len({name.partition("/")[0] for name in files}) == 1 and all("/" in name for name in files):
-        return {name.partition("/")[2]: content for name, content in files.items()}
-    return files
+        return read_files(archive, check)
+    except PackageError as error:
+        cause = error.faults[0].partition(": ")[2][:300]
+        raise Refusal(_("The zip file is damaged, or cannot be used: {cause}", cause=cause)) from None
 
 
 def _check_count(files: int) -> None:
@@ -162,21 +149,15 @@ def _check_size(size_bytes: int, limit_bytes: int) -> None:
         )
 
 
-def _check_input(input: bytes) -> None:
-    _check_size(len(input), MAX_UPLOAD_BYTES)
-
-
 def _check_files(files: Mapping[str, bytes], entry: str) -> None:
     _check_count(len(files))
     if not any(content.strip() for content in files.values()):
         raise Refusal(_("The submission is empty. Paste your source, or choose a file."))
-    folders = {name[:index] for name in files for index, sign in enumerate(name) if sign == "/"}
     for name in [*files, entry] if entry else files:
         if (
             not name.isprintable()
             or len(name.encode()) > 200
             or any(part in ("", ".", "..") for part in name.split("/"))
-            or (name in folders and name in files)
         ):
             raise Refusal(_("{name} cannot be used as a file name. Rename the file.", name=repr(name[:60])))
 
@@ -201,3 +182,12 @@ def _settle_language(
     if language or found:
         raise Refusal(_("That language is not taken here. Choose one of {names}.", names=names))
     raise Refusal(_("The file name does not tell the language. Choose one of {names}.", names=names))
+
+
+def _settle_entry(entry: str, files: Mapping[str, bytes], language: Language | None) -> str:
+    """One that names no file would fail every test, and cost a penalty."""
+    if not entry or language is None or not any(map(language.uses, ("entry", "siblings", "main_class"))):
+        return ""
+    if entry in files or language.uses("main_class"):
+        return entry
+    raise Refusal(_("The entry point must be one of the files: {names}.", names=", ".join(files)[:300]))

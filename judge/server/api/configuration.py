@@ -110,19 +110,18 @@ def own_language(id: str) -> str:
 
 
 def languages(viewer: Viewer) -> list[shapes.Language]:
-    """Those allowed, and any that was used before it was forbidden."""
-    allowed = set(viewer.contest.languages or site_config().languages)
-    others = viewer.submissions().exclude(language__in=allowed)
-    used = set(others.values_list("language", flat=True).distinct()) if viewer.contest.languages else set()
+    """Those allowed, and any other that a submission has: one since forbidden, or that of outputs."""
+    known = site_config().languages
+    allowed = [id for id in known if id in (viewer.contest.languages or known)]
+    used = viewer.submissions().exclude(language__in=allowed).values_list("language", flat=True).distinct()
     return [
         {
             "id": clics_language(id),
-            "name": language.name,
+            "name": known[id].name if id in known else id,
             "entry_point_required": False,
-            "extensions": [extension.removeprefix(".") for extension in language.extensions],
+            "extensions": [each.removeprefix(".") for each in known[id].extensions] if id in known else [],
         }
-        for id, language in site_config().languages.items()
-        if id in allowed | used
+        for id in (*allowed, *sorted(used))
     ]
 
 
@@ -135,12 +134,13 @@ def problems(viewer: Viewer) -> list[shapes.Problem]:
             "label": problem.label,
             "name": version.title() or problem.name,
             "ordinal": ordinal,
-            "time_limit": round(version.time_limit_s, 3),
             "memory_limit": version.memory_limit_mib,
             "output_limit": version.output_limit_mib,
             "code_limit": version.source_limit_kib,
             "test_data_count": version.test_count,
         }
+        if not version.time_limit_pending:
+            shape["time_limit"] = round(version.time_limit_s, 3)
         if is_scored(viewer) and version.max_score is not None:
             shape["max_score"] = float(version.max_score)
         found.append(shape)

@@ -6,7 +6,7 @@ see leaves no trace, not even a gap in the tokens, and a thaw or a rejudge needs
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from hashlib import blake2s
 from typing import Any
 
@@ -15,10 +15,9 @@ from django.db.models import Q, QuerySet
 
 from judge.server.access import Viewer
 from judge.server.api import activity, configuration, scoreboard
+from judge.server.api.shapes import Objects
 from judge.server.models import Change, Contest, Event, Judgement, Role, Submission, User
 from judge.server.standings import definition
-
-Objects = Sequence[Mapping[str, Any]]
 
 # An object comes after those that it refers to.
 _ORDER = (
@@ -103,10 +102,13 @@ class Journal:
         if happened(Change.USER):
             found["teams"] = configuration.teams(viewer)
             found["organizations"] = configuration.organizations(viewer)
-        if happened(Change.PROBLEM, Change.CONTEST):
+        if redefined := happened(Change.PROBLEM, Change.CONTEST):
             found["problems"] = configuration.problems(viewer)
-            found["languages"] = configuration.languages(viewer)
             found["judgement-types"] = configuration.judgement_types(viewer)
+        if redefined or any(
+            each["language_id"] not in self._told["languages"] for each in found["submissions"]
+        ):
+            found["languages"] = configuration.languages(viewer)
         found["contest"] = [configuration.contest(viewer)]
         return found, stale
 

@@ -1,8 +1,6 @@
 """The routes that only read."""
 
-import io
-import zipfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from http import HTTPStatus
 from typing import Any
 
@@ -18,13 +16,14 @@ from judge.server.api import activity, configuration, scoreboard, shapes
 from judge.server.api.callers import signed_in, viewer_of
 from judge.server.api.feed import feed_for
 from judge.server.api.replies import ERRORS, reply
+from judge.server.api.shapes import Objects
+from judge.server.client import zipped
 from judge.server.models import Judgement, Submission, User
 from judge.server.refusals import Refusal
 
 CONTEST = "/contests/{contest_id}"
 _NDJSON = "application/x-ndjson"
 
-Objects = Sequence[Mapping[str, Any]]
 Filters = Mapping[str, str]
 
 
@@ -236,12 +235,9 @@ def _submission(viewer: Viewer, id: str, is_allowed: Callable[[Submission], bool
 def files(request: HttpRequest, contest_id: str, id: str) -> HttpResponse:
     """The sources, for their author, the organisers, and those who may hack them."""
     viewer = viewer_of(request, contest_id)
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in _submission(viewer, id, viewer.sees_source).sources().items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    sources = _submission(viewer, id, viewer.sees_source).sources()
     headers = {"Content-Disposition": 'attachment; filename="files.zip"'}
-    return HttpResponse(buffer.getvalue(), content_type="application/zip", headers=headers)
+    return HttpResponse(zipped(sources), content_type="application/zip", headers=headers)
 
 
 def outcome(request: HttpRequest, contest_id: str, id: str) -> HttpResponse:

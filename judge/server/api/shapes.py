@@ -1,11 +1,14 @@
 """The objects of the Contest API, version 2026-01. OpenAPI and the `access` endpoint are made from these."""
 
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 VERSION = "2026-01"
+
+Objects = Sequence[Mapping[str, Any]]  # of any of the shapes below
 
 
 def absolute(moment: datetime) -> str:
@@ -85,7 +88,7 @@ class Problem(TypedDict):
     label: str
     name: str
     ordinal: int
-    time_limit: float
+    time_limit: NotRequired[float]  # absent until a worker has derived it
     memory_limit: int
     output_limit: int
     code_limit: int
@@ -128,7 +131,7 @@ class Submission(TypedDict):
     id: str
     language_id: str
     problem_id: str
-    team_id: str | None
+    team_id: str | None  # None: an organiser's, which the specification allows though its schema does not
     time: str
     contest_time: str
     entry_point: str | None

@@ -195,8 +195,9 @@ def _problem(viewer: Viewer, given: str) -> Problem:
         return exact[0]
     problems = list(viewer.problems())
     names = [each.name for each in problems]
+    by_label = {each.label: each for each in problems}
     loosely = {key.lower(): each for each in problems for key in (each.label, each.name)}
-    if found := loosely.get(given.lower()):
+    if found := by_label.get(given) or loosely.get(given.lower()):
         return found
     hint = suggestion(given[:40], names) or f" The problems are {', '.join(names) or 'still to come'}."
     raise Refusal(f"There is no problem '{given[:40]}'.{hint}")

@@ -43,7 +43,7 @@ class Board:
         return Markup(self._macros.score_chart(self.standings))
 
     def search(self, query: str) -> Sequence[Row]:
-        words = _fold(query).split()
+        words = _for_search(query).split()
         if not words:
             return self.standings.rows
         rows = zip(self.standings.rows, self._names, strict=True)
@@ -56,7 +56,10 @@ class Board:
 
     @cached_property
     def _names(self) -> list[str]:
-        return [_fold(f"{row.team.name} {row.team.id} {row.team.affiliation}") for row in self.standings.rows]
+        return [
+            _for_search(f"{row.team.name} {row.team.id} {row.team.affiliation}")
+            for row in self.standings.rows
+        ]
 
     @cached_property
     def _frame(self) -> list[bytes]:
@@ -99,8 +102,8 @@ def _without_problems(shown: Standings) -> Standings:
     return replace(shown, contest=replace(shown.contest, tasks=()), rows=rows, summary=())
 
 
-def _fold(text: str) -> str:
-    """Case and accents make no difference to a search."""
+def _for_search(text: str) -> str:
+    """Without case, and also without accents, which do tell names apart elsewhere."""
     return "".join(
         each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each)
     ).casefold()

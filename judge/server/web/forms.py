@@ -60,8 +60,10 @@ def _code_field(rows: int) -> forms.CharField:
     return forms.CharField(required=False, strip=False, widget=widget)
 
 
-def _password_field(purpose: str) -> forms.CharField:
-    return forms.CharField(max_length=200, strip=False, widget=forms.PasswordInput({"autocomplete": purpose}))
+def _password_field(*, is_new: bool) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password" if is_new else "current-password"})
+    validators = [validate_password] if is_new else []
+    return forms.CharField(max_length=200, strip=False, widget=widget, validators=validators)
 
 
 def _typed(text: str) -> bytes:
@@ -74,7 +76,7 @@ class LoginForm(Form):
     username = forms.CharField(
         max_length=100, widget=forms.TextInput({"autocomplete": "username", "autofocus": True, **_VERBATIM})
     )
-    password = _password_field("current-password")
+    password = _password_field(is_new=False)
 
 
 class ProfileForm(Form):
@@ -100,20 +102,12 @@ class NewUserForm(ProfileForm):
 
 
 class RegisterForm(NewUserForm):
-    password = _password_field("new-password")
-
-    def clean_password(self) -> str:
-        validate_password(self.cleaned_data["password"])
-        return str(self.cleaned_data["password"])
+    password = _password_field(is_new=True)
 
 
 class PasswordForm(Form):
-    old_password = _password_field("current-password")
-    password = _password_field("new-password")
-
-    def clean_password(self) -> str:
-        validate_password(self.cleaned_data["password"])
-        return str(self.cleaned_data["password"])
+    old_password = _password_field(is_new=False)
+    password = _password_field(is_new=True)
 
 
 class InputForm(Form):

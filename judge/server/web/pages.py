@@ -73,18 +73,12 @@ class Visit:
         if not self.user.is_organiser:
             raise Refusal(_("This is for the organisers."), HTTPStatus.FORBIDDEN)
 
-    def render(self, template: str, status: int = HTTPStatus.OK, **context: object) -> HttpResponse:
+    def render(self, template: str, **context: object) -> HttpResponse:
         notices = list(messages.get_messages(self.request))
-        return HttpResponse(self._html(template, notices=notices, **context), status=status)
+        return HttpResponse(self._html(template, notices=notices, **context))
 
     def live(
-        self,
-        template: str,
-        every_s: float | None,
-        status: int = HTTPStatus.OK,
-        *,
-        drawn: bytes = b"",
-        **context: object,
+        self, template: str, every_s: float | None, *, drawn: bytes = b"", **context: object
     ) -> HttpResponse:
         """A page whose part `live/TEMPLATE` the browser asks for again, until `every_s` is None.
 
@@ -95,7 +89,7 @@ class Visit:
         tag = f'"{sha256(part).hexdigest()[:24]}"'
         if not self.is_poll:
             live = {"html": _SLOT, "tag": tag, "every_s": every_s, "url": self._poll_url()}
-            response = self.render(template, status, live=live, **context)
+            response = self.render(template, live=live, **context)
             response.content = _filled(response.content, part)
             return response
         headers = {"ETag": tag, "X-Poll-Seconds": str(every_s or 0), "Cache-Control": "no-store"}

@@ -127,8 +127,7 @@ class Scene:
                 problem=Problem.objects.get(name=problem),
                 user=User.objects.get(username=team),
                 received=at(minute),
-                language="python",
-                **fields,
+                **{"language": "python", **fields},
             )
             SourceFile.objects.create(submission=submission, name="a.py", content=f"# by {team}".encode())
             Judgement.objects.create(pk=id, submission=submission, queued=at(minute))

@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from judge.errors import UsageError
@@ -21,6 +23,11 @@ def test_a_list_as_spreadsheets_save_it(text):
         ("007", "Kim, 민수", "KAIST"),
         ("bob", "", ""),
     ]
+
+
+def test_an_affiliation_is_the_same_however_it_was_typed():
+    rows = f"username,school\nada,서울대 공대\nbob,{unicodedata.normalize('NFD', '서울대  공대')}\n"
+    assert {each.affiliation for each in read_roster(rows.encode(), "teams.csv")} == {"서울대 공대"}
 
 
 @pytest.mark.parametrize(

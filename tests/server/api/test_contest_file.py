@@ -1,12 +1,13 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from msgspec.structs import replace
 
 from judge.config import load_config
 from judge.errors import PackageError
 from judge.server.contest_file import parse_length, practice, read_contest_file
 from judge.server.models import Contest
-from judge.server.opening import open_contest
+from judge.server.opening import is_bundled_practice, open_contest
 from tests.conftest import write_files
 
 CONFIG = load_config()
@@ -52,8 +53,9 @@ def test_a_clean_file(read, tmp_path):
         ("5:00:00", "5:00"),
         ("5:00:00", "4h 60 min"),
         ("scoreboard_freeze_duration: 1:00:00", "freeze: 1시간"),
-        ("20\n", "0:20:00\nscoreboard_type: Pass-Fail\nbanner: []\ndescription:\n"),
+        ("20\n", "0:20:00\nscoreboard_type: Pass-Fail\nbanner: []\nlanguages: []\ndescription:\n"),
         ("[sums, tree]", "\n- {id: sums, rgb: '#f00', name: Sums}\n- path: problems/tree"),
+        ("[sums, tree]", "\n- {ID: sums, Test-Data-Count: 1}\n- Path: problems/tree"),
     ],
 )
 def test_other_spellings_mean_the_same(read, change):
@@ -80,6 +82,8 @@ def test_other_spellings_mean_the_same(read, change):
         (("penalty_time: 20", "languages: [pyton]"), ":5: languages: unknown language 'pyton'. Did you mean"),
         (("penalty_time: 20", "id: a b"), ":5: id: 'a b' cannot be an id"),
         (("[sums, tree]", "\n- sums\n- lgo"), ":8: problems: there is no problem or folder named 'lgo'"),
+        (("tree", "~nobody-here/x"), ":6: problems: there is no problem or folder named"),
+        (("tree", "{id: tree, Lable: B}"), ":6: problems.Lable: unknown key. Did you mean 'label'?"),
         (("tree", "sums"), ":6: problems: 'sums' is listed twice"),
         (("name: Spring Cup", "name:"), ":1: name: the contest needs a name"),
         ((CLEAN, "- a list"), ":1: a contest file has keys"),
@@ -142,3 +146,30 @@ def test_practice_has_only_the_bundled_problems_and_no_clock(read, tmp_path, mon
     monkeypatch.chdir(tmp_path)
     assert "tree" not in [each.name for each in practice().problems]
     assert "logo" in [each.name for each in practice().problems] and practice().settings.duration is None
+
+
+def test_a_contest_named_practice_is_not_the_practice_site(db, read):
+    site = open_contest(replace(practice(), problems=()))
+    rehearsal = open_contest(read(CLEAN, ("Spring Cup", "Practice")))
+    assert rehearsal != site and rehearsal == open_contest(read(CLEAN, ("Spring Cup", "Practice")))
+    taken_over = open_contest(read(f"{CLEAN}id: practice\n"))
+    assert [is_bundled_practice(each) for each in (site, rehearsal, taken_over)] == [True, False, False]
+
+
+def test_a_file_that_loses_its_duration_stops_the_clock(db, read):
+    assert open_contest(read("name: Cup\nduration: 2h\n")).phase() == "running"
+    assert open_contest(read("name: Cup\n")).phase() == "practice"
+
+
+def test_a_new_start_in_the_file_has_an_end_though_the_site_had_none(db, read):
+    open_contest(read())
+    Contest.objects.update(start=None, duration=None, freeze_duration=None)
+    assert open_contest(read()).start is None
+    assert open_contest(read(CLEAN, ("-04-", "-05-"))).end == datetime(2026, 5, 1, 6, tzinfo=UTC)
+
+
+def test_a_thaw_in_the_file_never_falls_inside_a_contest_extended_on_the_site(db, read):
+    open_contest(read())
+    Contest.objects.update(duration=timedelta(hours=6))
+    contest = open_contest(read(CLEAN + "scoreboard_thaw_time: 2026-04-01 15:30 +09:00\n"))
+    assert contest.is_frozen(contest.end - timedelta(seconds=1))

@@ -160,6 +160,15 @@ def test_a_hacks_rejudge_counts_while_it_is_still_open(scene):
     assert sum(each["current"] for each in follower.objects["judgements"].values()) == 2
 
 
+@pytest.mark.parametrize("allowed", [[], ["cpp"]])
+def test_outputs_have_a_language_to_refer_to(scene, allowed):
+    scene.change(languages=allowed)
+    follower = Follower(scene, None)
+    for language in ("cpp", "text", "outputs"):
+        scene.submit("ada", "sums", 10, "WA", language=language)
+        follower.check()
+
+
 def test_any_token_resumes_and_an_unknown_one_is_refused(scene):
     scene.submit("ada", "sums", 10, "AC")
     events = scene.events()

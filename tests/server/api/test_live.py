@@ -20,6 +20,7 @@ from tests.server.live import LiveServer, basic, wait_for
 API = "/api/contests/cup"
 FILES = {
     "contest.yaml": "id: cup\nname: The Cup\nstart_time: now\nduration: 2h\nproblems: [sums]\n",
+    "sums/problem.yaml": "title: Sums\nopen_to_hacks: true\ntests: ['*.in']\n",
     "sums/1.in": "1 2\n",
     "sums/1.ans": "3\n",
     "right.py": "print(sum(map(int, input().split())))\n",
@@ -40,6 +41,7 @@ def test_a_contest_from_the_terminal(home, tmp_path):
     ada = server.add_user("ada")
     with server:
         assert "judge user add NAME --organiser" in server.log
+        assert "Warning: sums has no validator, so it cannot be open to hacks" in server.log
         feed = server.open(f"{API}/event-feed")
         assert feed.headers["Content-Type"] == "application/x-ndjson"
         check_submitting(server, ada)

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from judge.server.api import shapes
 from judge.server.api.reading import COLLECTIONS
-from judge.server.models import Problem, Submission
+from judge.server.models import Problem, ProblemVersion, Submission
 from judge.server.problems import add_problem
 from tests.conftest import write_files
 from tests.server.api.scene import END, Scene, at, upload
@@ -122,6 +122,23 @@ def test_a_submission_is_stored_at_the_time_of_receipt(scene, post):
     assert post().status_code == 201 and len(scene.get("submissions")) == 2
 
 
+def test_a_label_wins_over_a_name_in_another_case(scene, post, tmp_path):
+    add_problem(scene.contest, tmp_path / "sums", name="a")
+    assert [post(problem_id=each).json()["problem_id"] for each in "AaBb"] == ["sums", "a", "a", "a"]
+
+
+def test_an_entry_point_that_would_fail_every_test_is_refused(post):
+    assert "a.py" in post(entry_point="Main").json()["message"]
+    cpp = post(entry_point="main", language_id="cpp", files=upload({"a.cpp": "int main() {}"}))
+    java = post(entry_point="Main", language_id="java", files=upload({"Main.java": "class Main {}"}))
+    assert (cpp.json()["entry_point"], java.json()["entry_point"]) == (None, "Main")
+
+
+def test_a_time_limit_is_not_told_until_it_is_derived(scene):
+    ProblemVersion.objects.filter(problem__name="tree").update(time_limit_pending=True)
+    assert [each.get("time_limit") for each in scene.get("problems")] == [2, None]
+
+
 def test_bad_submissions_are_refused_with_the_cause(scene, post):
     for changes, status, words in [
         ({"problem_id": "sum"}, 400, "Did you mean 'sums'?"),
@@ -134,7 +151,8 @@ def test_bad_submissions_are_refused_with_the_cause(scene, post):
         ({"files": [{"data": "é"}]}, 400, "base64"),
         ({"files": [{"data": "AAAA"}]}, 400, "zip"),
         ({"files": [{"data": "", "mime": "text/plain"}]}, 400, "mime"),
-        ({"files": upload({"../a.py": "1"})}, 400, "file name"),
+        ({"files": upload({"../a.py": "1"})}, 400, "../a.py"),
+        ({"files": upload({"a\x1b.py": "1"})}, 400, "a\\x1b.py"),
         ({"files": upload({"a.py": "#" * 7_000_000})}, 413, "limit"),
         ({"files": [{"data": "A" * 9_000_000}]}, 413, "too large"),
     ]:

@@ -92,6 +92,7 @@ def test_a_user_changes_their_password_and_makes_a_token(scene):
         ({"upload": {"풀이.PY": b"\xff\r\n"}}, {"풀이.PY": b"\xff\r\n"}, "python"),
         ({"upload": {"a.c": b"a", "a.h": b"b"}}, {"a.c": b"a", "a.h": b"b"}, "c"),
         ({"upload": {"s.ZIP": zipped({"s/a.py": "a", "__MACOSX/s/._a.py": "b"})}}, {"a.py": b"a"}, "python"),
+        ({"upload": {"s.zip": zipped({"s\\": "", "s\\a.c": "a", "s\\Thumbs.db": "b"})}}, {"a.c": b"a"}, "c"),
     ],
 )
 def test_a_submission_is_stored_with_its_job(scene, given, files, language):
@@ -115,7 +116,9 @@ def test_a_submission_is_stored_with_its_job(scene, given, files, language):
         ({"upload": ("a.py", b"#" * 9_000_000)}, 413, "at most 8 MiB"),
         ({"upload": ("a.zip", b"PK")}, 400, "damaged"),
         ({"upload": ("a.zip", zipped({"a.py": b"#" * 7_000_000}))}, 413, "the limit is"),
-        ({"upload": ("a.zip", zipped({"../a.py": "1"}))}, 400, "cannot be used as a file name"),
+        ({"upload": ("a.zip", zipped({"../a.py": "1"}))}, 400, "../a.py"),
+        ({"upload": ("a.zip", zipped({"a.py": "1", "./a.py": "2"}))}, 400, "twice"),
+        ({"upload": ("a" * 200 + ".py", b"1")}, 400, "cannot be used as a file name"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -125,6 +128,14 @@ def test_a_refusal_names_its_cause_and_keeps_what_was_typed(scene, given, status
     assert (response.status_code, cause in response.text) == (status, True)
     assert ("KEPT" in response.text) == (given.get("source") == "KEPT")
     assert not Submission.objects.exists()
+
+
+def test_outputs_are_judged_though_their_code_comes_with_them(scene, engine, tmp_path):
+    files = {**PACKAGE, "problem.yaml": PACKAGE["problem.yaml"] + "output_only: true\n"}
+    add_problem(scene.contest, write_files(tmp_path / "sum", files))
+    scene.client("ada").post(SUBMIT, {"upload": [Upload("1.out", b"3\n"), Upload("make.py", b"print(0)")]})
+    judge_pending(engine)
+    assert (Submission.objects.get().language, Judgement.objects.get().verdict) == ("outputs", "AC")
 
 
 def test_a_burst_passes_and_a_flood_does_not(scene):

@@ -75,13 +75,25 @@ def test_a_package_is_uploaded_replaced_and_withdrawn(scene):
     assert scene.client("ada").get("/problems/My-echo").status_code == 404
 
 
-def test_a_problem_scored_test_by_test_takes_no_hacks(scene):
+def test_a_file_name_is_not_cut_down_to_that_of_another_problem(scene):
+    package = Upload("두 번째 sum.zip", zipped({"1.in": "1\n", "1.ans": "1\n"}))
+    assert "Name the problem" in scene.client("olga").post("/organise/problems", {"package": package}).text
+    assert Problem.objects.get().version.number == 1
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({**PACKAGE, "problem.yaml": PACKAGE["problem.yaml"] + "scoring: each\n"}, "points test by test"),
+        ({name: text for name, text in PACKAGE.items() if name != "validator.py"}, "has no validator"),
+    ],
+)
+def test_a_problem_on_which_no_hack_could_count_takes_none(scene, files, cause):
     client, ticked = scene.client("olga"), {"label": "A", "ordinal": 0, "open_to_hacks": "on"}
     assert client.post("/organise/problems/sum", ticked).status_code == 302
-    files = {**PACKAGE, "problem.yaml": PACKAGE["problem.yaml"] + "scoring: each\n"}
     uploaded = client.post("/organise/problems", {"package": Upload("sum.zip", zipped(files))}, follow=True)
-    assert "cannot be open to hacks" in uploaded.text
-    assert "cannot be open to hacks" in client.post("/organise/problems/sum", ticked).text
+    assert cause in uploaded.text
+    assert cause in client.post("/organise/problems/sum", ticked).text
     assert not Problem.objects.get().open_to_hacks
 
 

@@ -9,10 +9,8 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 
 from judge.errors import UsageError
-from judge.folders import bundled_folder
 from judge.server.models import Change, Phase, Problem, changing
-from judge.server.problems import add_problem, package_of
-from judge.server.queue.versions import hacks_cost_points
+from judge.server.problems import add_problem, bundled_problems, package_of, warnings_about, why_no_hacks
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.organiser_forms import PackageForm, ProblemForm
@@ -25,7 +23,7 @@ from judge.server.web.views.problems import find_problem
 @page(Who.ORGANISERS, "GET", "POST")
 def index(visit: Visit) -> HttpResponse:
     problems = list(visit.viewer.problems())
-    bundled = {path.parent.name: path.parent for path in bundled_folder().glob("problems/*/problem.yaml")}
+    bundled = bundled_problems()
 
     def add(given: dict[str, Any]) -> Problem:
         with tempfile.TemporaryDirectory(prefix="judge-upload-") as folder:
@@ -35,16 +33,14 @@ def index(visit: Visit) -> HttpResponse:
             except UsageError as error:
                 raise Refusal(str(error).replace(f"{folder}/", "")) from None
 
-    form = PackageForm(sorted(bundled), **visit.posted())
+    form = PackageForm(list(bundled), **visit.posted())
     if problem := form.attempt(add):
-        package = package_of(problem)
         if visit.viewer.phase is Phase.BEFORE:
             prepare_statements([problem])
-        for warning in package.warnings[:5]:
-            messages.warning(visit.request, warning[:300])
         before = next((each for each in problems if each.pk == problem.pk), None)
-        if (package.open_to_hacks or (before and before.open_to_hacks)) and not hacks_cost_points(package):
-            messages.warning(visit.request, _why_no_hacks(problem))
+        was_open = before is not None and before.open_to_hacks
+        for warning in warnings_about(package_of(problem), was_open_to_hacks=was_open)[:5]:
+            messages.warning(visit.request, warning[:300])
         if before is None:
             notice = _("Added {name}.", name=problem.name)
         elif before.version_id == problem.version_id:
@@ -56,13 +52,6 @@ def index(visit: Visit) -> HttpResponse:
             )
         return visit.done(url("organise-problems"), notice)
     return with_status(visit.render("organise/problems.html", problems=problems, form=form), form.refusal)
-
-
-def _why_no_hacks(problem: Problem) -> str:
-    return _(
-        "{name} gives points test by test, so it cannot be open to hacks: a hack would cost no points.",
-        name=problem.name,
-    )
 
 
 def _save(upload: "UploadedFile[bytes]", folder: Path) -> Path:
@@ -79,8 +68,8 @@ def _save(upload: "UploadedFile[bytes]", folder: Path) -> Path:
 @page(Who.ORGANISERS, "POST")
 def edit(visit: Visit, name: str) -> HttpResponse:
     problem, given = find_problem(visit, name), ProblemForm(**visit.posted()).require()
-    if given["open_to_hacks"] and not hacks_cost_points(package_of(problem)):
-        raise Refusal(_why_no_hacks(problem))
+    if given["open_to_hacks"] and (obstacle := why_no_hacks(package_of(problem))):
+        raise Refusal(obstacle)
     with changing(visit.contest.pk) as changes:
         if visit.contest.problems.filter(label=given["label"]).exclude(pk=problem.pk).exists():
             raise Refusal(_("Another problem has the label {label}.", label=given["label"]))

@@ -58,12 +58,14 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
     pairs = rejudge.judgements.annotate(
         old_verdict=Subquery(old.values("verdict")[:1]), old_score=Subquery(old.values("score_text")[:1])
     )
-    facts = list(
-        pairs.order_by("pk").values_list("pk", "state", "old_verdict", "verdict", "old_score", "score_text")
-    )
-    changed = [each for each in facts if each[1] == Judgement.State.DONE and each[2::2] != each[3::2]]
-    waiting = sum(each[1] in (Judgement.State.QUEUED, Judgement.State.RUNNING) for each in facts)
-    shown = pairs.filter(pk__in=[each[0] for each in changed[:_SHOWN]]).defer(
+    fields = "pk", "state", "old_verdict", "verdict", "old_score", "score_text"
+    facts = list(pairs.order_by("pk").values_list(*fields, named=True))
+    judged = [each for each in facts if each.state == Judgement.State.DONE]
+    changed = [
+        each for each in judged if each.old_verdict != each.verdict or each.old_score != each.score_text
+    ]
+    waiting = sum(each.state in (Judgement.State.QUEUED, Judgement.State.RUNNING) for each in facts)
+    shown = pairs.filter(pk__in=[each.pk for each in changed[:_SHOWN]]).defer(
         "result_data", "submission__input"
     )
     return visit.live(
@@ -72,9 +74,9 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
         rejudge=rejudge,
         total=len(facts),
         waiting=waiting,
-        judged=sum(each[1] == Judgement.State.DONE for each in facts),
+        judged=len(judged),
         changed=len(changed),
-        transitions=Counter((each[2], each[3]) for each in changed).most_common(),
+        transitions=Counter((each.old_verdict, each.verdict) for each in changed).most_common(),
         judgements=list(shown.select_related("submission__user", "submission__problem").order_by("pk")),
         moves=_moves(visit.contest, rejudge)[:_SHOWN] if is_open and not waiting else [],
     )

@@ -1,7 +1,6 @@
 """Submissions, listed and one by one."""
 
 import io
-import zipfile
 from http import HTTPStatus
 from typing import Any
 
@@ -11,6 +10,7 @@ from django.shortcuts import get_object_or_404
 from msgspec.structs import replace
 
 from judge.model import Verdict
+from judge.server.client import zipped
 from judge.server.models import Feedback, Judgement, Submission, User
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
@@ -102,14 +102,7 @@ def download(visit: Visit, pk: int) -> FileResponse:
     submission = find_submission(visit, pk)
     if not visit.viewer.sees_source(submission):
         raise Refusal(_("Only its author may read this source."), HTTPStatus.FORBIDDEN)
-    sources, content = submission.sources(), io.BytesIO()
-    if len(sources) == 1:
-        [(name, source)] = sources.items()
-        content.write(source)
-    else:
-        name = f"submission-{pk}.zip"
-        with zipfile.ZipFile(content, "w") as archive:
-            for member, source in sources.items():
-                archive.writestr(member, source)
-    content.seek(0)
-    return FileResponse(content, as_attachment=True, filename=name, content_type="application/octet-stream")
+    sources = submission.sources()
+    [(name, content)] = sources.items() if len(sources) == 1 else [(f"submission-{pk}.zip", zipped(sources))]
+    file = io.BytesIO(content)
+    return FileResponse(file, as_attachment=True, filename=name, content_type="application/octet-stream")
