@@ -16,7 +16,6 @@ from judge.errors import PackageError, UsageError
 from judge.folders import cache_folder
 from judge.model import MIB
 from judge.packages.paths import MAX_DEPTH, is_metadata, tree_faults
-from judge.packages.paths import is_archive as is_archive
 
 MAX_MEMBERS = 100_000
 MAX_EXPANDED_MIB = 4096

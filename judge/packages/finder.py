@@ -123,7 +123,9 @@ def _marked_format(folder: Path) -> str | None:
     if (folder / "problem.yaml").is_file():
         with (folder / "problem.yaml").open("rb") as file:
             text = file.read(1 << 16).removeprefix(codecs.BOM_UTF8)
-        icpc_signs = has(*_ICPC_FOLDERS) + bool(_ICPC_KEY.search(text))
+        icpc_signs = bool(_ICPC_KEY.search(text)) + has(*_ICPC_FOLDERS)
+        if icpc_signs and re.search(rb"(?m)^name *:", text):  # alone, it may be a slip for `title`
+            return "icpc"
         return "icpc" if icpc_signs > bool(_NATIVE_KEY.search(text)) else "native"
     if has("problem.xml"):
         return "polygon"

@@ -237,11 +237,9 @@ def test_adding_problem_yaml_to_a_plain_folder_keeps_its_samples_and_warnings(lo
     assert "2.out: this answer has no input" in problem.warnings[0]
 
 
-def test_a_stray_title_does_not_make_an_icpc_package_native(load):
-    files = {"data/secret/1.in": "", "data/secret/1.ans": ""}
-    assert (
-        load({"problem.yaml": "title: A\nvalidation: default", **files, ".timelimit": "1"}).format != "native"
-    )
+@pytest.mark.parametrize("spec", ["title: A\nvalidation: default", "name: A\npoints: 5"])
+def test_a_stray_key_does_not_make_an_icpc_package_native(load, spec):
+    assert load({"problem.yaml": spec, "data/secret/1.in": "", "data/secret/1.ans": ""}).format == "icpc"
 
 
 def test_a_checker_s_modules_are_found_after_a_bom_and_under_korean_names(load):

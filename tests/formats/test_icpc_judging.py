@@ -38,6 +38,21 @@ def test_a_legacy_package_with_a_derived_time_limit(bench):
     assert (result.verdict, result.score, result.limits.time_s % 1) == ("AC", 100, 0)
 
 
+def test_a_solution_that_must_pass_some_tests_raises_the_limit_by_those_alone(bench):
+    burn = "import time\nn = int(input())\nwhile time.process_time() < n / 10: pass\nprint(2 * n)"
+    problem = bench.load(
+        {
+            "problem.yaml": NEW + "limits: {time_resolution: 0.01}",
+            **doubles("secret/small", 3),
+            **doubles("secret/large", 50),
+            "submissions/accepted/a.py": DOUBLE,
+            "submissions/time_limit_exceeded/slow.py": burn,
+            "submissions/submissions.yaml": "time_limit_exceeded/slow.py: {secret/small: {permitted: [AC]}}",
+        }
+    )
+    assert 0.5 < bench.engine.limits(problem, "python").time_s < 5
+
+
 def test_every_legacy_output_validator_must_accept(bench):
     bench.load(
         {

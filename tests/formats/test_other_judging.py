@@ -71,6 +71,17 @@ def test_points_from_the_checker(bench, test, judging, score, max_score):
     assert (result.score, result.max_score) == (Fraction(score), max_score)
 
 
+@pytest.mark.parametrize(
+    ("points", "given", "outcome"),
+    [((20, 20), 20, ("AC", 40)), ((20, 20), 10, ("WA", 0)), ((40, 0), 10, ("WA", 10))],
+)
+def test_points_from_the_checker_in_a_complete_group(bench, points, given, outcome):
+    tests = "".join(f'<test group="a" points="{each}"/>' for each in points)
+    group = '<group name="a" points="40" points-policy="complete-group"/>'
+    bench.load(polygon(tests, groups=group) | giving(given))
+    assert bench.outcome(DOUBLE) == outcome
+
+
 def test_an_interactor_s_output_goes_to_the_checker(bench):
     interactor = (
         "import sys\nprint(open(sys.argv[1]).read(), flush=True)\nopen(sys.argv[2], 'w').write(input())"

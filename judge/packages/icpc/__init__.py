@@ -10,7 +10,7 @@ from judge.packages.icpc.groups import build_groups
 from judge.packages.icpc.package import Package, entries, language_ids
 from judge.packages.icpc.side_file import SIDE_FILE, with_side_file
 from judge.packages.icpc.statements import read_statements, titles_in
-from judge.packages.icpc.submissions import read_submissions
+from judge.packages.icpc.submissions import Submissions, read_submissions
 from judge.packages.paths import check_tree
 
 # What the format calls typical. Packages that state no limit were tried under it.
@@ -28,10 +28,7 @@ def load(folder: Path, config: Config) -> Problem:
     root = build_groups(package, data)
     submissions = read_submissions(package, root)
     statements = read_statements(package)
-    timed = tuple(program for program in submissions.timed if program.language in config.languages)
-    time_rule = None
-    if metadata.time_s is None and timed:
-        time_rule = TimeRule(timed, metadata.time_multiplier, metadata.time_resolution_s)
+    time_rule = _time_rule(package, submissions)
     problem = Problem(
         name=folder.resolve().name,
         folder=folder,
@@ -72,6 +69,15 @@ def _check_data(package: Package, data: Folder) -> None:
             package.findings.fault(data.path / "secret", "holds no tests; each is a NAME.in with a NAME.ans")
     if entries(static := package.folder / "static_validator"):
         package.findings.fault(static, "static validators are not supported")
+
+
+def _time_rule(package: Package, submissions: Submissions) -> TimeRule | None:
+    metadata, languages = package.metadata, package.config.languages
+    timed = tuple(program for program in submissions.timed if program.language in languages)
+    partly = tuple(each for each in submissions.partly_timed if each[0].language in languages)
+    if metadata.time_s is not None or not (timed or partly):
+        return None
+    return TimeRule(timed, metadata.time_multiplier, metadata.time_resolution_s, partly=partly)
 
 
 def _fallback_time_s(package: Package) -> float:

@@ -69,6 +69,7 @@ class _Entry(Frozen):
 class Submissions(Frozen):
     solutions: tuple[Solution, ...]
     timed: tuple[Program, ...]  # the time limit follows from these
+    partly_timed: tuple[tuple[Program, tuple[str, ...]], ...]  # and from these, on the named tests
     main: Program | None
 
 
@@ -76,7 +77,7 @@ def read_submissions(package: Package, root: Group) -> Submissions:
     top = package.folder / "submissions"
     defaults = _LEGACY_FOLDERS if package.metadata.legacy else _FOLDERS
     listed = _read_entries(Fields.read(top / "submissions.yaml", package.findings), defaults, root)
-    solutions, timed, models = [], [], []
+    solutions, timed, partly_timed, models = [], [], [], []
     for folder in entries(top):
         for path in entries(folder):
             name = f"{folder.name}/{path.name}"
@@ -99,13 +100,13 @@ def read_submissions(package: Package, root: Group) -> Submissions:
             bounding = [rule.expectation for rule in rules if rule.bounds_time_limit]
             if any(each.test_names is None for each in bounding):
                 timed.append(program)
-            elif bounding and package.metadata.time_s is None:
-                cause = "a rule for some tests does not raise the derived time limit; set limits.time_limit"
-                package.findings.warn(top / "submissions.yaml", cause)
+            elif bounding:
+                names = {name for each in bounding for name in each.test_names or ()}
+                partly_timed.append((program, tuple(sorted(names))))
             if any(entry.fields.boolean("model_solution") for entry in matching):
                 models.append(program)
     accepted = [each.program for each in solutions if each.is_accepted]
-    return Submissions(tuple(solutions), tuple(timed), _main(package, accepted, models))
+    return Submissions(tuple(solutions), tuple(timed), tuple(partly_timed), _main(package, accepted, models))
 
 
 def _main(package: Package, accepted: list[Program], models: list[Program]) -> Program | None:

@@ -102,9 +102,8 @@ def _languages(manifest: Manifest) -> list[str]:
 
 
 def _properties(folder: Path, language: str) -> _Properties:
-    with suppress(
-        PackageError, msgspec.DecodeError, RecursionError
-    ):  # the other forms of the statement remain
+    # If it cannot be read, the other forms of the statement remain.
+    with suppress(PackageError, msgspec.DecodeError, RecursionError):
         text = read_small_text(folder / "statements" / language / "problem-properties.json")
         return msgspec.json.decode(text, type=_Properties)
     return _Properties()

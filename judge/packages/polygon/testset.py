@@ -63,7 +63,7 @@ def build_groups(manifest: Manifest, testset: Element, listed: list[Listed], giv
         members.setdefault(each.group, []).append(each.test)
     dependencies = _dependencies(manifest, declared, members)
     groups = [
-        _group(manifest, name, declared.get(name, Element("group")), members[name], depends_on)
+        _group(manifest, name, declared.get(name, Element("group")), members[name], depends_on, gives_points)
         for name, depends_on in dependencies.items()
     ]
     for name in declared.keys() - members.keys():
@@ -87,7 +87,12 @@ def build_groups(manifest: Manifest, testset: Element, listed: list[Listed], giv
 
 
 def _group(
-    manifest: Manifest, name: str, element: Element, tests: list[TestCase], depends_on: list[str]
+    manifest: Manifest,
+    name: str,
+    element: Element,
+    tests: list[TestCase],
+    depends_on: list[str],
+    gives_points: bool,
 ) -> Group:
     policy = element.get("points-policy", "each-test")
     if policy not in _POLICIES:
@@ -101,7 +106,10 @@ def _group(
         (manifest.warn if aggregation is Aggregation.MIN else manifest.fault)(cause)
     if aggregation is Aggregation.MIN:
         points = stated or points
-        tests = [replace(test, points=points) for test in tests]
+        if gives_points and len(tests) > 1 and all(test.points for test in tests):
+            aggregation = Aggregation.ALL  # the checker's points are then out of each test's own
+        else:
+            tests = [replace(test, points=points) for test in tests]
     elif stated and not points:
         points = stated
         tests = [replace(test, points=stated / len(tests)) for test in tests]
