@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-import unicodedata
 from collections.abc import Collection, Sequence
 
 import click
@@ -11,6 +10,7 @@ import msgspec
 
 from judge.errors import JudgeError, describe_error
 from judge.model import Verdict
+from judge.reports.formatting import columns
 from judge.reports.formatting import visible as printable
 
 __all__ = ["echo", "emit_json", "paint", "paint_verdict", "print_error", "print_table", "printable", "warn"]
@@ -56,14 +56,8 @@ def emit_json(value: object) -> None:
 
 
 def width(text: str) -> int:
-    """The columns that `text` takes: Korean letters take two."""
-    text = click.unstyle(text)
-    if text.isascii():
-        return len(text)
-    return sum(
-        0 if unicodedata.combining(each) else 2 if unicodedata.east_asian_width(each) in "WF" else 1
-        for each in text
-    )
+    """The columns that `text` takes, painted or not."""
+    return columns(click.unstyle(text))
 
 
 def print_table(
