@@ -5,7 +5,7 @@ import weakref
 from pathlib import Path
 from typing import Protocol, Self
 
-from judge.errors import SandboxError
+from judge.errors import SandboxError, describe_error
 from judge.model import MIB
 from judge.sandbox import cache
 from judge.sandbox.command import Command, Level
@@ -45,7 +45,7 @@ class Sandbox:
         try:
             run = self._backend.start(command, stdin, stdout)
         except OSError as error:
-            raise SandboxError(f"cannot start {command.argv[0]}: {_explain(error)}") from error
+            raise SandboxError(f"cannot start {command.argv[0]}: {describe_error(error)}") from error
         finally:
             with self._changed:
                 if run is not None:
@@ -104,7 +104,7 @@ def probe(level: Level) -> None:
         finally:
             backend.close()
     except OSError as error:
-        raise SandboxError(_explain(error)) from error
+        raise SandboxError(describe_error(error)) from error
 
 
 def _backend(level: Level) -> Backend:
@@ -151,7 +151,3 @@ def _strongest_level() -> Level:
         except SandboxError:
             continue
     return Level.NONE
-
-
-def _explain(error: OSError) -> str:
-    return f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error)

@@ -214,14 +214,8 @@ class WatchedRun(Run):
         code = os.waitstatus_to_exitcode(int(status))
         over = self._record(cpu_s, wall_s, int(peak_bytes))
         killed_for = self._stop if code == -signal.SIGKILL else None
-        disk = os.statvfs(self._folder.parent)
-        # A run that met a full disk says nothing about its program. One that failed may have freed a little.
-        if (
-            not killed_for
-            and not over
-            and disk.f_bavail * disk.f_frsize < (_NEARLY_FULL_BYTES if code else 1)
-        ):
-            raise SandboxError(f"the run could not write in {self._folder.parent}: No space left on device")
+        if not killed_for and not over:
+            _require_disk_space(self._folder.parent, _NEARLY_FULL_BYTES if code else 1)
         if self._stdout:
             self._stdout.truncate(min(self._stdout.seek(0, os.SEEK_END), self._command.output_bytes))
             self._stdout.seek(0)
@@ -252,6 +246,13 @@ class WatchedRun(Run):
     def _release(self) -> None:
         with self._sending, suppress(OSError), self._held:
             self._channel.send(plain_keeper.DONE)
+
+
+def _require_disk_space(folder: Path, needed_bytes: int) -> None:
+    """A run that met a full disk says nothing about its program. One that failed may have freed a little."""
+    disk = os.statvfs(folder)
+    if disk.f_blocks and disk.f_bavail * disk.f_frsize < needed_bytes:  # a disk with no cap has no blocks
+        raise SandboxError(f"the run could not write in {folder}: No space left on device")
 
 
 def _copy(content: Content, target: BinaryIO) -> bool:
