@@ -127,7 +127,7 @@ languages:
     executable: rustc
     locate: --print sysroot
     install: sudo apt install rustc
-    entry_pattern: '^\s*(?:pub )?fn main\('
+    entry_pattern: '^[ \t]*(?:pub )?fn main\('
     example: |
       fn main() {
           let mut line = String::new();

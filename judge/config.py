@@ -30,6 +30,7 @@ _PLACEHOLDERS = {
     "locate": (),
     "version": (),
 }
+_WORD_LISTS = ("sources", "siblings", "flags")
 _PATTERN_GROUPS = {
     "error_pattern": ("cause",),
     "line_pattern": ("file", "line"),
@@ -82,7 +83,7 @@ class Language(Frozen, forbid_unknown_fields=True):
     hints: dict[str, str] = {}
 
     def uses(self, placeholder: str) -> bool:
-        return f"{{{placeholder}}}" in f"{self.compile} {self.run}"
+        return f"{{{placeholder}}}" in f"{self.compile} {self.run} {self.check}"
 
 
 class Config(Frozen, forbid_unknown_fields=True):
@@ -100,6 +101,7 @@ def load_config() -> Config:
     defaults = YamlFile(bundled_folder() / FILE_NAME)
     data, config = defaults.data, defaults.convert(Config)
     for file, trusted in _changes():
+        _refuse_misspelt_languages(file, config)
         data = _merge(data, file.data)
         changed = file.convert(Config, data)
         if faults := _language_faults(file, config, changed, trusted=trusted):
@@ -142,7 +144,25 @@ def _mentions_our_keys(path: Path) -> bool:
 def _is_ours(data: Any) -> bool:
     """Many programs keep a config.yaml, and judge should still work in their folders."""
     keys = Config.__struct_fields__
-    return isinstance(data, dict) and any(key in keys or suggestion(str(key), keys) for key in data)
+    if not (isinstance(data, dict) and data):
+        return False
+    return any(key in keys for key in data) or all(suggestion(str(key), keys) for key in data)
+
+
+def _refuse_misspelt_languages(file: YamlFile, known: Config) -> None:
+    """Or the change would be taken for a new language, and its faults would be all the keys that it lacks."""
+    changes = file.data.get("languages") if isinstance(file.data, dict) else None
+    for name, keys in changes.items() if isinstance(changes, dict) else ():
+        if (
+            name not in known.languages
+            and isinstance(keys, dict)
+            and not {"name", "extensions"} & keys.keys()
+        ):
+            hint = (
+                suggestion(str(name), known.languages) or f" The languages are {', '.join(known.languages)}."
+            )
+            cause = f"unknown language.{hint} A new one needs name, extensions, executable and run."
+            raise PackageError(file.fault(("languages", str(name)), cause))
 
 
 def _merge(base: Any, changes: Any) -> Any:
@@ -161,6 +181,9 @@ def _language_faults(file: YamlFile, before: Config, after: Config, *, trusted: 
             # The current folder may be a download, and `locate` runs outside the sandbox.
             cause = f"this runs outside the sandbox, so set it in {config_folder() / FILE_NAME} instead"
             faults.append(file.fault(("languages", name, "locate"), cause))
+        if "{entry}" in language.run and "{build}" not in f"{language.run} {language.env}":
+            cause = "a run starts in an empty folder, so write {build}/{entry}"
+            faults.append(file.fault(("languages", name, "run"), cause))
         values = [((key,), value) for key, value in msgspec.structs.asdict(language).items()]
         step = msgspec.structs.asdict(language.prebuild) if language.prebuild else {}
         for keys, value in [*values, *((("prebuild", key), value) for key, value in step.items())]:
@@ -174,13 +197,9 @@ def _language_faults(file: YamlFile, before: Config, after: Config, *, trusted: 
 
 def _check_value(key: str, value: Any) -> None:
     if key in _PLACEHOLDERS:
-        if not shlex.split(value):
-            raise ValueError("the command is empty")
-        known = _PLACEHOLDERS[key]
-        for match in PLACEHOLDER.finditer(value):
-            if match[1] not in known or (match[2] and match[1] not in _SIZES):
-                hint = suggestion(match[1], known) or f" It may use {', '.join(known) or 'none'}."
-                raise ValueError(f"{match[0]} is not a placeholder of this command.{hint}")
+        _check_command(shlex.split(value), _PLACEHOLDERS[key])
+    elif key == "sanitize":
+        shlex.split(value)
     elif key.endswith("_pattern") or key in ("when", "unless"):
         for group in _PATTERN_GROUPS.get(key, ()):
             if group not in re.compile(value).groupindex:
@@ -193,3 +212,17 @@ def _check_value(key: str, value: Any) -> None:
         for name in [value] if key == "main" else value:
             if not Path(name).name or Path(name).is_absolute() or ".." in Path(name).parts:
                 raise ValueError(f"'{name}' must be the name of a file inside the program's folder")
+
+
+def _check_command(words: list[str], known: tuple[str, ...]) -> None:
+    if not words:
+        raise ValueError("the command is empty")
+    for word in words:
+        for match in PLACEHOLDER.finditer(word):
+            if match[1] not in known or (match[2] and match[1] not in _SIZES):
+                hint = suggestion(match[1], known) or f" It may use {', '.join(known) or 'none'}."
+                raise ValueError(f"{match[0]} is not a placeholder of this command.{hint}")
+            if match[1] in _WORD_LISTS and match[0] != word:
+                raise ValueError(f"{match[0]} stands for several words, so it must be a word by itself")
+    if "executable" in known and not re.search("[/{]", words[0]):
+        raise ValueError(f"PATH is not searched for '{words[0]}': start with {{executable}}, or a full path")

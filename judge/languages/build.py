@@ -3,8 +3,10 @@
 import os
 import re
 import signal
+import stat
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
@@ -13,14 +15,15 @@ from judge.cache import cached, digest
 from judge.config import Config, Language
 from judge.errors import SandboxError
 from judge.languages import stack
-from judge.languages.executable import Executable, restore_names, sandbox_command
+from judge.languages.executable import Executable, own_folders, restore_names, sandbox_command
 from judge.languages.layout import CompileError, Layout, lay_out
 from judge.languages.sources import detect_language
 from judge.languages.toolchain import MissingToolchain, Toolchain, find_toolchain
 from judge.model import Limits, Program, RunResult, Stop, read_content
-from judge.sandbox import Profile, Sandbox
+from judge.sandbox import Command, Profile, Sandbox
 
 _LOG = ".compile-output"
+_REJECTED = "the compiler rejected the source"
 _MAX_LOG_BYTES = 32 << 10
 _TRUSTED_S = 600  # how long a toolchain that compiled its example is taken to work
 _PATIENT_WALL_FACTOR = 8
@@ -52,25 +55,26 @@ class Builder:
             known = self._toolchains[key] = find_toolchain(language)
         return known
 
-    def build(self, program: Program, *, scripts: bool = False) -> Executable:
-        """Raises CompileError. With `scripts`, a `build` or `run` file is honoured: never for submissions."""
+    def build(self, program: Program, *, scripts: bool = False, hidden: tuple[Path, ...] = ()) -> Executable:
+        """Raises CompileError. With `scripts`, a `build` or `run` file is honoured: never for submissions.
+
+        The compiler cannot read `hidden`, nor judge's own folders, wherever they lie.
+        """
         if scripts and program.language is None and {"build", "run"} & program.sources.keys():
             files = {
                 name: read_content(each) for name, each in {**program.sources, **program.support}.items()
             }
-            return self._build(_SCRIPTS, Layout(files, [], ""), ())
+            return self._build(_SCRIPTS, Layout(files, [], ""), (), hidden=hidden)
         language = self._config.languages[detect_language(program, self._config)]
         layout = lay_out(program, language)
         try:
-            executable = self._build(language, layout, program.flags)
+            executable = self._build(language, layout, program.flags, hidden=hidden)
+            started = self._started_file(executable)
         except CompileError:
             self._require_working(language)
             raise
         if language.uses("main_class") and not layout.main_class:
             raise CompileError("no class has the method `public static void main(String[] args)`")
-        started = Path(executable.command(self._config.limits).argv[0])
-        if started.is_relative_to(executable.folder) and not os.access(started, os.X_OK):
-            raise CompileError("the source compiles to a library, not to a program with a main function")
         # A sanitizer's library insists on being loaded first.
         if stack.hard_limit_bytes() is None or any(flag.startswith("-fsanitize") for flag in program.flags):
             return executable
@@ -84,13 +88,29 @@ class Builder:
             self._require_working(executable.language)
             raise
 
+    def _started_file(self, executable: Executable) -> Path:
+        """The file that a run executes. Raises CompileError if the build should have made it, and has not."""
+        started = Path(executable.command(self._config.limits).argv[0])
+        if not started.is_relative_to(executable.folder) or os.access(started, os.X_OK):
+            return started
+        if not started.exists():
+            raise CompileError(f"the compiler made no program named {started.name}")
+        if started.stat().st_mode & stat.S_IXUSR:
+            raise SandboxError(
+                f"programs cannot run from {executable.folder}, as its disk is mounted noexec. "
+                "Set JUDGE_HOME to a folder on another."
+            )
+        raise CompileError("the source compiles to a library, not to a program with a main function")
+
     def _require_working(self, language: Language) -> None:
         """A toolchain that rejects a correct program, for want of a linker say, is the machine's fault."""
         if language.example is None:
             return
         layout = lay_out(example_program(language, time.time() // _TRUSTED_S), language)
         try:
-            self._check_syntax(self._build(language, layout, (), _OWN_LIMITS))
+            example = self._build(language, layout, (), _OWN_LIMITS)
+            self._started_file(example)
+            self._check_syntax(example)
         except CompileError as error:
             raise SandboxError(
                 f"{language.name} does not work here, as it rejects a correct program: {error.output}"
@@ -112,7 +132,12 @@ class Builder:
                     raise CompileError("the source has a syntax error", executable.as_known(run.stderr))
 
     def _build(
-        self, language: Language, layout: Layout, flags: tuple[str, ...], limits: Limits | None = None
+        self,
+        language: Language,
+        layout: Layout,
+        flags: tuple[str, ...],
+        limits: Limits | None = None,
+        hidden: tuple[Path, ...] = (),
     ) -> Executable:
         toolchain = self.toolchain(language)
         limits = limits or self._config.compile_limits
@@ -121,8 +146,9 @@ class Builder:
             if language.compile is None:
                 _write_files(folder, layout.files)
                 return
-            prebuilt = self._prebuilt(language, toolchain, layout)
-            self._compile(language.compile, language, limits, layout, flags, {"prebuilt": prebuilt}, folder)
+            folders = {"prebuilt": self._prebuilt(language, toolchain, layout)}
+            command = _compile_command(language.compile, language, toolchain, limits, layout, flags, folders)
+            self._compile(replace(command, hidden=(*hidden, *own_folders())), limits, layout.renamed, folder)
 
         named_files = [(os.fsencode(name), content) for name, content in layout.files.items()]
         recipe = (
@@ -146,46 +172,22 @@ class Builder:
         step = language.prebuild
 
         def is_found(pattern: str) -> bool:
-            return any(re.search(pattern.encode(), each) for each in layout.files.values())
+            return any(re.search(pattern, each.decode(errors="replace")) for each in layout.files.values())
 
         if step is None or not is_found(step.when) or (step.unless and is_found(step.unless)):
             return cached("toolchains", "empty", lambda folder: None)
 
         def make(folder: Path) -> None:
             files = Layout({name: text.encode() for name, text in step.files.items()}, [], "")
-            try:
-                self._compile(step.command, language, _OWN_LIMITS, files, (), {}, folder)
-            except CompileError:
-                return
+            command = _compile_command(step.command, language, toolchain, _OWN_LIMITS, files, (), {})
+            with suppress(CompileError):
+                self._compile(command, _OWN_LIMITS, {}, folder)
 
         return cached("toolchains", digest(step, language.env, toolchain.identity), make)
 
     def _compile(
-        self,
-        template: str,
-        language: Language,
-        limits: Limits,
-        layout: Layout,
-        flags: tuple[str, ...],
-        folders: Mapping[str, Path],
-        destination: Path,
+        self, command: Command, limits: Limits, renamed: Mapping[str, str], destination: Path
     ) -> None:
-        place = PurePosixPath(layout.entry).parent
-        lists = {
-            "{sources}": [_as_operand(name) for name in layout.sources],
-            "{siblings}": [
-                _as_operand(name) for name in layout.sources if PurePosixPath(name).parent == place
-            ],
-            "{flags}": flags,
-        }
-        values = {"entry": _as_operand(layout.entry), "main_class": layout.main_class}
-        toolchain = self.toolchain(language)
-        command = sandbox_command(
-            template, language, toolchain, limits, Profile.COMPILER, folders, values, lists
-        )
-        # A compiler that was installed with its own linker finds that first.
-        env = {"PATH": f"{toolchain.bin}:/usr/local/bin:/usr/bin:/bin", **command.env}
-        command = replace(command, env=env, files=layout.files, keep_files=True)
         run = self._sandbox.run(command)
         if _was_starved(run.result):
             run.close()
@@ -194,19 +196,38 @@ class Builder:
             log = (run.stdout.read(_MAX_LOG_BYTES) + run.stderr).decode(errors="replace")
             if not run.result.succeeded:
                 cause = _failure(run.result, limits, log)
-                log = restore_names(log, layout.renamed).rstrip()
+                log = restore_names(log, renamed).rstrip()
                 raise CompileError(cause, log if cause == _REJECTED else f"{log}\n{cause}".lstrip())
             run.copy_files(destination)
         (destination / _LOG).write_text(log, "utf-8")
-
-
-_REJECTED = "the compiler rejected the source"
 
 
 def example_program(language: Language, stamp: object) -> Program:
     """The language's own program that adds two numbers. A new `stamp` has it compiled afresh."""
     name = f"example{language.extensions[0]}"
     return Program(name, {name: (language.example or "").encode()}, {".stamp": str(stamp).encode()})
+
+
+def _compile_command(
+    template: str,
+    language: Language,
+    toolchain: Toolchain,
+    limits: Limits,
+    layout: Layout,
+    flags: tuple[str, ...],
+    folders: Mapping[str, Path],
+) -> Command:
+    place = PurePosixPath(layout.entry).parent
+    lists = {
+        "{sources}": [_as_operand(name) for name in layout.sources],
+        "{siblings}": [_as_operand(name) for name in layout.sources if PurePosixPath(name).parent == place],
+        "{flags}": flags,
+    }
+    values = {"entry": _as_operand(layout.entry), "main_class": layout.main_class}
+    command = sandbox_command(template, language, toolchain, limits, Profile.COMPILER, folders, values, lists)
+    # A compiler that was installed with its own linker finds that first.
+    env = {"PATH": f"{toolchain.bin}:/usr/local/bin:/usr/bin:/bin", **command.env}
+    return replace(command, env=env, files=layout.files, keep_files=True)
 
 
 def _was_starved(result: RunResult) -> bool:

@@ -13,6 +13,7 @@ _TOKEN = re.compile(r"[\w$]+|\S")
 _KINDS = ("class", "interface", "enum", "record")
 _ARGUMENTS = re.compile(r"(?:@ \S+ |final )*(?:java \. lang \. )?String (?:\[ \] \S+|\. \. \. \S+|\S+ \[ \])")
 _MAX_ARGUMENT_TOKENS = 20
+_MAX_MAINS = 100  # each name repeats those of the classes around it, so without a cap they could fill memory
 
 
 class MainClass(Frozen):
@@ -30,7 +31,8 @@ class Declarations(Frozen):
 def read_declarations(source: str, file_stem: str) -> Declarations:
     """A `main` outside any class belongs to one that is named for the file."""
     tokens = _TOKEN.findall(_NOT_CODE.sub(" ", source))
-    package, public_class, mains = "", None, []
+    package, public_class = "", None
+    mains: list[MainClass] = []
     blocks: list[str | None] = []  # for each open brace, the class that it begins, if any
     other_blocks = depth = 0  # open braces that begin no class; open parentheses
     header: list[str] = []  # the tokens since the last statement or brace, without those in parentheses
@@ -38,7 +40,7 @@ def read_declarations(source: str, file_stem: str) -> Declarations:
         if token == "main" and header[-1:] == ["void"] and not other_blocks and not depth:
             after = tokens[index + 1 : index + _MAX_ARGUMENT_TOKENS]
             arguments = " ".join(after[1 : after.index(")")]) if ")" in after else "?"
-            if not arguments or _ARGUMENTS.fullmatch(arguments):
+            if (not arguments or _ARGUMENTS.fullmatch(arguments)) and len(mains) < _MAX_MAINS:
                 name = package + ("$".join(filter(None, blocks)) or file_stem)
                 is_classic = bool(arguments) and "static" in header
                 mains.append(MainClass(name, is_classic, len(blocks) > 1, blocks[:1] == [public_class]))

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.config import PLACEHOLDER, Language
+from judge.folders import bundled_folder, cache_folder, data_folder
 from judge.languages.toolchain import Toolchain
 from judge.model import MIB, Frozen, Limits
 from judge.naming import storable
@@ -29,6 +30,11 @@ def fill(text: str, values: Mapping[str, str]) -> str:
         return str(size * int(number) if operator == "*" else max(size // int(number), 1))
 
     return PLACEHOLDER.sub(value, text) if "{" in text else text
+
+
+def own_folders() -> tuple[Path, ...]:
+    """Those that hold answers and others' sources. They need hiding where they lie in a system folder."""
+    return cache_folder(), data_folder(), bundled_folder()
 
 
 def sandbox_command(

@@ -1,13 +1,11 @@
 """How a solution is run on one test: its arguments, its files, and where its output goes."""
 
 import io
-from pathlib import Path
 from typing import BinaryIO
 
 from msgspec.structs import replace
 
-from judge.folders import bundled_folder, cache_folder, data_folder
-from judge.languages.executable import Executable
+from judge.languages.executable import Executable, own_folders
 from judge.model import Content, Limits, Problem, TestCase
 from judge.sandbox import Command, Run
 
@@ -18,9 +16,7 @@ class Invocation:
     def __init__(self, problem: Problem, executable: Executable) -> None:
         self._problem = problem
         self.executable = executable.as_carried()
-        # None of these is shown anyway, unless it lies inside a system folder or a toolchain's.
-        bundled = bundled_folder()
-        self._hidden: tuple[Path, ...] = (problem.folder, cache_folder(), data_folder(), bundled)
+        self._hidden = (problem.folder, *own_folders())
         # Included files that are not compiled, such as data, are in the working folder too.
         names = {name for included in problem.included.values() for name in included.support}
         built = {name: executable.folder / name for name in sorted(names)}

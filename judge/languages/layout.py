@@ -5,11 +5,12 @@ import re
 from pathlib import PurePosixPath
 
 from judge.config import Language
-from judge.errors import JudgeError, UsageError
+from judge.errors import JudgeError, UsageError, describe_error
 from judge.languages.sources import sources_in
 from judge.model import Frozen, Program, read_content
 
 _MAX_NAME_BYTES = 240
+_WORD = re.compile(r"package main\b|main\(|\w+")  # the first two do not speak of a file named main
 
 
 class CompileError(JudgeError):
@@ -32,7 +33,7 @@ def lay_out(program: Program, language: Language) -> Layout:
     try:
         files = {name: read_content(each) for name, each in {**program.sources, **program.support}.items()}
     except OSError as error:
-        raise UsageError(f"{error.filename}: {error.strerror}") from None
+        raise UsageError(describe_error(error)) from None
     sources = sources_in(language, program.sources)
     if not sources and len(program.sources) != 1:
         raise CompileError(f"{program.name} has no {language.name} source file")
@@ -51,7 +52,21 @@ def lay_out(program: Program, language: Language) -> Layout:
         return Layout(supplied | {main: content}, [main], main, {main: name})
     needs_entry = language.uses("entry") or language.uses("siblings")
     entry = program.entry or (_find_entry(files, sources, main, language) if needs_entry else "")
-    return Layout(supplied | files, sources, entry)
+    return _clear_of_output(Layout(supplied | files, sources, entry), language)
+
+
+def _clear_of_output(layout: Layout, language: Language) -> Layout:
+    """Renames a folder that lies where the compiled program goes, as in `main/main.go`."""
+    output = language.compile and re.match(r"\{build\}/([\w.]+)(?: |$)", language.run)
+    if not output:
+        return layout
+    names = {name: re.sub(f"^{re.escape(output[1])}(?=/)", r"\g<0>.src", name) for name in layout.files}
+    return Layout(
+        {names[name]: content for name, content in layout.files.items()},
+        [names[name] for name in layout.sources],
+        names.get(layout.entry, layout.entry),
+        {new: known for known, new in names.items() if new != known},
+    )
 
 
 def _without_byte_order_mark(source: bytes) -> bytes:
@@ -61,21 +76,28 @@ def _without_byte_order_mark(source: bytes) -> bytes:
     return source.removeprefix(codecs.BOM_UTF8)
 
 
-def _is_used(name: str, texts: dict[str, str]) -> bool:
-    word = re.compile(rf"\b{re.escape(PurePosixPath(name).stem)}\b")
-    return any(word.search(text) for other, text in texts.items() if other != name)
+def _mentioned(texts: dict[str, str]) -> set[str]:
+    """The sources whose names appear in another."""
+    words = {name: set(_WORD.findall(text)) for name, text in texts.items()}
+    stems = {name: set(_WORD.findall(PurePosixPath(name).stem)) for name in texts}
+    return {name for name in texts if any(stems[name] <= words[other] for other in texts if other != name)}
 
 
 def _find_entry(files: dict[str, bytes], sources: list[str], main: str, language: Language) -> str:
+    stems = {name: PurePosixPath(name).stem for name in sources}
+    unit_tests = {
+        each for stem in stems.values() for each in (f"test_{stem}", f"{stem}_test", f"{stem}.test")
+    }
+    sources = [name for name in sources if stems[name] not in unit_tests]
     texts = {name: files[name].decode(errors="replace") for name in sources}
-    pattern = language.entry_pattern
+    pattern, mentioned = language.entry_pattern, _mentioned(texts)
     for candidates in (
         sources,
-        [name for name in sources if PurePosixPath(name).stem == "__main__"],
+        [name for name in sources if stems[name] == "__main__"],
         [name for name in sources if name.lower() == main.lower()],
         [name for name in sources if pattern and re.search(pattern, texts[name], re.MULTILINE)],
-        [name for name in sources if not _is_used(name, texts)],
-        [name for name in sources if PurePosixPath(name).stem.lower() == PurePosixPath(main).stem.lower()],
+        [name for name in sources if name not in mentioned],
+        [name for name in sources if stems[name].lower() == PurePosixPath(main).stem.lower()],
     ):
         if len(candidates) == 1:
             return candidates[0]
@@ -102,7 +124,7 @@ def _by_classes(
         found += [(name, each) for each in declared.mains]
     if not found:
         return Layout(files, list(texts), "", renamed)
-    used = {name for name in dict(found) if _is_used(name, texts)}
+    mentioned = _mentioned(texts)
     ranks = [
         (
             entry in (renamed.get(name, name), each.name),
@@ -110,7 +132,7 @@ def _by_classes(
             each.is_classic,
             not each.is_nested,
             PurePosixPath(name).name == main.name,
-            name not in used,
+            name not in mentioned,
             each.is_public,
             each.name.rpartition(".")[2] == PurePosixPath(renamed.get(name, name)).stem,
             each.name.rpartition(".")[2] == main.stem,

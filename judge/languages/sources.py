@@ -11,7 +11,7 @@ from judge.errors import UsageError, suggestion
 from judge.model import Content, Problem, Program
 
 MAX_FILES = 1000
-_CLUTTER = ("__pycache__", "__MACOSX", "node_modules", "target", "venv")
+_CLUTTER = ("__pycache__", "__MACOSX", "CMakeFiles", "node_modules", "target", "venv")
 
 
 def read_program(path: Path, name: str | None = None) -> Program:

@@ -11,6 +11,7 @@ from pathlib import Path
 from judge.cache import cached, digest
 from judge.config import Language
 from judge.errors import UsageError
+from judge.folders import cache_folder
 from judge.model import Frozen
 
 BASE_PYTHON = "base-python"
@@ -34,6 +35,11 @@ class Toolchain(Frozen):
 
 
 def find_toolchain(language: Language) -> Toolchain:
+    if os.pathsep in str(cache_folder()):  # runtimes split their search paths there
+        raise MissingToolchain(
+            f"programs cannot run from {cache_folder()}, as its path has a '{os.pathsep}'. "
+            "Set JUDGE_HOME to another folder."
+        )
     if language.executable == BASE_PYTHON:
         executable = _base_python()
         extra = [Path(sys.base_prefix), Path(sys.base_exec_prefix)]
@@ -43,7 +49,7 @@ def find_toolchain(language: Language) -> Toolchain:
     else:
         executable, extra = _on_path(language, language.executable), []
     folders = [*map(_installation, _link_chain(executable)), *extra]
-    folders += [Path(each).expanduser() for each in language.readable]
+    folders += [Path(_expand_home(each)) for each in language.readable]
     readable = tuple(dict.fromkeys(folder for folder in folders if folder.exists()))
     return Toolchain(executable, readable, _identity(executable), executable.resolve().parent)
 
@@ -71,8 +77,17 @@ def _without_packages(interpreter: Path) -> Path:
     return cached("toolchains", digest(_BASE, _identity(interpreter)), make) / "bin" / interpreter.name
 
 
+def _expand_home(path: str) -> str:
+    """A Path would drop a leading "./", and fail for a user who has no home."""
+    return os.path.expanduser(path)  # noqa: PTH111
+
+
 def _on_path(language: Language, name: str) -> Path:
-    found = shutil.which(os.path.expanduser(name))  # noqa: PTH111 (a Path would drop a leading "./")
+    found = shutil.which(_expand_home(name))
+    if found is None and "/" in name:
+        raise NotInstalled(
+            f"{language.name} needs '{name}', which is not a program: correct it in config.yaml"
+        )
     if found is None:
         how = f"install it ({language.install})" if language.install else "install it"
         raise NotInstalled(
@@ -106,8 +121,8 @@ def _behind_shim(shim: Path, arguments: str, pattern: str | None) -> Path:
             raise MissingToolchain(f"{shim} does not work: {said}") from None
         printed = done.stdout
         if pattern:
-            match = re.search(pattern.encode(), done.stdout + done.stderr, re.MULTILINE)
-            printed = match["path"] if match else os.fsencode(shim)
+            match = re.search(pattern, os.fsdecode(done.stdout + done.stderr), re.MULTILINE)
+            printed = os.fsencode(match["path"] if match else shim)
         (folder / "path").write_bytes(printed.strip())
 
     # Which version a shim leads to can change at any time, so the answer is kept for an hour only.
@@ -134,7 +149,7 @@ def _installation(executable: Path) -> Path:
     if executable.parent.name != "bin":
         return executable
     prefix = executable.parent.parent
-    home = Path.home()
+    home = Path(_expand_home("~")).absolute()
     return executable.parent if home.is_relative_to(prefix) or prefix == home / ".local" else prefix
 
 

@@ -3,9 +3,11 @@
 import uuid
 
 import pytest
+from msgspec.structs import replace
 
-from judge.languages import CompileError
+from judge.languages import Builder, CompileError
 from judge.model import Limits, Program
+from tests.conftest import write_files
 from tests.pitfalls.harness import require_language
 
 
@@ -16,7 +18,8 @@ def output_of(engine, executable):
 
 def test_a_build_is_reused_until_its_sources_or_flags_change(engine):
     build = engine.toolbox.builder.build
-    source = f'// {uuid.uuid4()}\n#include "n.h"\nint main() {{ printf("%d", N + M); }}'.encode()
+    source = f"// {uuid.uuid4()}\n".encode()
+    source += b'#include <stdio.h>\n#include "n.h"\nint main() { printf("%d", N + M); }'
 
     def program(header=b"#define N 1", flag="-DM=10"):
         return Program("a", {"a.c": source, "n.h": header}, flags=(flag,))
@@ -31,6 +34,26 @@ def test_a_reused_build_speaks_of_each_authors_own_file(engine):
     for name in ("ann.c", "bob.c"):
         executable = engine.toolbox.builder.build(Program(name, {name: b"#warning hello\nint main() {}"}))
         assert executable.compile_output.startswith(f"{name}:1:")
+
+
+@pytest.mark.parametrize("secret", ["problem/1.ans", "home/submitted.c"])
+def test_a_compiler_cannot_read_answers_inside_a_folder_that_it_is_shown(
+    engine, tmp_path, monkeypatch, secret
+):
+    """As when judge and its problems are kept in /usr/src/app."""
+    shown = write_files(tmp_path / "shown", dict.fromkeys(("open.h", secret), "int main() {}"))
+    monkeypatch.setenv("JUDGE_HOME", str(shown / "home"))
+    language = replace(engine.config.languages["c"], readable=(str(shown),))
+    builder = Builder(replace(engine.config, languages={"c": language}), engine.toolbox.sandbox)
+
+    def include(name):
+        builder.build(
+            Program("a", {"a.c": f'#include "{shown / name}"'.encode()}), hidden=(shown / "problem",)
+        )
+
+    include("open.h")
+    with pytest.raises(CompileError):
+        include(secret)
 
 
 def test_a_source_saved_as_utf_16(engine):

@@ -60,6 +60,11 @@ def test_two_equal_candidates_are_not_guessed_between():
         layout({"x.java": "class A { MAIN } class B { MAIN }"})
 
 
+def test_the_names_of_deeply_nested_classes_cannot_fill_memory():
+    source = "class A { void main() {} " * 3000
+    assert sum(len(each.name) for each in read_declarations(source, "Main").mains) < len(source)
+
+
 @given(st.lists(st.sampled_from([*"{}();\"'\\/*\n.", "class", "A", "public", "void main", MAIN, '"""'])))
 def test_any_text_can_be_read(words):
     assert all(each.name for each in read_declarations(" ".join(words), "Main").mains)

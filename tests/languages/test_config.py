@@ -48,7 +48,9 @@ def test_later_files_win_key_by_key(own, tmp_path, monkeypatch):
     assert (limits.time_s, limits.memory_mib, limits.output_mib) == (7, 6, 5)
 
 
-@pytest.mark.parametrize("text", ["server: {port: 80}", "key: !secret x", "{{ template }}: [", "- 1"])
+@pytest.mark.parametrize(
+    "text", ["server: {port: 80}", "title: Blog\nlanguage: en", "key: !secret x", "{{ template }}: [", "- 1"]
+)
 def test_another_programs_file_is_ignored(own, tmp_path, text):
     before = load_config()
     write_files(tmp_path, {"config.yaml": text})
@@ -63,6 +65,10 @@ def test_another_programs_file_is_ignored(own, tmp_path, text):
         ("run: 'a \"b'", "languages.c.run: No closing quotation"),
         ("run: ''", "languages.c.run: the command is empty"),
         ("compile: gcc {source}", "languages.c.compile: {source} is not a placeholder"),
+        ("compile: gcc {sources}", "languages.c.compile: PATH is not searched for 'gcc'"),
+        ("compile: /bin/sh -c 'gcc {sources}'", "languages.c.compile: {sources} stands for several words"),
+        ("run: '{executable} {entry}'", "languages.c.run: a run starts in an empty folder"),
+        ("sanitize: -D'A", "languages.c.sanitize: No closing quotation"),
         ("error_pattern: '('", "languages.c.error_pattern: missing )"),
         ("line_pattern: x", "languages.c.line_pattern: the pattern needs a group (?P<file>"),
         ("prebuild: {command: x, when: '['}", "languages.c.prebuild.when: unterminated"),
@@ -75,6 +81,20 @@ def test_a_fault_names_its_file_line_and_key(own, line, message):
     with pytest.raises(PackageError) as raised:
         load_config()
     assert f"{path}:3: {message}" in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("limit: {time_s: 1}", "limit: unknown key. Did you mean 'limits'"),
+        ("languages: {pyton: {time_factor: 2}}", "pyton: unknown language. Did you mean 'python'"),
+        ("languages: {C++: {time_factor: 2}}", "unknown language. The languages are python, pypy, c, cpp"),
+    ],
+)
+def test_a_slip_in_the_current_folders_file_is_not_overlooked(own, tmp_path, text, message):
+    write_files(tmp_path, {"config.yaml": text})
+    with pytest.raises(PackageError, match=message):
+        load_config()
 
 
 def test_the_current_folder_cannot_run_anything_outside_the_sandbox(own, tmp_path):
@@ -103,12 +123,26 @@ def test_a_missing_compiler_is_no_verdict(own, cli, tmp_path):
     assert "'no-such-gcc'" in done.stderr and "sudo apt install gcc" in done.stderr
 
 
-def test_a_broken_toolchain_is_not_the_contestants_fault(own, cli, tmp_path):
-    own("languages: {c: {compile: '{executable} -o main {sources} -lno-such-library'}}")
+def test_a_readable_folder_of_a_user_who_does_not_exist_is_left_out(own, cli, tmp_path):
+    own("languages: {python: {readable: [~no-such-user/lib]}}")
+    write_files(tmp_path, {"a.py": "print(3)"})
+    assert cli("run", "sum", "a.py").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("-o main -lno-such-library", "no-such-library"),
+        ("-o other", "no program named main"),
+        ("-c -o main", "library"),
+    ],
+)
+def test_a_broken_toolchain_is_not_the_contestants_fault(own, cli, tmp_path, flags, cause):
+    own(f"languages: {{c: {{compile: '{{executable}} {{sources}} {flags}'}}}}")
     write_files(tmp_path, {"a.c": "int main() {}"})
     done = cli("run", "sum", "a.c")
     assert (done.returncode, done.stdout[:2]) == (3, "JE")
-    assert "no-such-library" in done.stdout
+    assert cause in done.stdout
 
 
 def test_another_interpreter_brings_its_packages(own, cli, tmp_path):

@@ -11,7 +11,7 @@ from judge.config import load_config
 from judge.grading import Judge
 from judge.sandbox import Level
 from judge.sandbox import cache as sandbox_cache
-from tests.sandbox.conftest import launcher_for, public_folder
+from tests.sandbox.conftest import folder, launcher_for, public_folder  # noqa: F401 (a fixture)
 
 # Where the tests themselves run as an ordinary user, that identity is the only one to be had.
 SETTINGS = ["full", "landlock", *(["full/user", "landlock/user"] if os.geteuid() == 0 else [])]
@@ -19,19 +19,11 @@ SETTINGS = ["full", "landlock", *(["full/user", "landlock/user"] if os.geteuid()
 
 @pytest.fixture(scope="session")
 def public_tools():
-    folder = public_folder()
-    shutil.copy(sandbox_cache.LAUNCHER, folder / "launcher")
-    (folder / "home/cache").mkdir(parents=True)
-    yield folder
-    shutil.rmtree(folder)
-
-
-@pytest.fixture
-def folder():
-    """Unlike tmp_path, one that another user can reach, so that only the sandbox protects what is in it."""
-    path = public_folder()
-    yield path
-    shutil.rmtree(path)
+    tools = public_folder()
+    shutil.copy(sandbox_cache.LAUNCHER, tools / "launcher")
+    (tools / "home/cache").mkdir(parents=True)
+    yield tools
+    shutil.rmtree(tools)
 
 
 @pytest.fixture

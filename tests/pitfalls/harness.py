@@ -35,12 +35,10 @@ class Case(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def read_cases(path):
-    """By name. A name that starts with a dot only holds an anchor."""
     cases = yaml.load(Path(path).read_bytes(), yaml.CSafeLoader)
     return {
         name: msgspec.convert(keys | {"verdict": _as_list(keys.get("verdict", "AC"))}, Case)
         for name, keys in cases.items()
-        if not name.startswith(".")
     }
 
 

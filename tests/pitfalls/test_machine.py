@@ -129,6 +129,30 @@ def test_a_full_disk_is_a_judge_error_and_the_next_submission_works(folder, leve
     assert freed == "AC"
 
 
+@pytest.mark.parametrize(
+    ("mount", "variable", "level", "verdict", "words"),
+    [("tmpfs -o noexec", "JUDGE_HOME", "full", "JE", "noexec"), ("ramfs", "TMPDIR", "none", "AC", "")],
+)
+def test_a_disk_that_runs_nothing_or_has_no_size(folder, home, mount, variable, level, verdict, words):
+    require_tool("unshare")
+    write(folder, SUM | {"a.c": ADDER})
+    (disk := folder / "disk").mkdir()
+    command = [
+        *("unshare", "-Urm", "sh", "-c", f'mount -t {mount} disk "$0" && exec "$@"', disk),
+        *(sys.executable, "-m", "judge", "run", folder, folder / "a.c", "--sandbox", level),
+    ]
+    env = os.environ | {"JUDGE_HOME": str(home), variable: str(disk)}
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert done.stdout.startswith(verdict) and words in done.stdout, done
+
+
+def test_a_cache_whose_path_runtimes_would_split_is_refused(cli, tmp_path):
+    write(tmp_path / "sum", SUM)
+    write(tmp_path, {"a.py": "print(3)"})
+    done = cli("run", "sum", "a.py", env={"JUDGE_HOME": str(tmp_path / "12:30")})
+    assert done.returncode == 2 and "Set JUDGE_HOME" in done.stderr
+
+
 def under_a_hard_stack_limit():
     resource.setrlimit(resource.RLIMIT_STACK, (8 * MIB, 8 * MIB))
 

@@ -161,7 +161,6 @@ int main(int argc, char **argv) {
         TRY(flock(open(argv[0], O_RDONLY), LOCK_EX));
         TRY(fcntl(open(argv[0], O_RDONLY), F_SETLK, &(struct flock){.l_type = F_RDLCK}));
         TRY(syscall(SYS_fcntl, 0, F_SETOWN | 1L << 32, getpid()));
-        TRY(open("/etc/shadow", O_RDONLY));
         TRY(fork());
     }
     PART("harmless") {

@@ -109,7 +109,7 @@ def launcher_for(circumstance, tools):
 
 @pytest.fixture
 def folder():
-    """Unlike tmp_path, one that another user can reach."""
+    """Unlike tmp_path, one that another user can reach, so that only the sandbox protects what is in it."""
     path = public_folder()
     yield path
     shutil.rmtree(path)

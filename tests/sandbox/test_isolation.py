@@ -6,6 +6,7 @@ import pytest
 
 from judge.model import MIB
 from judge.sandbox import Level, Profile
+from tests.sandbox.conftest import USER
 
 
 def verdicts(output):
@@ -99,7 +100,7 @@ def test_the_input_file_cannot_be_changed_yet_can_be_reopened(isolated, folder):
 
 
 def test_other_processes_are_out_of_reach(isolated):
-    user = 54321 if isolated.circumstance == "user" else None
+    user = USER if isolated.circumstance == "user" else None
     with subprocess.Popen(["sleep", "60"], user=user) as bystander:
         try:
             for profile in Profile:

@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 
@@ -78,7 +79,8 @@ def test_a_run_that_ends_between_samples_is_still_judged(each_level):
 
 def test_waiting_for_a_core_is_told_apart_from_sleeping(each_isolating_level):
     stage = each_isolating_level
-    crowded = stage.result("/usr/bin/taskset", "-c", 0, stage.actor, "burn-in-threads", 80)
+    core = min(os.sched_getaffinity(0))
+    crowded = stage.result("/usr/bin/taskset", "-c", core, stage.actor, "burn-in-threads", 80)
     asleep = stage.result("sleep", 200)
     assert crowded.starved_s > 0.05
     assert asleep.wall_s - asleep.starved_s > 0.15

@@ -1,6 +1,5 @@
 """Real compilers and runtimes work with only the system's folders and their own in view."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from judge.sandbox import Profile
+from tests.conftest import require_tool
 
 THREAD_CPP = """
 #include <cstdio>
@@ -29,7 +29,7 @@ TOOLCHAINS = {
     "c++": ("a.cpp", THREAD_CPP, "g++ -pthread a.cpp -o a", "./a"),
     "sanitizers": (
         "a.c",
-        "int main() { putchar(getchar()); }",
+        "#include <stdio.h>\nint main() { putchar(getchar()); }",
         "gcc -w -fsanitize=address,undefined a.c -o a",
         "./a",
     ),
@@ -47,10 +47,9 @@ def locate(command):
     name, *arguments = command.split()
     if name.startswith("./"):
         return [name], []
-    found = sys.executable if name == "python" else shutil.which(name)
-    if not found:
-        assert not os.environ.get("CI"), f"{name} is not installed"
-        pytest.skip(f"{name} is not installed")
+    name = sys.executable if name == "python" else name
+    require_tool(name)
+    found = shutil.which(name)
     if name == "rustc":
         found = subprocess.check_output([found, "--print", "sysroot"], text=True).strip() + "/bin/rustc"
     program = Path(found).resolve()

@@ -18,6 +18,8 @@ several files:
     start.go: "package main\nimport (\"fmt\"; \"sum/lib\")\nfunc main() { fmt.Print(one + lib.Two) }"
     one.go: "package main\nconst one = 1"
     lib/lib.go: "package lib\nconst Two = 2"
+a folder where the compiled program goes:
+  files: {go.mod: "module sum\n", main/main.go: "package main\nimport \"fmt\"\nfunc main() { fmt.Print(3) }"}
 deep recursion:
   files:
     a.go: |
