@@ -18,9 +18,10 @@ from tests.reports.builders import SOURCE, contest_standings, problem, record, r
 TEAMS = 2000
 SUBMISSIONS = 100_000
 
-# Milliseconds from an action to the frame that shows its effect.
-UNTIL_PAINTED = """async (query) => {
-  const start = performance.now();
+# The longest wait for a frame, in milliseconds, from an action until all of its rows are shown.
+LONGEST_FRAME = """async (query) => {
+  const shown = () => document.querySelectorAll("[data-search]:not([hidden])").length;
+  let start = performance.now();
   if (query === null) {
     document.querySelector("[data-more]").click();
   } else {
@@ -28,8 +29,13 @@ UNTIL_PAINTED = """async (query) => {
     input.value = query;
     input.dispatchEvent(new Event("input", { bubbles: true }));
   }
-  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  return performance.now() - start;
+  let longest = 0;
+  for (let painted = -1; painted !== shown(); start = performance.now()) {
+    painted = shown();
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    longest = Math.max(longest, performance.now() - start);
+  }
+  return longest;
 }"""
 
 
@@ -69,9 +75,9 @@ def big_board(folder: Path) -> None:
                 )
             report(f"{label}: load (median of 3)", median(loads), 1500)
             queries = ["t", "team 1", "team 19", "team 1999", "university 7", "nobody", ""]
-            keystrokes = [page.evaluate(UNTIL_PAINTED, query) for query in queries]
+            keystrokes = [page.evaluate(LONGEST_FRAME, query) for query in queries]
             report(f"{label}: keystroke in the search (slowest of {len(queries)})", max(keystrokes), 200)
-            report(f"{label}: show more", page.evaluate(UNTIL_PAINTED, None), 500)
+            report(f"{label}: show more", page.evaluate(LONGEST_FRAME, None), 500)
             page.close()
 
 

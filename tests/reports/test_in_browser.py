@@ -206,6 +206,7 @@ def test_a_long_board_shows_rows_on_demand_and_searches_them_all(big_board, page
     expect(page.locator("input")).to_be_focused()
 
     page.locator("input").fill("")
+    expect(rows).to_have_count(100)
     for count in (300, 450):
         page.locator("[data-more]").click()
         expect(rows).to_have_count(count)

@@ -14,22 +14,25 @@
   }
 
   // Shows the first matching rows. The rest stay hidden, which is what keeps a huge table quick.
-  function filter(list) {
+  // Past `rowsInAFrame` newly shown rows, the others follow in later frames, and keys are heard in between.
+  function filter(list, rowsInAFrame = Infinity) {
     const words = fold(list.querySelector("input[type=search]").value).split(/\s+/).filter(Boolean);
     const limit = Number(list.dataset.limit || (words.length ? MATCHES_AT_ONCE : list.dataset.rowsAtOnce));
     const rows = list.querySelectorAll("[data-search]");
     let matching = 0;
     let shown = 0;
+    let appearing = 0;
     for (const row of rows) {
       const matches = words.every((word) => searchText(row).includes(word));
       const show = matches && (++matching <= limit || row.classList.contains("own"));
-      if (row.hidden === show) row.hidden = !show;
+      if (row.hidden === show) row.hidden = !show || ++appearing > rowsInAFrame;
       shown += show;
     }
     const status = list.querySelector("output");
     status.textContent =
       shown === rows.length ? "" : status.dataset.text.replace("{shown}", shown).replace("{total}", rows.length);
     list.querySelector(".more").hidden = shown === matching;
+    if (appearing > rowsInAFrame) requestAnimationFrame(() => setTimeout(filter, 0, list, rowsInAFrame));
   }
 
   function showMore(list) {
@@ -95,7 +98,7 @@
     const list = target.closest(".searchable");
     if (!list || target.type !== "search") return;
     delete list.dataset.limit;
-    filter(list);
+    filter(list, MATCHES_AT_ONCE);
   });
 
   document.addEventListener("click", ({ target }) => {
