@@ -2,7 +2,7 @@ from fractions import Fraction
 from itertools import count
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -164,7 +164,6 @@ outcomes = st.tuples(
     st.sampled_from([None, *Verdict]), st.sampled_from([0, 15, 30]), st.sampled_from([0, 70])
 )
 contests = st.sampled_from([replace(ICPC, rules=rules) for rules in Rules])
-properties = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 
 
 def with_outcome(submission, outcome):
@@ -178,14 +177,12 @@ logs = st.lists(st.tuples(st.sampled_from("ABCD"), st.sampled_from("pq"), times,
 )
 
 
-@properties
 @given(contests, logs, st.randoms(use_true_random=False), st.booleans())
 def test_the_order_of_arrival_does_not_matter(contest, submissions, random, frozen):
     shuffled = random.sample(submissions, len(submissions))
     assert rank(contest, shuffled, frozen=frozen) == rank(contest, submissions, frozen=frozen)
 
 
-@properties
 @given(contests, logs, st.data())
 def test_a_frozen_board_reveals_nothing(contest, submissions, data):
     other = [
@@ -195,7 +192,6 @@ def test_a_frozen_board_reveals_nothing(contest, submissions, data):
     assert rank(contest, other, frozen=True) == rank(contest, submissions, frozen=True)
 
 
-@properties
 @given(contests, logs)
 def test_totals_and_ranks_agree_with_the_rules_as_written(contest, submissions):
     def merit(team):

@@ -4,7 +4,7 @@ from fractions import Fraction
 from html import unescape
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from jinja2 import Environment, FileSystemLoader
 from msgspec.structs import replace
@@ -106,7 +106,6 @@ def test_a_frozen_board_says_so_and_shows_pending_cells():
     assert 'td class="pending"' not in standings_page(contest_standings(5, 100))
 
 
-@settings(max_examples=100, derandomize=True, deadline=None, database=None)
 @given(
     st.sampled_from(["a.py", "a.cpp", "a.java", "a.rs", "a.go", "a.js", "a.txt", "a"]),
     st.lists(st.sampled_from([*"\"'<>&#\\\n\t{}(x1 가", "/*", "*/", '"""', "//", "def ", "int "])).map(

@@ -1,7 +1,6 @@
 import base64
 import subprocess
 import sys
-from xml.etree.ElementTree import Element
 
 import pytest
 from hypothesis import given, settings
@@ -49,6 +48,10 @@ def test_each_sample_comes_once_where_it_is_asked_for(markup, text, order):
     assert shown.replace("[sample", " ").replace("]", " ").split() == order.split()
 
 
+def test_a_terminal_shows_a_sample_that_is_asked_for_in_a_table():
+    assert "1 2\n" in text_of("|a|\n|-|\n|{{nextsample}}|", samples=SAMPLES)
+
+
 def test_a_sample_cannot_be_placed_inside_an_attribute():
     html = html_of("""<img alt='{{samples}} <hr class="next-sample">'>""", HTML, samples=SAMPLES)
     assert html.endswith(">[sample 1][sample 2]")
@@ -66,6 +69,10 @@ def test_a_sample_cannot_be_placed_inside_an_attribute():
         (r"200\,000", "200 000"),
         (r"1{,}000", "1,000"),
         (r"\sqrt{n}", "√n"),
+        (r"\frac{1}{2}n + \frac{a}{b}", "(1/2)n + a/b"),
+        (r"2\frac{1}{2} - x/\frac{1}{2}", "2(1/2) − x/(1/2)"),
+        (r"\frac{a}{b}^2 + \sqrt{2}n + 2\sqrt{n}", "(a/b)² + (√2)n + 2√n"),
+        (r"a \not= b \not\in c", "a ≠ b ∉ c"),
         (r"\texttt{YES}", "YES"),
         (r"\text{if \$1}", "if $1"),
         (r"\frac{1}", r"\frac{1}"),
@@ -94,9 +101,9 @@ def test_formulas_become_mathml(markup, text, display):
     assert list(formula.find(".//msup").itertext()) == ["x", "2"]
 
 
-@pytest.mark.parametrize(("markup", "text"), [(MD, "It costs $5 or $6."), (HTML, "It costs $5 or $6.")])
-def test_prices_are_not_formulas(markup, text):
-    assert text_of(text, markup) == text
+@pytest.mark.parametrize("markup", [MD, HTML])
+def test_prices_are_not_formulas(markup):
+    assert text_of("It costs $5 or $6.", markup) == "It costs $5 or $6."
 
 
 def test_markup_inside_a_formula_stays_text():
@@ -136,6 +143,11 @@ def test_kattis_latex():
         "Café costs 5% more—or less.[1]\n\nInput\n-----\n\n  - n ≤ 10⁵\n  - “a--b” or %x\n\n"
         "Scoring\n-------\n\n  Group   Points\n  1       30\n\nKept words.\n\n  1. Rarely."
     )
+
+
+def test_macros_leave_verbatim_text_alone():
+    source = r"\def\n{100}\n: \verb|\n| \begin{verbatim}a\n\end{verbatim}"
+    assert text_of(source, TEX).split() == ["100:", r"\n", r"a\n"]
 
 
 def test_latex_refers_to_figures_by_number():
@@ -227,15 +239,13 @@ FRAGMENTS = [
 ]  # fmt: skip
 
 
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@settings(max_examples=200)
 @given(st.sampled_from([MD, HTML, TEX]), st.lists(st.sampled_from(FRAGMENTS), max_size=12).map("".join))
 def test_nothing_active_survives(markup, text):
-    element: Element
     for element in parse(html_of(text, markup)).iter():
         assert element.tag not in ("script", "style", "svg", "form")
-        assert not element.attrib.keys() & {"onerror", "style", "href", "src", "id"} or "fn" in str(
-            element.attrib
-        )
+        for name in element.attrib.keys() & {"onerror", "style", "href", "src", "id"}:
+            assert name in ("href", "id") and element.attrib[name].startswith(("#fn", "fn"))
     assert "\x1b" not in text_of(text, markup)
 
 

@@ -5,17 +5,19 @@ from pathlib import Path
 
 _GROWTH_LIMIT = 250_000  # characters that inputs and macros may add
 _ROUNDS = 12
+_VERBATIM = (
+    r"\\begin\{(?P<kind>verbatim|lstlisting|minted)\}.*?(?:\\end\{(?P=kind)\}|\Z)"
+    r"|\\verb(?P<fence>[^A-Za-z\s])[^\n]*?(?P=fence)"
+)
 _VERBATIM_OR_COMMENT = re.compile(
-    r"(\\begin\{(verbatim|lstlisting|minted)\}.*?(?:\\end\{\2\}|\Z)|\\verb([^A-Za-z\s])[^\n]*?\3"
-    r"|\\(?:url|href)\{[^{}\n]*\}|\\.)|%[^\n]*(?:\n[ \t]*(?=\S))?",
-    re.DOTALL,
+    "(" + _VERBATIM + r"|\\(?:url|href)\{[^{}\n]*\}|\\.)|%[^\n]*(?:\n[ \t]*(?=\S))?", re.DOTALL
 )
 _INPUT = re.compile(r"\\(?:input|include)\s*\{([^{}\0]{1,200})\}")
 _DEFINITION = re.compile(
     r"\\(?:(?:re)?newcommand|providecommand|(?P<operator>DeclareMathOperator)|def)\*?\s*"
     r"\{?\\(?P<name>[A-Za-z]+)\}?\s*(?:\[(?P<count>\d)\]|(?P<parameters>(?:#\d)*))\s*(?=\{)"
 )
-_COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
+_COMMAND = re.compile(_VERBATIM + r"|\\(?P<name>[A-Za-z]+|.)", re.DOTALL)
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _TOKEN = re.compile(r"\s*(\\[A-Za-z]+|\\?.|\Z)", re.DOTALL)
 
@@ -89,9 +91,9 @@ def _expand_once(source: str, macros: dict[str, tuple[int, str]], limit: int) ->
     pieces, copied, position, size = [], 0, 0, len(source)
     while found := _COMMAND.search(source, position):
         position = found.end()
-        if found[1] not in macros:
+        if found["name"] not in macros:
             continue
-        count, body = macros[found[1]]
+        count, body = macros[found["name"]]
         for number in range(1, count + 1):
             argument, position = _argument(source, position)
             if len(argument) * body.count(f"#{number}") > limit:

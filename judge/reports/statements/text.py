@@ -30,7 +30,8 @@ def statement_text(problem: Problem, language: str = "en", width: int = 80) -> s
     html = "".join(
         part if isinstance(part, str) else f'<sample n="{part.number}"></sample>' for part in parts
     )
-    blocks = list(_Writer(samples, translator).blocks(parse(html), width))
+    writer = _Writer(samples, translator)
+    blocks = [*writer.blocks(parse(html), width), *writer.unplaced_samples()]
     if statement is None:
         blocks.insert(0, translator.gettext("This problem has no statement."))
     elif statement.markup is Markup.PDF:
@@ -74,10 +75,14 @@ class _Writer:
             run += child.tail or ""
         yield from filter(None, [_wrapped(run, width)])
 
+    def unplaced_samples(self) -> Iterator[str]:
+        """Those that `blocks` had no room for, as in a table's cell."""
+        yield from map(self._sample, self._samples.values())
+
     def _block(self, element: Element, width: int) -> str:
         match element.tag:
             case "sample":
-                return self._sample(self._samples[element.attrib["n"]])
+                return self._sample(self._samples.pop(element.attrib["n"]))
             case "math":
                 return _indented(_wrapped(maths_text(element), width - len(_INDENT)))
             case "pre":

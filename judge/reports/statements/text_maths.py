@@ -12,11 +12,15 @@ _OPENERS = tuple("([{⌊⌈ ")
 
 
 def maths_text(element: Element) -> str:
-    return re.sub(" +", " ", _text(element)).strip()
+    # `\not` is a stroke that a browser draws over the next sign.
+    text = re.sub("⧸ *(.)", lambda found: unicodedata.normalize("NFC", f" {found[1]}\u0338"), _text(element))
+    return re.sub(" +", " ", text).strip()
 
 
 def _text(element: Element) -> str:
     parts = [_text(child) for child in element]
+    if element.tag in ("msup", "msubsup") and parts and _is_open_ended(element[0]):
+        parts[0] = f"({parts[0]})"
     match element.tag, parts:
         case "msup", [base, above]:
             return base + _script(above, _RAISED, "^")
@@ -52,7 +56,12 @@ def _token(element: Element) -> str:
 
 def _row(row: Element, parts: list[str]) -> str:
     text = ""
-    for child, part in zip(row, parts, strict=True):
+    for child, part, following in zip(row, parts, [*parts[1:], ""], strict=True):
+        after_operand = child.tag == "mfrac" and (text[-1:].isdigit() or text.endswith("/"))
+        if _is_open_ended(child) and (
+            after_operand or following[:1].isalnum() or following[:1] in ("(", "√")
+        ):
+            part = f"({part})"
         is_sign = part in ("+", "−", "±") and (not text or text.endswith(_OPENERS))
         is_word = child.tag in ("mi", "mo") and len(part) > 1 and part.isalpha()
         if (part in _SPACED and not is_sign) or is_word:
@@ -62,6 +71,11 @@ def _row(row: Element, parts: list[str]) -> str:
         else:
             text += f"{part} " if part == "," and child.tag == "mo" else part
     return text
+
+
+def _is_open_ended(element: Element) -> bool:
+    """Whether what touches it on one line would seem a part of it, as the `n` of `1/2n` does."""
+    return element.tag in ("mfrac", "msqrt") and element.get("linethickness") != "0"
 
 
 def _after_operator(element: Element) -> str:
