@@ -202,20 +202,20 @@ def _verdict(text: str) -> Verdict | None:
 
 
 def _worth(submissions: Sequence[Submission], stated: Mapping[str, Fraction]) -> dict[str, Fraction | None]:
-    """Each problem's full marks: as stated, else an accepted submission's, else the usual if it fits."""
+    """Each problem's full marks: as stated, else an AC's or the usual, if no combination scores more."""
     by_task = defaultdict(list)
     for submission in submissions:
         by_task[submission.task].append(submission)
     worth: dict[str, Fraction | None] = {}
     for task, own in by_task.items():
         best = max(each.score or Fraction(0) for each in own)
-        if best and any(each.verdict is Verdict.AC and each.score == best for each in own):
+        groups = {group for each in own for group in each.groups}
+        combined = sum(max(each.groups.get(group, 0) for each in own) for group in groups)
+        least = max(best, combined * _AFTER_ROUNDING)
+        if best and any(each.verdict is Verdict.AC and each.score == least for each in own):
             worth[task] = best
         else:
-            groups = {group for each in own for group in each.groups}
-            combined = sum(max(each.groups.get(group, 0) for each in own) for group in groups)
-            fits = max(best, combined * _AFTER_ROUNDING) <= USUAL_MAX_SCORE
-            worth[task] = USUAL_MAX_SCORE if fits else None
+            worth[task] = USUAL_MAX_SCORE if least <= USUAL_MAX_SCORE else None
     return worth | dict(stated)
 
 

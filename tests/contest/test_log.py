@@ -111,6 +111,7 @@ def test_scores_choose_ioi_rules():
         ("score", "100", 100, Verdict.AC),
         ("score", "40", 100, Verdict.WA),
         ("score,verdict", "40,AC", 40, Verdict.AC),
+        ("group 1,group 2,verdict", "40,0,AC\na,A,2,0,30,AC", 100, Verdict.AC),
         ("score,max score", "40,40", 40, Verdict.AC),
     ],
 )
