@@ -106,6 +106,9 @@ def load_config() -> Config:
         changed = file.convert(Config, data)
         if faults := _language_faults(file, config, changed, trusted=trusted):
             raise PackageError(faults)
+        if not trusted:
+            data = _merge(data, _without_locate(config, changed))
+            changed = file.convert(Config, data)
         config = changed
     return config
 
@@ -169,6 +172,14 @@ def _merge(base: Any, changes: Any) -> Any:
     if not (isinstance(base, dict) and isinstance(changes, dict)):
         return changes
     return base | {key: _merge(base.get(key), value) for key, value in changes.items()}
+
+
+def _without_locate(before: Config, after: Config) -> dict[str, Any]:
+    """Changes by which a program that was put in a language's place is never run outside the sandbox."""
+    swapped = [
+        name for name, old in before.languages.items() if after.languages[name].executable != old.executable
+    ]
+    return {"languages": {name: {"locate": None} for name in swapped}}
 
 
 def _language_faults(file: YamlFile, before: Config, after: Config, *, trusted: bool) -> list[str]:

@@ -136,7 +136,7 @@ class Judge:
         """Builds an admitted program, for judging it test by test. Raises CompileError."""
         compiles = self.config.languages[detect_language(program, self.config)].compile is not None
         with self.slots.take() if compiles else nullcontext():  # storing a script only waits for the disk
-            executable = self.toolbox.builder.build(program)
+            executable = self.toolbox.builder.build(program, hidden=(problem.folder,))
         return Grader(self.toolbox, self.slots, problem, executable, limits, options)
 
     def limits(

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from judge.grading import Judge
 from judge.languages import read_program
-from judge.model import TimeRule
+from judge.model import Program, TimeRule
 from judge.packages import load_problem
 from tests.conftest import write_files
 
@@ -151,6 +151,22 @@ def test_a_solution_sees_neither_answers_nor_the_package(grade, tmp_path):
     result = grade(tmp_path, {"peek.py": f"print(open({str(tmp_path / '1.out')!r}).read())"})
     assert result.verdict == "RTE"
     assert result.failure.evidence.output.size_bytes == 0
+
+
+def test_a_compiler_does_not_see_a_package_that_lies_in_a_folder_that_it_is_shown(engine, tmp_path):
+    write_files(tmp_path, {"open.h": "7", "problem/1.in": "", "problem/1.out": "7"})
+    languages = engine.config.languages
+    shown = {**languages, "c": replace(languages["c"], readable=(str(tmp_path),))}
+    tmp_path.chmod(0o755)
+
+    def printing(name):
+        source = f'#include <stdio.h>\nint main() {{ printf("%d",\n#include "{tmp_path / name}"\n); }}'
+        return Program("a.c", {"a.c": source.encode()})
+
+    with Judge(replace(engine.config, languages=shown)) as judge:
+        problem = load_problem(tmp_path / "problem", judge.config)
+        verdicts = [judge.run(problem, printing(name)).verdict for name in ("open.h", "problem/1.out")]
+    assert verdicts == ["AC", "CE"]
 
 
 def test_the_fingerprint_follows_the_tests_and_not_the_statement(engine, tmp_path):

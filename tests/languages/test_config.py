@@ -8,6 +8,7 @@ import pytest
 
 from judge.config import Language, Prebuild, load_config
 from judge.errors import PackageError
+from judge.languages.toolchain import find_toolchain
 from tests.conftest import ROOT, write_files
 from tests.pitfalls.harness import SUM
 
@@ -101,6 +102,19 @@ def test_the_current_folder_cannot_run_anything_outside_the_sandbox(own, tmp_pat
     write_files(tmp_path, {"config.yaml": "languages: {c: {locate: --version}}"})
     with pytest.raises(PackageError, match="outside the sandbox"):
         load_config()
+
+
+def test_a_program_that_the_current_folder_names_is_not_asked_where_it_lives(own, tmp_path, monkeypatch):
+    shim = write_files(tmp_path / "bin", {"shim": f"#!/bin/sh\ntouch {tmp_path}/ran\necho $0"}) / "shim"
+    shim.chmod(0o755)
+    monkeypatch.setenv("PATH", str(shim.parent), prepend=":")
+    change = "languages: {go: {executable: shim}}"
+    write_files(tmp_path, {"config.yaml": change})
+    find_toolchain(load_config().languages["go"])
+    assert not (tmp_path / "ran").exists()
+    own(change)
+    find_toolchain(load_config().languages["go"])
+    assert (tmp_path / "ran").exists()
 
 
 def test_the_defaults_pass_the_checks_on_a_users_file(own):
