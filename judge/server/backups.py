@@ -17,9 +17,10 @@ from django.apps.registry import Apps
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
-from django.db import DatabaseError, connection, models, transaction
+from django.db import DatabaseError, IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from judge import __version__
 from judge.errors import UsageError
@@ -33,7 +34,9 @@ FORMAT = 1
 _MANIFEST = "backup.json"
 _APP = "server"
 _BATCH_BYTES = 8 * MIB
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, msgspec.DecodeError, ValidationError)
+_DAMAGE = (
+    zipfile.BadZipFile, zlib.error, EOFError, KeyError, msgspec.DecodeError, ValidationError, IntegrityError
+)  # fmt: skip
 
 Table = type[models.Model]
 
@@ -66,21 +69,19 @@ def back_up(path: Path) -> Manifest:
 
 def restore(path: Path, *, replace: bool = False) -> Manifest:
     """Fills this site's database, in one transaction. Unless `replace`, it must be empty."""
-    try:
-        with _reporting_errors(), zipfile.ZipFile(path) as archive:
-            manifest = msgspec.json.decode(archive.read(_MANIFEST), type=Manifest)
-            bootstrap.setup(migrate=True)
-            executor = MigrationExecutor(connection)
-            if manifest.format > FORMAT or (_APP, manifest.migration) not in executor.loader.graph.nodes:
-                raise UsageError(f"{path} was made by judge {manifest.judge}: upgrade this one to read it.")
-            _require_vacant(replace)
-            try:
-                executor.migrate([(_APP, manifest.migration)])  # back to the tables of an older backup
-                _load(archive, _tables(executor.loader, manifest.migration), manifest)
-            finally:
-                bootstrap.setup(migrate=True)
-    except _DAMAGE as error:
-        raise UsageError(f"{path} is not a whole backup of a site ({error}). Nothing was changed.") from None
+    with _reporting_errors(), _reporting_damage(path), zipfile.ZipFile(path) as archive:
+        manifest = msgspec.json.decode(archive.read(_MANIFEST), type=Manifest)
+        bootstrap.setup(migrate=True)
+        loader = MigrationLoader(connection)
+        if manifest.format > FORMAT or (_APP, manifest.migration) not in loader.graph.nodes:
+            raise UsageError(f"{path} was made by judge {manifest.judge}: upgrade this one to read it.")
+        _require_vacant(replace)
+        # SQLite changes tables inside a transaction only while it checks no keys.
+        with connection.constraint_checks_disabled(), transaction.atomic():
+            _remake_tables(loader, manifest.migration)
+            _load(archive, _tables(loader, manifest.migration), manifest)
+            connection.check_constraints()
+    bootstrap.setup(migrate=True)  # upgrades an older backup, as it would have upgraded its site
     Worker.objects.filter(stopped=None).update(stopped=models.F("heartbeat"))
     Job.objects.update(pool="")  # the queue is not part of a backup
     key_file = bootstrap.site_folder() / "secret-key"
@@ -95,6 +96,15 @@ def _reporting_errors() -> Iterator[None]:
         yield
     except DatabaseError as error:
         raise UsageError(f"cannot use the site's database: {first_line(error)}") from None
+
+
+@contextmanager
+def _reporting_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        cause = first_line(error)
+        raise UsageError(f"{path} is not a whole backup of a site ({cause}). Nothing was changed.") from None
 
 
 @contextmanager
@@ -147,8 +157,21 @@ def _require_vacant(replace: bool) -> None:
         raise UsageError("there is a site here already. Back it up, and give --replace to overwrite it.")
 
 
+def _remake_tables(loader: MigrationLoader, migration: str) -> None:
+    """Goes back to an older backup's tables from nothing, since not every migration can be undone."""
+    latest = _latest_migration(loader)
+    if migration == latest:
+        return
+    with connection.schema_editor() as editor:
+        for table in _tables(loader, latest):
+            if table._meta.app_label == _APP:
+                editor.delete_model(table)
+    MigrationRecorder(connection).migration_qs.filter(app=_APP).delete()
+    MigrationExecutor(connection).migrate([(_APP, migration)])
+
+
 def _load(archive: zipfile.ZipFile, tables: list[Table], manifest: Manifest) -> None:
-    with transaction.atomic(), connection.cursor() as cursor:
+    with connection.cursor() as cursor:
         for statement in connection.ops.sql_flush(no_style(), [table._meta.db_table for table in tables]):
             cursor.execute(statement)
         for table in tables:
@@ -163,7 +186,7 @@ def _load(archive: zipfile.ZipFile, tables: list[Table], manifest: Manifest) -> 
 def _read(archive: zipfile.ZipFile, table: Table) -> Iterator[list[Any]]:
     with archive.open(_member(table)) as file:
         while lines := file.readlines(_BATCH_BYTES):
-            rows = map(msgspec.json.decode, lines)
+            rows = map(msgspec.json.Decoder(dict[str, Any]).decode, lines)
             fields = table._meta.fields
             yield [
                 table(**{each.attname: each.to_python(row[each.attname]) for each in fields}) for row in rows

@@ -1,17 +1,25 @@
+import os
+import shutil
 import stat
+import subprocess
+import sys
 import zipfile
 
 import psycopg
 import pytest
 from django.apps import apps
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 
 from judge.errors import UsageError
+from judge.server import bootstrap, migrations
 from judge.server.backups import back_up, restore
 from judge.server.models import Announcement, Hack, Judgement, Token, User
 from judge.server.queue.claims import claim
 from judge.server.queue.jobs import enqueue_hack
 from judge.server.queue.sweeping import take_back_from_lost_workers
+from tests.conftest import write_files
 from tests.server.conftest import empty_database
 from tests.server.live import wait_for
 from tests.server.queue.inline import judge_pending
@@ -22,6 +30,12 @@ from tests.server.queue.sums import LUCKY, RIGHT
 def everything():
     tables = [*apps.get_app_config("server").get_models(), apps.get_model("sessions.Session")]
     return {table.__name__: list(table.objects.order_by("pk").values()) for table in tables}
+
+
+def edit_backup(path, copy, member, edit):
+    with zipfile.ZipFile(path) as source, zipfile.ZipFile(copy, "w") as target:
+        for name in source.namelist():
+            target.writestr(name, edit(source.read(name)) if name == member else source.read(name))
 
 
 @pytest.fixture
@@ -83,11 +97,10 @@ def test_a_refused_restore_changes_nothing(site, make_user, tmp_path):
     for member, edit, cause in [
         ("tables/server_judgement.jsonl", lambda data: data.partition(b"\n")[2], "not a whole backup"),
         ("tables/server_user.jsonl", lambda data: data[:-20], "not a whole backup"),
+        ("tables/server_token.jsonl", lambda data: data.replace(b'_id":', b'_id":9'), "not a whole backup"),
         ("backup.json", lambda data: data.replace(b'"migration":"0', b'"migration":"9'), "upgrade this one"),
     ]:
-        with zipfile.ZipFile(good) as source, zipfile.ZipFile(bad, "w") as target:
-            for name in source.namelist():
-                target.writestr(name, edit(source.read(name)) if name == member else source.read(name))
+        edit_backup(good, bad, member, edit)
         with pytest.raises(UsageError, match=cause):
             restore(bad, replace=True)
     bad.write_bytes(good.read_bytes()[:-30])
@@ -104,3 +117,61 @@ def test_backup_needs_a_site_and_overwrites_nothing(cli, tmp_path):
     assert list(tmp_path.iterdir()) == []
     (tmp_path / "site.zip").write_text("precious")
     assert "--force" in cli("backup", "site.zip").stderr
+
+
+# It cannot be undone, as most changes to data cannot.
+_LATER_MIGRATION = """
+    from django.db import migrations, models
+
+    class Migration(migrations.Migration):
+        dependencies = [("server", "{latest}")]
+        operations = [
+            migrations.AddField("announcement", "note", models.TextField(null=True)),
+            migrations.RunSQL("UPDATE server_announcement SET note = 'upgraded'"),
+        ]
+"""
+_LATER_RELEASE = """
+from django.conf import settings
+from django.db import connection
+from judge.cli import main
+from judge.server import bootstrap
+bootstrap.setup()
+settings.MIGRATION_MODULES = {"server": "later"}
+for file in ("old.zip", "damaged.zip"):
+    print(main(["restore", file, "--replace"], standalone_mode=False))
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT note FROM server_announcement")
+        print(cursor.fetchall())
+        cursor.execute("UPDATE server_announcement SET note = 'edited'")
+"""
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+def test_a_later_release_restores_an_older_backup(kind, contest, home, tmp_path, request):
+    Announcement.objects.create(contest=contest, text="Hello")
+    latest = back_up(tmp_path / "old.zip").migration
+    shutil.copytree(migrations.__path__[0], tmp_path / "later")
+    write_files(tmp_path, {"later/9999_later.py": _LATER_MIGRATION.format(latest=latest)})
+    edit_backup(tmp_path / "old.zip", tmp_path / "damaged.zip", "tables/server_contest.jsonl", lambda _: b"")
+    url = request.getfixturevalue("postgres").create_database() if kind == "postgresql" else ""
+    env = {**os.environ, "JUDGE_HOME": str(home), "JUDGE_DATABASE_URL": url}
+    done = subprocess.run(
+        [sys.executable, "-c", _LATER_RELEASE], cwd=tmp_path, env=env, capture_output=True, text=True
+    )
+    assert done.stdout.splitlines()[1:] == ["None", "[('upgraded',)]", "2", "[('edited',)]"], done.stderr
+
+
+def test_a_database_of_a_later_release_is_refused(contest, tmp_path):
+    back_up(tmp_path / "site.zip")
+    recorder = MigrationRecorder(connection)
+    recorder.record_applied("server", "9999_later")
+    try:
+        for use in (
+            lambda: bootstrap.setup(migrate=True),
+            lambda: back_up(tmp_path / "other.zip"),
+            lambda: restore(tmp_path / "site.zip", replace=True),
+        ):
+            with pytest.raises(UsageError, match="upgraded by a newer judge"):
+                use()
+    finally:
+        recorder.record_unapplied("server", "9999_later")
