@@ -10,6 +10,7 @@ from pathlib import Path
 from judge.errors import UsageError
 from judge.folders import data_folder
 
+OWNER_ADVICE = "The user in JUDGE_DATABASE_URL should own the database."
 _MIGRATION_LOCK = 0x6A75646765  # any number: "judge" in ASCII
 
 
@@ -36,19 +37,36 @@ def setup(*, migrate: bool = False) -> None:
 
 def _migrate() -> None:
     from django.core.management import call_command
-    from django.db import OperationalError, connection
+    from django.db import DatabaseError, connection
+    from django.db.migrations.exceptions import MigrationSchemaMissing
     from django.db.migrations.executor import MigrationExecutor
 
     try:
         with alone():
+            _require_utf8()
             executor = MigrationExecutor(connection)
             known = executor.loader.disk_migrations or {}
             if not set(executor.loader.applied_migrations or ()) <= set(known):
                 raise UsageError("the site's database was upgraded by a newer judge: upgrade this one too.")
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", verbosity=0, interactive=False)
-    except OperationalError as error:
-        raise UsageError(f"cannot use the site's database: {str(error).strip()}") from None
+    except DatabaseError as error:
+        cause = str(error).strip()
+        if isinstance(error, MigrationSchemaMissing) and connection.vendor == "postgresql":
+            cause = f"{str(error.__context__).splitlines()[0]}. {OWNER_ADVICE}"
+        raise UsageError(f"cannot use the site's database: {cause}") from None
+
+
+def _require_utf8() -> None:
+    """Any other encoding would fail in the middle of a contest, at the first letter that it lacks."""
+    from django.db import connection
+
+    if connection.vendor == "postgresql":
+        encoding = connection.connection.info.parameter_status("server_encoding")
+        if encoding != "UTF8":
+            raise UsageError(
+                f"the site's database is in {encoding}: create it with ENCODING 'UTF8' TEMPLATE template0"
+            )
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import os
 import secrets
 import tempfile
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,7 +11,6 @@ import dj_database_url
 from judge.errors import UsageError
 from judge.server.bootstrap import site_folder
 
-_HERE = Path(__file__).parent
 # By default, TCP waits for a vanished database machine for a quarter of an hour or more.
 _NOTICE_LOST_CONNECTIONS = {"connect_timeout": 10, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
 
@@ -40,6 +38,8 @@ def _database() -> dict[str, Any]:
         except ValueError:
             raise UsageError(f"{advice}, with special characters percent-encoded") from None
         options: Any = database.get("OPTIONS", {})
+        if not (database["NAME"] or "service" in options):
+            raise UsageError(f"{advice}, but it names no database")
         return {**database, "OPTIONS": {**_NOTICE_LOST_CONNECTIONS, **options}}
     return {
         "ENGINE": "django.db.backends.sqlite3",

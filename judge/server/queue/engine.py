@@ -19,7 +19,8 @@ from uuid import UUID
 from django.db import connection
 from django.utils import timezone
 
-from judge.server.bootstrap import alone
+from judge.errors import UsageError
+from judge.server.bootstrap import OWNER_ADVICE, alone
 
 if TYPE_CHECKING:
     from dbos import DBOSClient, DBOSConfig, WorkflowStatus
@@ -36,9 +37,11 @@ IDLE_TRANSACTION_S = 5
 _creating_client = threading.Lock()
 
 
-def queue_url() -> str:
+def _queue_url() -> str:
+    from sqlalchemy import URL
+
     if connection.vendor == "sqlite":
-        return f"sqlite:///{_queue_file()}"
+        return URL.create("sqlite", database=str(_queue_file())).render_as_string()
     return "postgresql://" + os.environ["JUDGE_DATABASE_URL"].partition("://")[2]
 
 
@@ -50,12 +53,16 @@ def _queue_file() -> Path:
 def migrate_queue() -> None:
     """Creates or upgrades the queue's tables."""
     from dbos import DBOS
+    from sqlalchemy.exc import ProgrammingError
 
     logging.getLogger("dbos").setLevel(logging.WARNING)
     if connection.vendor == "sqlite":
         with alone(), closing(sqlite3.connect(_queue_file(), timeout=30)) as database:
             database.execute("PRAGMA journal_mode=WAL")
-    DBOS.migrate(queue_url())
+    try:
+        DBOS.migrate(_queue_url())
+    except ProgrammingError as error:
+        raise UsageError(f"cannot make the queue's tables: {error.orig}. {OWNER_ADVICE}") from None
 
 
 def worker_config(name: str, threads: int) -> "DBOSConfig":
@@ -63,7 +70,7 @@ def worker_config(name: str, threads: int) -> "DBOSConfig":
 
     return {
         "name": APPLICATION,
-        "system_database_url": queue_url(),
+        "system_database_url": _queue_url(),
         "application_version": _VERSION,
         "executor_id": name,
         "serializer": DBOSPortableJSONSerializer(),  # the default would unpickle what the database holds
@@ -85,7 +92,7 @@ def _client() -> "DBOSClient":
     from dbos import DBOSClient, DBOSPortableJSONSerializer
 
     return DBOSClient(
-        system_database_url=queue_url(),
+        system_database_url=_queue_url(),
         application_name=APPLICATION,
         serializer=DBOSPortableJSONSerializer(),
         system_database_pool_size=3,
