@@ -9,7 +9,7 @@ from judge.grading.admission import OUTPUTS
 from judge.languages import MissingToolchain
 from judge.model import Group, Limits, Problem, Program, TestCase, Verdict
 
-# In Python, which every worker has. Changing it makes the figures of different releases unlike.
+# Changing it makes the figures of different releases unlike.
 _PROGRAM = b"""
 size = 1 << 17
 cells, x = [0] * size, 1
@@ -31,12 +31,15 @@ def find_languages(judge: Judge) -> list[str]:
     return sorted(found)
 
 
-def calibrate(judge: Judge) -> float:
-    """The program's least CPU time. Raises JudgeError if the machine cannot even judge that."""
+def calibrate(judge: Judge) -> float | None:
+    """The program's least CPU time; None without Python. Raises JudgeError if it is judged wrongly here."""
     root = Group("", (TestCase("calibration", b"", _ANSWER),))
     problem = Problem("calibration", cache_folder(), "native", root, limits=Limits(time_s=30))
     program = Program("calibration.py", {"calibration.py": _PROGRAM}, language="python")
-    results = [judge.run(problem, program) for _ in range(_RUNS)]
+    try:
+        results = [judge.run(problem, program) for _ in range(_RUNS)]
+    except MissingToolchain:
+        return None
     for result in results:
         if result.verdict is not Verdict.AC:
             cause = result.failure.message if result.failure else result.message

@@ -16,6 +16,8 @@ from judge.model import Frozen
 from judge.server.models import (
     Change,
     Changes,
+    Contest,
+    ExtraTest,
     Hack,
     Job,
     Judgement,
@@ -37,6 +39,7 @@ class Claim(Frozen):
     work: Work
     submission: Submission  # of a hack: its target
     version: ProblemVersion
+    late_tests: frozenset[int]  # the keys of the extra tests that this work must not meet
 
     def row(self) -> QuerySet[Any]:
         """The work's row, for as long as the claim holds."""
@@ -55,12 +58,15 @@ def claim(job: Job, worker: Worker) -> Claim:
     """Raises Superseded. May be repeated, if it is not known whether it went through."""
     work, submission = job.work, submission_of(job.work)
     with changing(submission.contest_id) as changes:
-        version = ProblemVersion.objects.select_related("problem").filter(problem=submission.problem_id)
-        latest = version.latest("number")
+        versions = ProblemVersion.objects.select_related("problem").filter(problem=submission.problem_id)
+        version = versions.latest("number")
+        late = _late_tests(changes.contest, work) if version.number > 1 else {}
+        if version.number in late.values():
+            version = versions.exclude(number__in=late.values()).latest("number")
         fields: dict[str, Any] = {"state": work.State.RUNNING, "attempt": work.attempt + 1, "worker": worker}
         offered = type(work).objects.filter(pk=work.pk, job__ticket=job.ticket)
         waiting = offered.filter(state=work.State.QUEUED, attempt=work.attempt)
-        extra = {"version": latest, "started": timezone.now()} if isinstance(work, Judgement) else {}
+        extra = {"version": version, "started": timezone.now()} if isinstance(work, Judgement) else {}
         is_mine = waiting.update(**fields, **extra) or offered.filter(**fields).update(**fields, **extra)
         if is_mine:
             _log(changes, work)
@@ -70,7 +76,20 @@ def claim(job: Job, worker: Worker) -> Claim:
         raise Superseded
     for name, value in (fields | extra).items():
         setattr(work, name, value)
-    return Claim(work, submission, latest)
+    return Claim(work, submission, version, frozenset(late))
+
+
+def _late_tests(contest: Contest, work: Work) -> dict[int, int]:
+    """Hacks made after the end reach a scored submission only in an organiser's rejudge.
+
+    Gives the number of the version that each such test began, by its key.
+    """
+    if isinstance(work, Hack) or contest.end is None or work.submission.received >= contest.end:
+        return {}
+    if work.rejudge and not work.rejudge.automatic:
+        return {}
+    late = ExtraTest.objects.filter(problem=work.submission.problem_id, hack__received__gte=contest.end)
+    return dict(late.values_list("pk", "since_version"))
 
 
 @contextmanager
@@ -84,13 +103,13 @@ def finishing(held: Claim, **fields: Any) -> Iterator[Changes]:
         yield changes
 
 
-def release(work: Work) -> bool:
+def release(work: Work, **job_fields: Any) -> bool:
     """Puts running work back on the queue, in its old place. False if it has moved on meanwhile."""
     with changing(submission_of(work).contest_id) as changes:
         progress = {"stage": "", "progress": []} if isinstance(work, Judgement) else {}
         if not _held(work).update(state=work.State.QUEUED, **progress):
             return False
-        _job_of(work).update(ticket=uuid4(), pool="")
+        _job_of(work).update(ticket=uuid4(), pool="", **job_fields)
         _log(changes, work)
         dispatch_on_commit(list(_job_of(work)))
     return True

@@ -57,7 +57,10 @@ def record_hack(held: Claim, outcome: Outcome) -> None:
 def _add_test(changes: Changes, hack: Hack, tried_on: ProblemVersion) -> bool:
     """False if an earlier hack brought the same input."""
     problem = StoredProblem.objects.get(pk=hack.problem_id)
-    if problem.extra_tests.filter(input=hack.input).exists():
+    same, end = problem.extra_tests.filter(input=hack.input), changes.contest.end
+    if end and hack.received < end:  # a late hack may have overtaken it, whose test is not for everyone
+        same = same.exclude(hack__received__gte=end)
+    if same.exists():
         return False
     version = problem.latest
     version.pk, version._state.adding = None, True  # saves a copy
@@ -82,7 +85,9 @@ def _rejudge(changes: Changes, hack: Hack) -> None:
     )
     judge_again(at_stake.filter(rejudge__state=Rejudge.State.OPEN, rejudge__automatic=False))
     ids = at_stake.filter(current=True).values("submission")
-    submissions = Submission.objects.filter(Q(pk__in=ids) | Q(pk=hack.target_id))
+    submissions = Submission.objects.filter(
+        Q(pk__in=ids) | Q(pk=hack.target_id), kind=Submission.Kind.SOLUTION
+    )
     end = changes.contest.end
     if end and hack.received >= end:  # only an organiser may change the final standings
         submissions = submissions.filter(received__gte=end)

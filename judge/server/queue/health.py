@@ -70,10 +70,6 @@ class QueueStatus(Frozen):
         return self.speed_ratio > MAX_SPEED_RATIO
 
 
-def offered_languages() -> set[str]:
-    return {language for pool in live_pools() for language in pool.languages}
-
-
 def queue_status(listed_jobs: int = _LISTED_JOBS) -> QueueStatus:
     pools, workers, now = live_pools(), worker_statuses(), timezone.now()
     waiting = Job.objects.filter(QUEUED)

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Iterable
+from functools import cache
 
-from django.db.models import Max, Q, QuerySet
+from django.db import connection
+from django.db.models import Q, QuerySet
 
-from judge.server.models import Hack, Job, Judgement, Problem, Submission
+from judge.server.models import Hack, Job, Judgement, Package, Submission
 from judge.server.queue.dispatching import dispatch_on_commit
 
 # A live job's priority is the second at which it is due. A user's jobs fall due this far apart, so a
@@ -35,36 +37,41 @@ def enqueue_hack(hack: Hack) -> None:
 
 def enqueue_rejudged(judgements: QuerySet[Judgement]) -> None:
     """They run in this order, after all live work."""
-    rows = list(
-        judgements.values_list("pk", "submission__user", "submission__problem", "submission__language")
+    rows = judgements.values_list(
+        "pk", "submission__user", "submission__language", "submission__problem__version__package"
     )
-    tools = _tool_languages({problem for _, _, problem, _ in rows})
     jobs = [
         Job(
             kind=Job.Kind.REJUDGE,
             judgement_id=pk,
             user_id=user,
-            needs=_needs(language, tools[problem]),
+            needs=needs_of(language, _tool_languages(package)),
             priority=REJUDGE_PRIORITY,
         )
-        for pk, user, problem, language in rows
+        for pk, user, language, package in rows
     ]
     Job.objects.bulk_create(jobs, batch_size=1000, ignore_conflicts=True)
     dispatch_on_commit(jobs[:_DISPATCHED_WITH_A_REJUDGE])
 
 
 def _enqueue_live(job: Job, submission: Submission) -> None:
-    latest = Job.objects.filter(user=job.user_id, kind=job.kind).aggregate(due=Max("priority"))["due"]
+    with connection.cursor() as cursor:  # building the query would cost more than running it
+        cursor.execute(
+            "SELECT MAX(priority) FROM server_job WHERE user_id = %s AND kind = %s", [job.user_id, job.kind]
+        )
+        [latest] = cursor.fetchone()
     now = max(1, int(time.time()) - _EPOCH_S)
     job.priority = now if latest is None else max(now, latest + FAIR_SPACING_S)
-    job.needs = _needs(submission.language, _tool_languages([submission.problem_id])[submission.problem_id])
+    job.needs = needs_of(submission.language, _tool_languages(submission.problem.latest.package_id))
     Job.objects.bulk_create([job], ignore_conflicts=True)  # a sweep may have been quicker
     dispatch_on_commit([job])
 
 
-def _tool_languages(problem_ids: Iterable[int]) -> dict[int, list[str] | None]:
-    return dict(Problem.objects.filter(pk__in=problem_ids).values_list("pk", "version__package__languages"))
+@cache
+def _tool_languages(sha256: str) -> tuple[str, ...]:
+    return tuple(Package.objects.get(pk=sha256).languages)
 
 
-def _needs(language: str, tools: list[str] | None) -> str:
-    return " ".join(sorted({language, *(tools or ())}))
+def needs_of(language: str, tools: Iterable[str]) -> str:
+    """As `Job.needs` holds them."""
+    return " ".join(sorted({language, *tools}))

@@ -41,9 +41,8 @@ def store_package(problem: str | os.PathLike[str]) -> Package:
         sha256 = hashlib.file_digest(archive, "sha256").hexdigest()
         archive.seek(0)
         with transaction.atomic():
-            package, is_new = Package.objects.get_or_create(
-                sha256=sha256, defaults={"size_bytes": size_bytes, "languages": _languages(loaded, config)}
-            )
+            fields = {"size_bytes": size_bytes, "languages": tool_languages(loaded, config)}
+            package, is_new = Package.objects.get_or_create(sha256=sha256, defaults=fields)
             for index, part in enumerate(iter(lambda: archive.read(PART_BYTES), b"") if is_new else ()):
                 PackagePart.objects.create(package=package, index=index, content=part)
     return package
@@ -116,7 +115,7 @@ def _shared_files(problem: Problem) -> Iterator[tuple[str, Path]]:
                 yield str(path.relative_to(base)), path
 
 
-def _languages(problem: Problem, config: Config) -> list[str]:
+def tool_languages(problem: Problem, config: Config) -> list[str]:
     """Those without which a worker could judge no submission to the problem."""
     tools: list[object] = [*problem.checkers, problem.interactor, problem.root.grader]
     tools += [group.grader for group in problem.root.groups()]

@@ -17,12 +17,13 @@ from judge.model import Limits, Problem, Program, SubmissionResult, Verdict
 from judge.server.access import Viewer
 from judge.server.models import Hack, Judgement, Submission, Worker
 from judge.server.queue.claims import Claim, Superseded, claim, find_job, finishing, release
+from judge.server.queue.disturbances import Disturbances
 from judge.server.queue.hacks import Outcome, record_hack, try_hack
+from judge.server.queue.jobs import needs_of
 from judge.server.queue.outages import persistently
 from judge.server.queue.progress import ProgressWriter
 from judge.server.queue.rejudging import follow_judgement
-from judge.server.queue.stalls import Stalls
-from judge.server.queue.versions import load_version
+from judge.server.queue.versions import languages_of, load_version
 
 MAX_ATTEMPTS = 3
 
@@ -34,11 +35,16 @@ class Runner:
 
     def __init__(self, judge: Judge, worker: Worker) -> None:
         self.progress = ProgressWriter()
-        self.stalls = Stalls()
-        self.is_stopping = False
+        self.disturbances = Disturbances()
+        self._is_stopping = False
         self._judge = judge
         self._worker = worker
         self._places = Slots(worker.slots)
+
+    def stop(self) -> None:
+        """Starts no more jobs."""
+        self._is_stopping = True
+        self.disturbances.note()  # a machine that shuts down sends its signal to the submissions too
 
     def run(self, ticket: UUID) -> None:
         """Does nothing if the ticket is void."""
@@ -47,7 +53,7 @@ class Runner:
             return
         # A last attempt has the worker to itself, so that no job is blamed for the crash that another causes.
         with self._places.take(alone=job.work.attempt + 1 == MAX_ATTEMPTS):
-            if self.is_stopping:  # a sweep gives the job a new ticket
+            if self._is_stopping:  # a sweep gives the job a new ticket
                 return
             started_s = time.monotonic()
             try:
@@ -61,15 +67,18 @@ class Runner:
         try:
             if held.work.attempt > MAX_ATTEMPTS:
                 raise JudgeError(f"judging was given up, as {MAX_ATTEMPTS} attempts at it came to no end")
-            problem = persistently(lambda: load_version(self._judge, held.version))
+            self._require_languages(held)
+            problem = persistently(lambda: load_version(self._judge, held.version, held.late_tests))
             program = persistently(held.submission.program)
             if isinstance(held.work, Hack):
                 attempt = partial(try_hack, self._judge, problem, program, bytes(held.work.input))
-                outcome = self.stalls.without_stall(attempt, lambda each: each.verdict == Verdict.TLE)
+                outcome = self.disturbances.avoiding(
+                    attempt, lambda each: each.state is not Hack.State.FAILED
+                )
                 persistently(lambda: record_hack(held, outcome))
             else:
                 judging = partial(self._judged, held, problem, program)
-                self._end(held, self.stalls.without_stall(judging, _has_time_out))
+                self._end(held, self.disturbances.avoiding(judging, _has_failure))
         except Superseded:
             raise
         except (JudgeError, OSError) as error:
@@ -77,6 +86,14 @@ class Runner:
         except Exception as error:  # the job must end all the same
             log.exception("Judging submission %s failed", held.submission.pk)
             self._fail(held, f"the judge failed: {error!r}")
+
+    def _require_languages(self, held: Claim) -> None:
+        """A job names those of its package as it was. A hack, a trial or an upload may call for more."""
+        own_input = isinstance(held.work, Hack) or held.submission.kind == Submission.Kind.TRIAL
+        tools = persistently(lambda: languages_of(held.version, self._judge.config, own_input=own_input))
+        if not set(tools) <= set(self._worker.languages):
+            persistently(lambda: release(held.work, needs=needs_of(held.submission.language, tools)))
+            raise Superseded
 
     def _judged(self, held: Claim, problem: Problem, program: Program) -> SubmissionResult:
         options = Options(pictures=True)
@@ -130,9 +147,8 @@ def _trial_options(trial: Submission) -> Options:
     )
 
 
-def _has_time_out(result: SubmissionResult) -> bool:
-    """A compiler that runs out of time gives CE."""
-    return result.verdict is Verdict.CE or any(test.verdict is Verdict.TLE for test in result.tests)
+def _has_failure(result: SubmissionResult) -> bool:
+    return result.verdict is not Verdict.AC or any(test.verdict is not Verdict.AC for test in result.tests)
 
 
 def _record(held: Claim, result: SubmissionResult) -> None:

@@ -1,17 +1,17 @@
 """A version of a problem is its package, with the tests that hacks have added."""
 
-from collections.abc import Mapping
-from fractions import Fraction
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from msgspec.structs import replace
 
+from judge.config import Config
 from judge.errors import PackageError, UsageError
 from judge.grading import Judge
 from judge.languages import MissingToolchain
 from judge.model import Aggregation, Group, Problem, TestCase
 from judge.server.models import Change, ExtraTest, ProblemVersion, changing
-from judge.server.queue.packages import load_package
+from judge.server.queue.packages import load_package, tool_languages
 
 _BY_TEST = (Aggregation.SUM, Aggregation.MAX)
 
@@ -24,14 +24,24 @@ def package_in(version: ProblemVersion, name: str) -> Problem:
     return replace(package, time_rule=None, limits=replace(package.limits, time_s=version.time_limit_s))
 
 
-def load_version(judge: Judge, version: ProblemVersion) -> Problem:
-    """Settles whatever is still open about the version. Raises JudgeError."""
+def load_version(judge: Judge, version: ProblemVersion, without: Collection[int] = ()) -> Problem:
+    """Settles whatever is still open about the version. Raises JudgeError.
+
+    `without` holds the keys of extra tests to leave out.
+    """
     keys = list(version.extra_tests().values_list("pk", flat=True))
     if version.time_limit_pending or version.refused_tests is None:
         _settle(judge, version, keys)
-    problem, refused = package_in(version, version.problem.name), version.refused_tests or ()
-    inputs = {number: _input(key) for number, key in enumerate(keys, 1) if key not in refused}
+    problem, left_out = package_in(version, version.problem.name), {*without, *(version.refused_tests or ())}
+    inputs = {number: _input(key) for number, key in enumerate(keys, 1) if key not in left_out}
     return with_tests(problem, inputs) if inputs else problem
+
+
+def languages_of(version: ProblemVersion, config: Config, *, own_input: bool) -> list[str]:
+    """Those of the programs that judging runs. A new input takes the validators and the main solution."""
+    package = package_in(version, version.problem.name)
+    has_new_input = own_input or version.test_count > len(package.tests())
+    return tool_languages(with_tests(package, {0: b""}) if has_new_input else package, config)
 
 
 def _settle(judge: Judge, version: ProblemVersion, keys: list[int]) -> None:
@@ -93,16 +103,12 @@ def _home_of_hacks(problem: Problem) -> tuple[Group, TestCase]:
 def with_tests(problem: Problem, inputs: Mapping[int, bytes]) -> Problem:
     """They join the last group that has the problem's full constraints. The full score stays as it was."""
     home, model = _home_of_hacks(problem)
-    tests = [
-        TestCase(
-            f"hack-{number}",
-            input,
-            points=Fraction(0) if home.aggregation in _BY_TEST else model.points,
-            checkers=model.checkers,
-            interactor=model.interactor,
+    blank = TestCase("", b"", checkers=model.checkers, interactor=model.interactor)
+    if home.aggregation not in _BY_TEST:
+        blank = replace(
+            blank, points=model.points, reject_points=model.reject_points, score_rule=model.score_rule
         )
-        for number, input in inputs.items()
-    ]
+    tests = [replace(blank, name=f"hack-{number}", input=input) for number, input in inputs.items()]
 
     def extended(group: Group) -> Group:
         children = [extended(child) if isinstance(child, Group) else child for child in group.children]

@@ -26,11 +26,11 @@ from judge.model import MIB
 from judge.server.models import Job, Problem, Worker
 from judge.server.queue import engine, sweeping
 from judge.server.queue.calibration import calibrate, find_languages
+from judge.server.queue.disturbances import TICK_S
 from judge.server.queue.outages import OUTAGE, first_line
 from judge.server.queue.pools import LOST_AFTER_S, live_workers, pool_name
 from judge.server.queue.progress import WRITE_EVERY_S
 from judge.server.queue.runner import Runner
-from judge.server.queue.stalls import TICK_S
 from judge.server.queue.versions import load_version
 
 _POLL_S = 0.1
@@ -86,7 +86,7 @@ class Service:
         self.row.save()
         self._last_beat_s = time.monotonic()
         self._repeat(self._beat, _BEAT_S)
-        self._repeat(self._runner.stalls.tick, TICK_S)
+        self._repeat(self._runner.disturbances.tick, TICK_S)
         DBOS.launch()
         self._repeat(self._runner.progress.write, WRITE_EVERY_S)
         self._repeat(self._sweep, _SWEEP_S)
@@ -97,7 +97,7 @@ class Service:
 
     def drain(self) -> None:
         """Takes no more jobs, and waits for those at hand."""
-        self._runner.is_stopping = True
+        self._runner.stop()
         self._note(stopping=True)
         DBOS.destroy(workflow_completion_timeout_sec=_DRAIN_S)
 

@@ -37,6 +37,7 @@ def send(problem, ada, monkeypatch):
     monkeypatch.setattr(throttle.Limit, "spend", lambda self, who: None)
 
     def submit(source, user=ada, name="sum.py", **options):
+        problem.refresh_from_db()
         return submitting.submit(user, problem, {name: source.encode()}, **options).judgements.get()
 
     return submit

@@ -9,7 +9,8 @@ from judge.server.queue.runner import Runner
 def judge_pending(engine, limit=None):
     """Does the waiting jobs in turn, and those that they cause. Returns how many it did."""
     # It counts as stopped, so that nothing is sent to the queue for it.
-    defaults = {"sandbox": engine.level.value, "stopped": "2000-01-01T00:00Z"}
+    languages = list(engine.config.languages)
+    defaults = {"sandbox": engine.level.value, "languages": languages, "stopped": "2000-01-01T00:00Z"}
     runner = Runner(engine, Worker.objects.get_or_create(name="inline", defaults=defaults)[0])
     sweeping.adopt_work_without_jobs()
     done = 0

@@ -8,6 +8,12 @@ SUM = {
 RIGHT = "print(sum(map(int, input().split())))\n"
 WRONG = "print(0)\n"
 LUCKY = "print(3)\n"  # right on the one test only
+UNTIMED = {  # its time limit is to be derived
+    "problem.yaml": "name: Sum\n",
+    "data/secret/1.in": "1 2\n",
+    "data/secret/1.ans": "3\n",
+    "submissions/accepted/main.py": RIGHT,
+}
 HACKABLE = {
     **SUM,
     "problem.yaml": SUM["problem.yaml"] + "open_to_hacks: true\n",

@@ -8,10 +8,11 @@ import pytest
 from django.db import transaction
 from django.test import Client
 from django.utils import timezone
+from msgspec.structs import replace
 
 from judge.grading import Progress, Stage
 from judge.model import TestResult, Verdict
-from judge.server.models import Job, Judgement, ProblemVersion, Submission, Worker
+from judge.server.models import ExtraTest, Job, Judgement, ProblemVersion, Submission, Worker
 from judge.server.queue import dispatching, sweeping
 from judge.server.queue import engine as queue
 from judge.server.queue.claims import Superseded, claim, finishing
@@ -21,7 +22,7 @@ from judge.server.queue.rejudging import start_rejudge
 from judge.server.queue.runner import MAX_ATTEMPTS, Runner
 from judge.server.queue.versions import load_version, package_in
 from tests.server.queue.inline import judge_pending
-from tests.server.queue.sums import HACKABLE, RIGHT, SUM, WRONG
+from tests.server.queue.sums import HACKABLE, RIGHT, SUM, UNTIMED, WRONG
 
 
 def fresh(row):
@@ -117,6 +118,21 @@ def test_a_worker_needs_the_checkers_language_too(send, add_problem, make_worker
     assert entry_of(judgement).queue_name == pool_name(both)
 
 
+@pytest.mark.parametrize("cause", ["trial", "hack's test", "upload"])
+def test_a_worker_passes_on_what_proves_to_need_another_language(
+    cause, send, problem, add_problem, make_worker, engine
+):
+    judgement = send("int main() {}", name="sum.c", input=b"1 1\n" if cause == "trial" else None)
+    if cause == "upload":
+        add_problem({**SUM, "checker.py": "def check(*files): pass\n"})
+    elif cause == "hack's test":
+        ExtraTest.objects.create(problem=problem, since_version=1, input=b"1 1\n")
+        ProblemVersion.objects.update(test_count=2)
+    both = make_worker("both", ["c", "python"])
+    Runner(engine, make_worker("c-only", ["c"])).run(judgement.job.ticket)
+    assert (fresh(judgement).state, entry_of(judgement).queue_name) == ("queued", pool_name(both))
+
+
 def test_jobs_leave_a_pool_that_died(send, make_worker):
     gone = make_worker("gone")
     judgement = send(RIGHT)
@@ -187,6 +203,19 @@ def test_a_bug_in_the_judge_still_ends_the_job(send, engine, monkeypatch):
     assert "ZeroDivisionError" in fresh(judgement).result.message
 
 
+def test_a_run_that_a_shutdown_kills_is_judged_again(send, make_worker, engine, monkeypatch):
+    runner, judgement, run = Runner(engine, make_worker("w")), send(RIGHT), engine.run
+
+    def killed_once(problem, program, *args):
+        monkeypatch.setattr(engine, "run", run)
+        runner.stop()
+        return run(problem, replace(program, sources={"sum.py": b"import os; os.abort()"}), *args)
+
+    monkeypatch.setattr(engine, "run", killed_once)
+    runner.run(judgement.job.ticket)
+    assert fresh(judgement).verdict == "AC"
+
+
 def test_a_void_ticket_does_nothing(send, make_worker, engine):
     judgement = send(RIGHT)
     Runner(engine, make_worker("w")).run(uuid4())
@@ -224,13 +253,7 @@ def test_progress_is_written_until_the_claim_is_gone(send, make_worker):
 
 
 def test_a_derived_time_limit_is_the_same_for_every_worker(send, add_problem, engine):
-    package = {
-        "problem.yaml": "name: Sum\n",
-        "data/secret/1.in": "1 2\n",
-        "data/secret/1.ans": "3\n",
-        "submissions/accepted/main.py": RIGHT,
-    }
-    version = add_problem(package).latest
+    version = add_problem(UNTIMED).latest
     slower_workers_copy = fresh(version)
     assert version.time_limit_pending
     first = send(RIGHT)

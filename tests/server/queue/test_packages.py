@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from judge import cache
 from judge.config import load_config
 from judge.errors import JudgeError, PackageError
-from judge.model import Aggregation, Group, Problem, TestCase
+from judge.model import Aggregation, Convention, Group, Problem, Program, ScoreRule, TestCase, Tool
 from judge.packages import load_problem
 from judge.packages.finder import list_problems
 from judge.server.models import Package, PackagePart
@@ -96,3 +96,19 @@ def test_hacks_join_the_group_with_full_constraints(aggregation, points, tmp_pat
     extended, untouched = with_tests(problem, {1: b"9\n"}).root.children
     assert extended.children[1:] == (TestCase("hack-1", b"9\n", points=Fraction(points)),)
     assert untouched == small
+
+
+def test_a_hack_is_scored_as_the_tests_of_its_group_are(engine, tmp_path):
+    source = b"import sys\nprint(73, file=open(sys.argv[3] + '/score.txt', 'w'), flush=True)\nsys.exit(42)\n"
+    checker = Program("checker.py", {"checker.py": source})
+    test = TestCase("a", b"1\n", b"1\n", score_rule=ScoreRule.REQUIRED)
+    program = Program("a.py", {"a.py": b"print(1)"})
+    problem = Problem(
+        "p",
+        tmp_path,
+        "icpc",
+        Group("", (test,), None, Aggregation.MIN),
+        checkers=(Tool(checker, Convention.ICPC),),
+        main_solution=program,
+    )
+    assert engine.run(with_tests(problem, {1: b"2\n"}), program).score == 73

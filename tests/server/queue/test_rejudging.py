@@ -7,10 +7,11 @@ from django.test import Client
 from django.utils import timezone
 
 from judge.errors import UsageError
-from judge.server.models import Contest, ExtraTest, Hack, Job, Judgement, Rejudge, Submission
+from judge.server.models import Contest, ExtraTest, Hack, Job, Judgement, Rejudge, Submission, Worker
 from judge.server.queue.claims import Superseded, claim, finishing
 from judge.server.queue.jobs import enqueue_hack
 from judge.server.queue.rejudging import apply_rejudge, cancel_rejudge, start_rejudge
+from judge.server.queue.runner import Runner
 from judge.server.standings import standings
 from tests.server.queue.inline import judge_pending
 from tests.server.queue.sums import HACKABLE, LUCKY, RIGHT, SUM, WRONG
@@ -200,3 +201,46 @@ def test_a_hack_after_the_end_leaves_the_standings_alone(practice, send, hack, c
     judge_pending(engine)
     apply_rejudge(asked)
     assert verdicts()[0] == "WA"
+
+
+@pytest.fixture
+def end_contest(contest):
+    """Whatever has been sent so far was in time."""
+    start = timezone.now() - timedelta(hours=1)
+    return lambda: Contest.objects.update(start=start, duration=timezone.now() - start)
+
+
+def test_a_late_hack_spares_a_scored_submission_that_still_waits(send, hack, end_contest, engine):
+    target = send(LUCKY)
+    judge_pending(engine)
+    waiting = send(LUCKY)
+    end_contest()
+    send(LUCKY)
+    Runner(engine, Worker.objects.get()).run(hack(target, b"5 5\n").job.ticket)
+    judge_pending(engine)
+    assert verdicts() == ["AC", "AC", "WA"]
+    assert Judgement.objects.get(pk=waiting.pk).version.number == 1
+
+
+@pytest.mark.parametrize("late_input", [b"6 6\n", b"5 5\n"])
+def test_a_hack_in_time_rejudges_without_a_late_one_that_overtook_it(
+    late_input, send, hack, end_contest, engine
+):
+    lucky = send(LUCKY)
+    send("print(3 if input() == '1 2' else 10)")
+    judge_pending(engine)
+    hack(lucky, b"5 5\n")
+    end_contest()
+    Runner(engine, Worker.objects.get()).run(hack(lucky, late_input).job.ticket)
+    judge_pending(engine)
+    assert verdicts() == ["WA", "AC"]
+
+
+def test_a_late_hack_opens_no_rejudge_for_trials_alone(send, hack, end_contest, engine):
+    lucky = send(LUCKY)
+    end_contest()
+    send(RIGHT, input=b"1 1\n")
+    judge_pending(engine)
+    hack(lucky, b"5 5\n")
+    judge_pending(engine)
+    assert not Rejudge.objects.exists()

@@ -1,4 +1,4 @@
-"""Notices when the whole process stood still, as on a paused or suspended machine."""
+"""Notices what could fail a correct submission, such as a paused or suspended machine."""
 
 import threading
 import time
@@ -11,13 +11,17 @@ TICK_S = 0.2
 _STALL_S = 1.0  # the least by which a wall limit exceeds the time limit
 
 
-class Stalls:
-    """A thread that does nothing else must call `tick` every TICK_S."""
+class Disturbances:
+    """A thread that does nothing else must call `tick` every TICK_S, which finds when all stood still."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._ticked_s: float | None = None
         self._count = 0
+
+    def note(self) -> None:
+        with self._lock:
+            self._count += 1
 
     def tick(self) -> None:
         with self._lock:
@@ -26,11 +30,11 @@ class Stalls:
                 self._count += 1
             self._ticked_s = now_s
 
-    def without_stall(self, judge: Callable[[], T], timed_out: Callable[[T], bool]) -> T:
-        """Judges once more if a time-out came with a stall, which may have used up the wall limit."""
+    def avoiding(self, judge: Callable[[], T], failed: Callable[[T], bool]) -> T:
+        """Judges once more if a failure came with a disturbance."""
         before = self._counted()
         outcome = judge()
-        return judge() if timed_out(outcome) and self._counted() > before else outcome
+        return judge() if failed(outcome) and self._counted() > before else outcome
 
     def _counted(self) -> int:
         if self._ticked_s is not None:
