@@ -8,15 +8,19 @@ import random
 import signal
 import subprocess
 import sys
+import threading
 import time
 import zipfile
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 import psycopg
 
-from tests.conftest import write_files
+from tests.conftest import ROOT, write_files
 from tests.server.live import LiveServer, wait_for
 from tests.server.queue.processes import WorkerProcess
 from tests.server.queue.sums import SUM
@@ -31,17 +35,14 @@ SOURCES = {
 }
 _PER_TEAM = 8  # within the burst that the rate limit allows
 _SLOTS = 2
-_JUDGE_ALL_AGAIN = """
-import time
-from judge.server import bootstrap
-bootstrap.setup()
-from judge.server.models import Contest, Submission
-from judge.server.queue import rejudging
-rejudge = rejudging.start_rejudge(Contest.current(), Submission.objects.all(), author=None)
-while rejudge.judgements.exclude(state="done").exists():
-    time.sleep(0.1)
-rejudging.apply_rejudge(rejudge)
-"""
+_API = "/api/contests/drill"
+
+
+class Sent(NamedTuple):
+    id: int
+    team: str
+    verdict: str  # the right one
+    time: str
 
 
 class Drill(ExitStack):
@@ -53,29 +54,31 @@ class Drill(ExitStack):
         self.count, self.worker_count = submissions, workers
         self.random = random.Random(seed)
         self.env = {"JUDGE_DATABASE_URL": postgres.create_database(), **(env or {})}
-        self.acknowledged = {}  # the right verdict, by the submission's id
+        self.sent = []
         self.takeovers_s = []
         self.workers, self.everyone = [], []
 
     def open(self):
         write_files(self.folder / "web" / "sum", SUM)
-        teams = "".join(f"team{number}\n" for number in range(-(-self.count // _PER_TEAM)))
+        self.teams = [f"team{number}" for number in range(-(-self.count // _PER_TEAM))]
+        self._sending = {team: threading.Lock() for team in self.teams}
+        roster = "\n".join(["username", *self.teams])
         contest = "id: drill\nname: Drill\nduration: 5:00:00\nproblems: [sum]\n"
-        web = write_files(self.folder / "web", {"contest.yaml": contest, "teams.csv": f"username\n{teams}"})
+        web = write_files(self.folder / "web", {"contest.yaml": contest, "teams.csv": roster})
         self.workers = [
             self._start_worker(self.folder / f"worker{each}") for each in range(self.worker_count)
         ]
         self.server = self.enter_context(LiveServer(web, "contest.yaml", "--workers", "0", env=self.env))
         imported = self.server.judge("user", "import", "teams.csv", "--json")
         assert imported.returncode == 0, imported.stderr
-        accounts = json.loads(imported.stdout)
-        self.tokens = [each["token"] for each in accounts]
+        self._tokens = {each["name"]: each["token"] for each in json.loads(imported.stdout)}
+        self._start = self.server.request(_API).json["start_time"]
         assert all(worker.name for worker in self.workers)
 
     def play(self, faults):
         """Each fault strikes, in a seeded order, while its share of the submissions is being sent."""
         plan = [
-            (self.tokens[number % len(self.tokens)], verdict)
+            (self.teams[number % len(self.teams)], verdict)
             for number, verdict in enumerate(self.random.choices(list(SOURCES), [2, 5, 2, 1], k=self.count))
         ]
         faults = self.random.sample(faults, len(faults))
@@ -116,28 +119,46 @@ class Drill(ExitStack):
         self.postgres.crash()
         self.postgres.start()
 
-    def results(self):
-        """The verdicts of each stored submission's current judgements."""
-        return dict(
-            self.query(
-                "SELECT s.id, array_remove(array_agg(j.verdict), NULL) FROM server_submission s "
-                "LEFT JOIN server_judgement j ON j.submission_id = s.id AND j.current GROUP BY s.id"
-            )
+    def faults(self):
+        """All that went wrong, as lists by kind."""
+        stored = self.query(
+            "SELECT s.id, u.username, array_remove(array_agg(j.verdict), NULL) FROM server_submission s "
+            "JOIN server_user u ON u.id = s.user_id "
+            "LEFT JOIN server_judgement j ON j.submission_id = s.id AND j.current GROUP BY s.id, u.username"
         )
-
-    def scoreboard(self):
-        return self.server.request("/api/contests/drill/scoreboard").json["rows"]
-
-    def undisturbed_scoreboard(self):
-        """Judges the same submissions again with no fault, so that their times are the same too."""
-        subprocess.run(
-            [sys.executable, "-c", _JUDGE_ALL_AGAIN], env=self.server.env, check=True, timeout=1800
-        )
-        return self.scoreboard()
+        # An id that was lost and then given again counts twice on one side only.
+        sent, kept = Counter(each[:2] for each in self.sent), Counter(row[:2] for row in stored)
+        verdicts = {id: current for id, _, current in stored}
+        rows = zip_longest(self.server.request(f"{_API}/scoreboard").json["rows"], self._undisturbed_rows())
+        return {
+            "acknowledged but lost": list((sent - kept).elements()),
+            "stored but not sent": list((kept - sent).elements()),
+            "without exactly one current verdict": [row for row in stored if len(row[2]) != 1],
+            "wrong verdicts": [each for each in self.sent if verdicts.get(each.id) != [each.verdict]],
+            "rows unlike the undisturbed run's": [pair for pair in rows if pair[0] != pair[1]],
+        }
 
     def query(self, sql, *values):
         with psycopg.connect(self.env["JUDGE_DATABASE_URL"], autocommit=True) as connection:
             return connection.execute(sql, values).fetchall()
+
+    def _undisturbed_rows(self):
+        record = {
+            "start": self._start,
+            "problem": str(self.folder / "web" / "sum"),
+            "teams": self.teams,
+            "submissions": [(each.team, SOURCES[each.verdict], each.time) for each in self.sent],
+        }
+        replayed = subprocess.check_output(
+            [sys.executable, "-m", "tests.server.queue.replay"],
+            input=json.dumps(record).encode(),
+            cwd=ROOT,
+            env={**self.server.env, "JUDGE_HOME": str(self.folder / "replay"), "JUDGE_DATABASE_URL": ""},
+            timeout=1800,
+        )
+        rows = json.loads(replayed)
+        assert any(row["score"]["num_solved"] for row in rows)
+        return rows
 
     def _start_worker(self, home):
         worker = WorkerProcess(home, "--jobs", _SLOTS, env=self.env)
@@ -145,27 +166,39 @@ class Drill(ExitStack):
         self.everyone.append(worker)
         return worker
 
-    def _submit(self, token, verdict):
-        """Tries until the site acknowledges it, as a contestant would."""
+    def _submit(self, team, verdict):
+        """As a contestant would: if no answer comes, it looks at the list before it sends again."""
         archive = io.BytesIO()
         with zipfile.ZipFile(archive, "w") as files:
             files.writestr("sum.c", SOURCES[verdict])
         data = base64.b64encode(archive.getvalue()).decode()
         body = {"problem_id": "sum", "language_id": "c", "files": [{"data": data}]}
 
-        def attempt():
+        def ask(data=None):
+            """None if the site gives no answer."""
             try:
-                reply = self.server.request("/api/contests/drill/submissions", token=token, data=body)
+                reply = self.server.request(f"{_API}/submissions", token=self._tokens[team], data=data)
             except (OSError, http.client.HTTPException):
                 return None
             assert reply.status < 300 or reply.status >= 500 or reply.status == 429, reply.body
-            return reply.status < 300 and reply.json
+            return reply if reply.status < 300 else None
 
-        self.acknowledged[int(wait_for(attempt, "an acknowledgement", every_s=0.2)["id"])] = verdict
+        def attempt():
+            if reply := ask(body):
+                return reply.json
+            known = {str(each.id) for each in self.sent if each.team == team}
+            listed = wait_for(ask, "the list of submissions", every_s=0.2).json
+            return next(
+                (each for each in listed if each["team_id"] == team and each["id"] not in known), None
+            )
+
+        with self._sending[team]:
+            stored = wait_for(attempt, "an acknowledgement", every_s=0.2)
+            self.sent.append(Sent(int(stored["id"]), team, verdict, stored["time"]))
 
     def _await_traffic(self):
-        before = len(self.acknowledged)
-        wait_for(lambda: len(self.acknowledged) > before, "a submission", every_s=0.002)
+        before = len(self.sent)
+        wait_for(lambda: len(self.sent) > before, "a submission", every_s=0.002)
 
     def _freeze_busy_worker(self):
         """Stops a worker in the middle of a job. Gives it, and its attempts by judgement."""
@@ -176,7 +209,7 @@ class Drill(ExitStack):
 
         def caught():
             if not self.query("SELECT 1 FROM server_job LIMIT 1"):  # the workers have been too quick
-                self._submit(self.random.choice(self.tokens), "WA")
+                self._submit(self.random.choice(self.teams), "WA")
             victim = self.random.choice(self.workers)
             if not self.query(running, victim.name):
                 return None
