@@ -13,7 +13,7 @@ SOURCE = b"print(sum(map(int, input().split())))\n"
 
 def seed(home: Path, submissions: int) -> list[str]:
     """Gives each team's token."""
-    os.environ["JUDGE_HOME"] = str(home)
+    os.environ.update(JUDGE_HOME=str(home), JUDGE_DATABASE_URL="")
     from judge.server import bootstrap
 
     bootstrap.setup(migrate=True)

@@ -14,9 +14,10 @@ PASSWORD = "a long enough password"
 
 _home = tempfile.mkdtemp(prefix="judge-site-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
+# For good, or the commands that the tests start would use the developer's own site.
+for _name in ("JUDGE_DATABASE_URL", "JUDGE_PUBLIC_URL"):
+    os.environ.pop(_name, None)
 with mock.patch.dict(os.environ, JUDGE_HOME=_home):
-    for _name in ("JUDGE_DATABASE_URL", "JUDGE_PUBLIC_URL"):
-        os.environ.pop(_name, None)
     bootstrap.setup()
 
 
