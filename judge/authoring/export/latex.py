@@ -2,10 +2,12 @@
 
 import html
 import re
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 
 _SPECIAL = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -27,8 +29,25 @@ _AROUND = {
     "ordered_list": ("\\begin{enumerate}\n", "\\end{enumerate}\n\n"),
     "blockquote": ("\\begin{quote}\n", "\\end{quote}\n\n"),
     "softbreak": ("\n", ""),
-    "hardbreak": ("\\\\\n", ""),
+    "hardbreak": ("\\newline\n", ""),
+    "s": (r"\sout{", "}"),
+    "hr": ("\\noindent\\hrulefill\n\n", ""),
 }
+# Other tags are dropped. Without these, 10<sup>9</sup> would read as 109.
+_TAGS = {
+    "sup": r"\textsuperscript{",
+    "/sup": "}",
+    "sub": r"\textsubscript{",
+    "/sub": "}",
+    "br": " \\leavevmode\\newline\n",
+    "/p": "\n\n",
+    "/li": "\n\n",
+    "/tr": "\n\n",
+    "/td": r"\quad{}",
+    "/th": r"\quad{}",
+}
+_MARKUP = re.compile(r"(<!--.*?-->|<[^<>]*>)", re.DOTALL)
+_PICTURE = re.compile(r"[^:%#{}\\]+\.(png|jpe?g|pdf)", re.IGNORECASE)  # a file that LaTeX can include
 _COLUMNS = {"text-align:center": "c", "text-align:right": "r"}
 
 
@@ -42,7 +61,9 @@ def verbatim(text: str) -> str:
 
 
 def markdown_to_latex(source: str) -> str:
-    parser = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, allow_labels=False)
+    """Reads the same Markdown as judge's own pages do."""
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.use(footnote_plugin).use(dollarmath_plugin, allow_labels=False, double_inline=True)
     return _latex(SyntaxTreeNode(parser.parse(source)))
 
 
@@ -58,21 +79,51 @@ def _latex(node: SyntaxTreeNode) -> str:
         case "fence" | "code_block":
             return verbatim(node.content)
         case "math_inline":
-            return f"${node.content}$"
-        case "math_block":
-            return f"\\[{node.content}\\]\n\n"
+            rest = node.next_sibling
+            if node.content.endswith(" ") and rest and rest.type == "text" and rest.content[:1].isdigit():
+                return escape(f"${node.content}$")  # two prices, as in "$5 or $6"
+            return f"${_formula(node.content)}$"
+        case "math_block" | "math_inline_double":
+            return f"\\[{_formula(node.content)}\\]" + "\n\n" * node.block
+        case "footnote_ref" | "footnote":
+            return f"\\textsuperscript{{{node.meta['id'] + 1}}}{inner}"
         case "heading":
             return f"\\{'section' if node.tag in ('h1', 'h2') else 'subsection'}*{{{inner}}}\n\n"
+        case "ordered_list" if "start" in node.attrs:
+            inner = f"\\setcounter{{enumi}}{{{int(node.attrs['start']) - 1}}}\n{inner}"
         case "list_item":
             return f"\\item{{}} {inner.strip()}\n"
         case "link":
-            return f"\\href{{{escape(str(node.attrs['href']))}}}{{{inner}}}"
+            url = re.sub("[%#&]", r"\\\g<0>", str(node.attrs["href"]))
+            return f"\\href{{{url}}}{{{inner}}}"
         case "image":
-            return f"\\includegraphics[width=0.6\\textwidth]{{{node.attrs['src']}}}"
+            return _picture(str(node.attrs["src"])) or inner
         case "html_block" | "html_inline":
-            return escape(html.unescape(re.sub(r"<[^<>]*>", "", node.content)))
+            return "".join(map(_from_html, _MARKUP.split(node.content))) + "\n" * node.block
     before, after = _AROUND.get(node.type, ("", ""))
     return before + inner + after
+
+
+def _formula(tex: str) -> str:
+    """Without what only browsers' TeX allows: empty lines, `\\lt`, and whole displays within a display."""
+    tex = re.sub(r"\\([lg])t(?![A-Za-z])", lambda found: "<" if found[1] == "l" else ">", tex)
+    tex = re.sub(r"(\\(?:begin|end)\{(?:align|gather))\*?\}", r"\1ed}", tex)
+    return re.sub(r"\n\s*\n", "\n", tex)
+
+
+def _picture(url: str) -> str:
+    name = unquote(url)
+    return f"\\includegraphics[width=0.6\\textwidth]{{{name}}}" if _PICTURE.fullmatch(name) else ""
+
+
+def _from_html(piece: str) -> str:
+    """A tag, or the text between two."""
+    if not _MARKUP.fullmatch(piece):
+        return escape(html.unescape(piece))
+    if source := re.match(r"""<img\b.*?\bsrc=["']([^"']*)""", piece, re.IGNORECASE | re.DOTALL):
+        return _picture(source[1])
+    name = re.match(r"<(/?\w+)", piece)
+    return _TAGS.get(name[1].lower(), "") if name else ""
 
 
 def _table(node: SyntaxTreeNode) -> str:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
 
 from judge.authoring.export.bundle import Bundle
 from judge.authoring.export.latex import escape, markdown_to_latex, verbatim
@@ -9,7 +11,9 @@ from judge.model import Markup, Statement, read_content
 from judge.packages.paths import files_below
 
 _SAMPLE_MARK = re.compile(r"\{\{\s*(samples|nextsample|remainingsamples)\s*\}\}")
-_PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
+_LATEX_SAMPLE_MARK = re.compile(r"\\(nextsample|remainingsamples)\b")
+_LATEX_FILES = (".png", ".jpg", ".jpeg", ".pdf", ".tex")
+_WEB_PICTURES = (".svg", ".gif", ".webp")
 _PREFERENCE = (Markup.MARKDOWN, Markup.LATEX, Markup.PDF, Markup.HTML, Markup.TEXT)
 
 
@@ -30,17 +34,30 @@ def add_statements(bundle: Bundle) -> list[str]:
         text = read_content(statement.content).decode("utf-8-sig", "replace").replace("\r\n", "\n")
         for suffix, converted in _versions(bundle, statement, text):
             bundle.files[f"{stem}.{suffix}"] = converted.encode()
-        for name, path in files_below(statement.folder).items() if statement.folder else ():
-            if name.lower().endswith(_PICTURES) and re.search(
-                rf"""[({{"'/]{re.escape(name[: -len(path.suffix)])}[.}}]""", text
-            ):
-                bundle.files[f"{folder}/{name}"] = path
+        for name, path in _used_files(statement, text).items():
+            bundle.files.setdefault(f"{folder}/{name}", path)
+            if bundle.legacy and path.suffix.lower() in _WEB_PICTURES:
+                bundle.notes.append(f"LaTeX cannot show {name} in {stem}.tex: use PNG, JPEG or PDF.")
     return list(statements)
+
+
+def _used_files(statement: Statement, text: str) -> dict[str, Path]:
+    """Those that the text names, with or without their suffix."""
+    files, text = files_below(statement.folder) if statement.folder else {}, unquote(text)
+    return {
+        name: path
+        for name, path in files.items()
+        if path.suffix.lower() in (*_LATEX_FILES, *_WEB_PICTURES)
+        and re.search(
+            rf"""[({{"'/< ]{re.escape(name)}|[{{/]{re.escape(name.removesuffix(path.suffix))}\}}""", text
+        )
+    }
 
 
 def _versions(bundle: Bundle, statement: Statement, text: str) -> Iterator[tuple[str, str]]:
     heading = f"\\problemname{{{escape(bundle.problem.title(statement.language))}}}\n\n"
     if statement.markup is Markup.LATEX:
+        text = _LATEX_SAMPLE_MARK.sub("", text) if bundle.legacy else text  # problemtools lacks these
         yield "tex", text if "\\problemname" in text else heading + text
         return
     if statement.markup is Markup.TEXT:
