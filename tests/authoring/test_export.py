@@ -18,7 +18,7 @@ from judge.model import Program
 from judge.packages import load_problem
 from tests.authoring.setting import CHECKER, DOUBLE, SOUND, YAML, on
 from tests.conftest import ROOT, require_tool, write_files
-from tests.formats.packages import polygon
+from tests.formats.packages import NEW, TIMED, doubles, polygon
 
 SCORED = {
     **SOUND,
@@ -50,6 +50,13 @@ TESTLIB_IN_C = {
             return found != expected;
         }
     """,
+    "solutions/wrong_answer/nine.py": on(9, "n = 0"),
+}
+ICPC_WITH_A_MODULE = {
+    **SOUND,
+    "problem.yaml": YAML + "checker: {path: verdict.py, convention: icpc}\n",
+    "verdict.py": "import sys, codes\nsys.exit(codes.CODES[input() == open(sys.argv[2]).read().strip()])",
+    "codes.py": "CODES = 43, 42",
     "solutions/wrong_answer/nine.py": on(9, "n = 0"),
 }
 LINES = {**SOUND, "problem.yaml": YAML + "checker: lines\n", "solutions/wrong_answer/a.py": on(9, "print()")}
@@ -95,6 +102,7 @@ def results(engine, problem, programs):
         (PARTIAL, "legacy"),
         (PARTIAL, "2025-09"),
         (TESTLIB_IN_C, "legacy"),
+        (ICPC_WITH_A_MODULE, "2025-09"),
         (LINES, "2025-09"),
         (TOLERANT, "legacy"),
         (ROOT / "examples/interactive", "legacy"),
@@ -130,22 +138,50 @@ def test_a_polygon_package_with_unequal_points(engine, exported):
     assert engine.run(load_problem(out, engine.config), programs[0]).score == 90
 
 
-def test_validators_run_without_judge_and_hold_a_group_to_its_bounds(exported):
-    _, out = exported(SCORED)
-    flags = yaml.safe_load((out / "data/secret/1-small/2-part/testdata.yaml").read_text())[
-        "input_validator_flags"
-    ]
+def built(folder):
+    """Gives a function that runs the program. As DOMjudge and BAPCtools need, it has no inner folder."""
+    assert all(path.is_file() for path in folder.iterdir())
+    subprocess.run(["./build"], cwd=folder, check=True)
 
-    def validate(text, *args):
-        command = [sys.executable, "-I", "-S", out / "input_validators/validator/main.py", *args]
+    def run(text, *args):
+        command = [sys.executable, "-I", "-S", folder / "main.py", *args]
         return subprocess.run(command, input=text, text=True, capture_output=True).returncode
 
-    assert [validate("10\n"), validate("101\n"), validate("9\n", flags), validate("10\n", flags)] == [
-        42,
-        43,
-        42,
-        43,
-    ]
+    return run
+
+
+def test_validators_run_without_judge_and_hold_a_group_to_its_bounds(exported, tmp_path):
+    _, out = exported(SCORED)
+    settings = yaml.safe_load((out / "data/secret/1-small/2-part/testdata.yaml").read_text())
+    assert (settings["accept_score"], settings["grader_flags"]) == (40, "min first_error")
+    validate, flags = built(out / "input_validators/validator"), settings["input_validator_flags"]
+    assert [validate("10\n"), validate("101\n")] == [42, 43]
+    assert [validate("9\n", flags), validate("10\n", flags)] == [42, 43]
+    check = built(out / "output_validators/checker")
+    files = out / "data/sample/1.in", out / "data/sample/1.ans", tmp_path
+    assert [check("6", *files), check("7", *files)] == [42, 43]
+
+
+def test_a_testlib_checker_that_fails_rejects_nobody(exported, tmp_path):
+    checker = """
+        import sys
+        said, code = open(sys.argv[2]).read().split(",")
+        print(said, file=sys.stderr)
+        sys.exit(int(code))
+    """
+    settings = YAML + "checker: {path: check.py, convention: testlib}\n"
+    _, out = exported({**SOUND, "problem.yaml": settings, "check.py": checker})
+    check = built(out / "output_validators/checker")
+    args = out / "data/sample/1.in", out / "data/sample/1.ans", tmp_path, "worth=33.33333333"
+    codes = {"ok,0": 42, "wrong answer,1": 43, "crash": 1, "points 33.33333,7": 42, "points 34,7": 1}
+    assert {output: check(output, *args) for output in codes} == codes
+
+
+def test_flags_that_all_tests_share_are_where_domjudge_reads_them(exported):
+    _, out = exported(TOLERANT)
+    flags = yaml.safe_load((out / "problem.yaml").read_text())["validator_flags"]
+    assert flags == "case_sensitive float_absolute_tolerance 0.01 float_relative_tolerance 0.01"
+    assert not any("tolerance" in path.read_text() for path in out.rglob("testdata.yaml"))
 
 
 def test_problemtools_verifies_groups_and_scores(exported):
@@ -200,12 +236,13 @@ def test_the_limit_on_source_size_leaves_room_for_the_solutions(exported):
 
 def test_only_an_earlier_export_is_replaced_and_only_when_asked(engine, exported, tmp_path):
     original, out = exported(SOUND)
-    (out / "stale").touch()
+    write_files(out, {"stale": "", ".git/HEAD": "precious"})
     with pytest.raises(UsageError, match="--force"):
         export(engine, original, out, Version.LEGACY)
     export(engine, original, out, Version.LEGACY, replace=True)
     assert not (out / "stale").exists()
-    write_files(tmp_path / "mine", {"notes": "precious"})
+    assert (out / ".git/HEAD").read_text() == "precious"
+    write_files(tmp_path / "mine", {"notes": "precious", "judge.json": "{}"})
     for taken in (tmp_path / "mine", tmp_path / "mine/notes", original.folder):
         with pytest.raises(UsageError, match="choose another path"):
             export(engine, original, taken, Version.LEGACY, replace=True)
@@ -259,3 +296,33 @@ def test_markdown_becomes_latex_with_its_text_escaped():
         "\\begin{itemize}\n\\item{} [one]\n\\end{itemize}\n\n"
         "\\begin{tabular}{|l|r|}\n\\hline\na & b \\\\ \\hline\n1 & 2 \\\\ \\hline\n\\end{tabular}\n\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("markdown", "latex"),
+    [
+        ("10<sup>9</sup><!-- a > b -->", r"10\textsuperscript{9}"),
+        ("~~not~~ $5 or $6", r"\sout{not} \$5 or \$6"),
+        (r"so $$a \lt b$$ and $c \gt d \ltimes e$", r"so \[a < b\] and $c > d \ltimes e$"),
+        ("$$\\begin{align*}a\n\nb\\end{align*}$$", "\\[\\begin{aligned}a\nb\\end{aligned}\\]"),
+        ("a\\\n[b]", "a\\newline\n[b]"),
+        ("a[^x]\n\n[^x]: b", "a\\textsuperscript{1}\n\n\\textsuperscript{1}b"),
+        ("3. c", "\\begin{enumerate}\n\\setcounter{enumi}{2}\n\\item{} c\n\\end{enumerate}"),
+        ("[a](http://b/~c#d)", r"\href{http://b/~c\#d}{a}"),
+        ("![a tree](a.svg) ![](b%20c.png)", r"a tree \includegraphics[width=0.6\textwidth]{b c.png}"),
+    ],
+)
+def test_latex_says_what_the_page_says(markdown, latex):
+    assert markdown_to_latex(markdown).strip() == latex
+
+
+def test_a_latex_statement_takes_its_files_along_and_no_command_that_problemtools_lacks(exported):
+    files = {
+        "problem.yaml": NEW + TIMED,
+        "statement/problem.en.tex": r"\input{story}\includegraphics{fig}\remainingsamples",
+        **{f"statement/{name}": "" for name in ("story.tex", "fig.png", "unused.png")},
+        **doubles("secret", 1),
+    }
+    folder = exported(files)[1] / "problem_statement"
+    assert sorted(path.name for path in folder.iterdir()) == ["fig.png", "problem.en.tex", "story.tex"]
+    assert (folder / "problem.en.tex").read_text().endswith("{fig}")

@@ -5,7 +5,14 @@ import uuid
 from fractions import Fraction
 from pathlib import Path
 
-from judge.authoring.export.bundle import Bundle, Version, check_destination, write
+from judge.authoring.export.bundle import (
+    TIME_LIMIT_FILE,
+    Bundle,
+    Version,
+    check_destination,
+    language_code,
+    write,
+)
 from judge.authoring.export.data import DataWriter
 from judge.authoring.export.solutions import add_included, add_solutions
 from judge.authoring.export.statements import add_statements
@@ -109,7 +116,8 @@ def _add_metadata(bundle: Bundle, plan: Plan, tools: Tools, languages: list[str]
         metadata |= {"name": problem.title()} if "en" in languages else {}
         metadata |= {"type": kinds[0], "validation": " ".join(validation) if tools.is_custom else "default"}
         metadata |= {"grading": {"show_test_data_groups": True}} if plan.is_scoring else {}
-        bundle.files[".timelimit"] = f"{seconds}\n".encode()
+        metadata |= {"validator_flags": bundle.flags(tools.shared_args)} if tools.shared_args else {}
+        bundle.files[TIME_LIMIT_FILE] = f"{seconds}\n".encode()
         bundle.notes.append(
             f"The time limit of {seconds} s is in .timelimit, which DOMjudge reads; Kattis derives its own."
         )
@@ -120,8 +128,7 @@ def _add_metadata(bundle: Bundle, plan: Plan, tools: Tools, languages: list[str]
         limits |= {"time_limit": seconds} | ({} if isinstance(seconds, int) else {"time_resolution": seconds})
         limits |= {"validation_passes": problem.max_passes} if problem.max_passes > 1 else {}
     if problem.languages is not None and not bundle.legacy:
-        codes = ("python3" if each in ("python", "pypy") else each for each in problem.languages)
-        metadata["languages"] = list(dict.fromkeys(codes))
+        metadata["languages"] = list(dict.fromkeys(map(language_code, problem.languages)))
     elif problem.languages is not None:
         raise bundle.refusal("list of the languages allowed", legacy_only=True)
     bundle.add_yaml("problem.yaml", metadata)

@@ -3,7 +3,7 @@
 As an input validator:   PROGRAM [NAME=LEAST..GREATEST]... < input
 As an output validator:  PROGRAM input answer feedback/ [worth=POINTS] [score=FILE] < output
 
-`judge export` copies this file into packages, where it needs only Python 3.9 and the folders beside it.
+`judge export` copies this file into packages, where it needs only Python 3.9 and what `build` makes.
 """
 
 # pathlib is slow to import, and this starts afresh for every test.
@@ -20,6 +20,11 @@ from typing import Any
 ACCEPT, REJECT = 42, 43
 HERE = os.path.dirname(os.path.abspath(__file__))
 BOM = b"\xef\xbb\xbf"
+PARTIAL = re.compile(r"^partially correct \((\d+)\)", re.MULTILINE)
+POINTS = re.compile(r"^points ([\d.]+)", re.MULTILINE)
+POINTS_ROUNDING = 1e-5
+# An uncaught error exits with 1, which is also testlib's "wrong answer".
+CRASH = re.compile(r"^(?:Traceback \(most recent call last\)|\w*SyntaxError: )", re.MULTILINE)
 
 Settings = dict[str, Any]
 Outcome = dict[str, Any]  # as judge.kit.calls gives it
@@ -111,16 +116,24 @@ def run_testlib(tool: Settings, args: list[str], worth: float) -> Outcome:
 
     run = subprocess.run(command(tool) + args, stderr=subprocess.PIPE)
     said = run.stderr.decode(errors="replace")
-    partial = re.match(r"partially correct \((\d+)\)", said)
-    points = re.search(r"^points ([\d.]+)", said, re.MULTILINE)
-    if partial and run.returncode == int(partial[1]):
-        return {"credit": int(partial[1]) / 100, "message": said}
-    if points and run.returncode == 7:
-        whole = 100 if tool["points_are_percent"] else worth
-        return {"credit": float(points[1]) / whole if whole else int(float(points[1]) > 0), "message": said}
-    if run.returncode == 0:
+    code, partial, points = run.returncode, PARTIAL.search(said), POINTS.search(said)
+    if partial and code == int(partial[1]):
+        return share(code / 100, said)
+    if points and code == 7:
+        given, whole = float(points[1]), 100 if tool["points_are_percent"] else worth
+        if whole and abs(given - whole) > POINTS_ROUNDING:
+            return share(given / whole, said)
+        return share(given > 0, said)
+    if code == 0:
         return {}
-    return {"rejected": "output" if run.returncode in (1, 2, 4, 8) else "files", "message": said}
+    is_rejection = code in (1, 2, 4, 8) and not CRASH.search(said)
+    return {"rejected": "output" if is_rejection else "files", "message": said}
+
+
+def share(credit: float, message: str) -> Outcome:
+    if credit > 1:
+        return {"rejected": "files", "message": f"more than the test's points were given: {message}"}
+    return {} if credit == 1 else {"credit": float(credit), "message": message}
 
 
 def report(outcome: Outcome, feedback: str, worth: float, score_file: str | None) -> int:

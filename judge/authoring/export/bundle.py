@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import unicodedata
 import zipfile
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 
@@ -16,6 +16,9 @@ from judge.errors import UsageError
 from judge.model import Content, Problem, Program
 from judge.packages.icpc.package import SCRIPTS
 from judge.packages.icpc.side_file import SIDE_FILE, ProgramRecord
+
+TIME_LIMIT_FILE = ".timelimit"
+_MARKS = {SIDE_FILE, "problem.yaml"}  # of an export
 
 
 class Version(StrEnum):
@@ -45,7 +48,22 @@ class Bundle:
         )
         for name, content in {**program.sources, **program.support}.items():
             self.files[f"{folder}/{name}"] = content
-        return ProgramRecord(program.name, sources, support, program.language, program.entry, program.flags)
+        return program_record(program, sources, support)
+
+    def flags(self, args: Sequence[str]) -> str:
+        """A program's arguments, as the legacy format has them."""
+        if any(len(word.split()) != 1 for word in args):
+            raise self.refusal("arguments with spaces", legacy_only=True)
+        return " ".join(args)
+
+
+def program_record(program: Program, sources: dict[str, str], support: dict[str, str]) -> ProgramRecord:
+    return ProgramRecord(program.name, sources, support, program.language, program.entry, program.flags)
+
+
+def language_code(identifier: str) -> str:
+    """The format's name for one of judge's languages."""
+    return "python3" if identifier in ("python", "pypy") else identifier
 
 
 def portable(name: str, taken: Collection[str] = ()) -> str:
@@ -62,9 +80,9 @@ def check_destination(out: Path, *, replace: bool) -> None:
         return
     if _is_zip(out) and zipfile.is_zipfile(out):
         with zipfile.ZipFile(out) as archive:
-            is_export = SIDE_FILE in archive.namelist()
+            is_export = set(archive.namelist()) >= _MARKS
     else:
-        is_export = not _is_zip(out) and (out / SIDE_FILE).is_file()
+        is_export = not _is_zip(out) and all((out / name).is_file() for name in _MARKS)
     if not is_export:
         raise UsageError(f"{out} already exists, and is not an earlier export: choose another path")
     if not replace:
@@ -80,7 +98,11 @@ def write(files: Mapping[str, Content], out: Path) -> None:
             draft = Path(scratch, "new")
             (_write_zip if _is_zip(out) else _write_folder)(files, draft)
             if out.is_dir() and any(out.iterdir()):
-                out.rename(Path(scratch, "old"))
+                # What its owner has hidden in it, such as a repository, is no part of the earlier export.
+                old = out.rename(Path(scratch, "old"))
+                for hidden in old.glob(".*"):
+                    if hidden.name != TIME_LIMIT_FILE:
+                        hidden.rename(draft / hidden.name)
             draft.replace(out)
     except OSError as error:
         raise UsageError(f"{out}: cannot be written: {error.strerror}") from None

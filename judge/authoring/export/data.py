@@ -97,8 +97,8 @@ class DataWriter:
         for part, run in zip(_numbered(["part"] * len(runs)), runs, strict=True):
             # A legacy test has no settings of its own, so tests that are alike share a folder.
             place = f"{folder}/{part}" if bundle.legacy and not uniform else folder
-            if place != folder:
-                bundle.add_yaml(f"data/{place}/testdata.yaml", own[run[0]])
+            if place != folder:  # in DOMjudge, a folder inherits no settings
+                bundle.add_yaml(f"data/{place}/testdata.yaml", settings | own[run[0]])
             for index in run:
                 self._add_test(f"{place}/{names[index]}", tests[index])
                 if not uniform and not bundle.legacy:
@@ -113,9 +113,7 @@ class DataWriter:
             }
         if test.args or test.files:
             raise self._bundle.refusal("arguments or files for a submission", legacy_only=True)
-        if any(len(word.split()) != 1 for words in args.values() for word in words):
-            raise self._bundle.refusal("arguments with spaces", legacy_only=True)
-        return {f"{kind}_validator_flags": " ".join(words) for kind, words in args.items()}
+        return {f"{kind}_validator_flags": self._bundle.flags([*words]) for kind, words in args.items()}
 
     def _add_test(self, case: str, test: TestCase) -> None:
         files, data = self._bundle.files, self._store.data(test)

@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from judge.authoring.export.bundle import Bundle, portable
+from judge.authoring.export.bundle import Bundle, language_code, portable, program_record
 from judge.authoring.export.subtasks import Plan
 from judge.errors import PackageError, ToolError, UsageError
 from judge.grading import Judge, Options
@@ -23,7 +23,6 @@ _FOLDERS = {
     Verdict.RTE: "run_time_error",
     Verdict.MLE: "run_time_error",
 }
-_LANGUAGE_CODES = {"python": "python3", "pypy": "python3"}
 # problemtools runs Python on PyPy, and limits address space, of which PyPy needs this much to be of any use.
 _PYPY_MIB = 128
 
@@ -46,9 +45,7 @@ def add_solutions(bundle: Bundle, plan: Plan, judge: Judge, listen: Listener) ->
             [(name, content)] = program.sources.items()
             path = f"{parent}/{portable(PurePosixPath(name).name, taken)}"
             bundle.files[path] = content
-            record = ProgramRecord(
-                program.name, {name: path}, {}, program.language, program.entry, program.flags
-            )
+            record = program_record(program, {name: path}, {})
         else:
             path = f"{parent}/{portable(PurePosixPath(program.name).stem, taken)}"
             record = _add_folder(bundle, path, solution)
@@ -73,7 +70,7 @@ def add_solutions(bundle: Bundle, plan: Plan, judge: Judge, listen: Listener) ->
 
 def add_included(bundle: Bundle) -> dict[str, ProgramRecord]:
     return {
-        language: bundle.add_program(f"include/{_LANGUAGE_CODES.get(language, language)}", program)
+        language: bundle.add_program(f"include/{language_code(language)}", program)
         for language, program in bundle.problem.included.items()
     }
 

@@ -3,12 +3,13 @@
 import pprint
 import re
 import shlex
+from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from judge import kit
-from judge.authoring.export.bundle import Bundle, portable
+from judge.authoring.export.bundle import Bundle, portable, program_record
 from judge.checking.validators import validators_of
 from judge.config import Config
 from judge.languages import detect_language
@@ -17,6 +18,7 @@ from judge.languages.sources import sources_in
 from judge.model import (
     Checker,
     Comparison,
+    Content,
     Convention,
     Program,
     ScoreRule,
@@ -29,7 +31,7 @@ from judge.packages.icpc.side_file import JudgesRecord, ToolRecord
 
 _COMPILERS = {"c": "gcc -std=gnu17", "cpp": "g++ -std=gnu++20"}
 _BUILT = "program"
-_RUN_SCRIPT = b'#!/bin/sh\nexec python3 "$(dirname "$0")/main.py" "$@"\n'
+_PACKAGE = b'"""The part of judge that this program is written with."""\n'
 _NO_VALIDATOR = b"# The problem has no validator, and the format needs one.\nraise SystemExit(42)\n"
 # Only its source can tell whether a program ever gives part of a test's points.
 _GIVES_SCORES = {
@@ -69,6 +71,10 @@ class Tools:
                 raise bundle.refusal(
                     "output validators that give a share of a test's points", legacy_only=True
                 )
+        # Flags in problem.yaml reach every test, even in DOMjudge, where a folder inherits none.
+        flags = {tuple(self._output_args(test, None)) for test in tests}
+        is_shared = bundle.legacy and len(flags) == 1 and not self.partial_credit
+        self.shared_args = [*flags.pop()] if is_shared else []
         self._validators = self._add_validators(tests)
         self.record = self._add_judges(judges)
 
@@ -90,7 +96,10 @@ class Tools:
         return by_name
 
     def output_args(self, test: TestCase, worth: Fraction | None) -> list[str]:
-        """`worth` is None for a sample."""
+        """Those that follow `shared_args`. `worth` is None for a sample."""
+        return self._output_args(test, worth)[len(self.shared_args) :]
+
+    def _output_args(self, test: TestCase, worth: Fraction | None) -> list[str]:
         judges = self._judges(test)
         if not self._wrapped:
             return _default_flags(judges[0]) if isinstance(judges[0], StandardChecker) else [*judges[0].args]
@@ -117,7 +126,7 @@ class Tools:
             name = names[tool.program.name] = portable(PurePosixPath(tool.program.name).stem, names.values())
             folder = f"input_validators/{name}"
             if tool.convention is Convention.ICPC:
-                self._bundle.add_program(folder, tool.program)
+                self._add_as_it_is(folder, tool.program)
             else:
                 constraints = {name: list(bounds) for name, bounds in self._problem.constraints.items()}
                 self._add_adapter(folder, {"validator": tool}, {"constraints": constraints})
@@ -133,7 +142,7 @@ class Tools:
             raise bundle.refusal("several checkers")
         if not self._wrapped:
             if isinstance(judges[0], Tool):
-                bundle.add_program(folder, judges[0].program)
+                self._add_as_it_is(folder, judges[0].program)
             return None
         roles = dict(zip(("interactor", "checker")[self._problem.interactor is None :], judges, strict=False))
         tools = {role: each for role, each in roles.items() if isinstance(each, Tool)}
@@ -146,15 +155,25 @@ class Tools:
         records = self._add_adapter(folder, tools, settings)
         return JudgesRecord(records.get("checker"), standard, records.get("interactor"))
 
+    def _add_as_it_is(self, folder: str, program: Program) -> None:
+        self._bundle.add_program(folder, program)
+        # Beside its modules, nothing else would tell which file starts.
+        if any(name.endswith(".py") for name in program.support):
+            self._bundle.files[f"{folder}/run"] = _run_script(self._recipe(program)[0])
+
     def _add_adapter(
         self, folder: str, tools: dict[str, Tool], settings: dict[str, Any]
     ) -> dict[str, ToolRecord]:
-        """Each tool goes in a folder named for its role, beside adapter.py and the kit."""
-        files, records, build = self._bundle.files, {}, []
+        """Each tool is built in a folder named for its role, beside adapter.py and the kit."""
+        records, build = {}, ["#!/bin/sh", "set -e"]
         for role, tool in tools.items():
-            program = self._bundle.add_program(f"{folder}/{role}", tool.program)
-            records[role] = ToolRecord(program, tool.convention, tool.args, tool.points_are_percent)
-            entry, command = self._recipe(tool.program)
+            program = tool.program
+            sources, support = (
+                self._add_flat(folder, role, files, build) for files in (program.sources, program.support)
+            )
+            record = program_record(program, sources, support)
+            records[role] = ToolRecord(record, tool.convention, tool.args, tool.points_are_percent)
+            entry, command = self._recipe(program)
             build += [f"(cd {role} && {command})"] if command else []
             settings[role] = {
                 "convention": tool.convention.value,
@@ -164,23 +183,35 @@ class Tools:
                 "points_are_percent": tool.points_are_percent,
             }
         if any(tool.convention is Convention.PYTHON for tool in tools.values()):
-            files[f"{folder}/judge/__init__.py"] = (
-                b'"""The part of judge that this program is written with."""\n'
-            )
-            for path in Path(kit.__file__).parent.glob("*.py"):
-                if path.name != "host.py":
-                    files[f"{folder}/judge/kit/{path.name}"] = path
-        main = "main.py"
-        if build:
-            files[f"{folder}/build"] = "\n".join(["#!/bin/sh", "set -e", *build, ""]).encode()
-            files[f"{folder}/run"] = _RUN_SCRIPT
-        elif not self._bundle.legacy:
-            main, files[f"{folder}/__init__.py"] = "__main__.py", b""
+            modules = sorted(path for path in Path(kit.__file__).parent.glob("*.py") if path.stem != "host")
+            package: dict[str, Content] = {f"kit/{path.name}": path for path in modules}
+            self._add_flat(folder, "judge", package | {"__init__.py": _PACKAGE}, build)
         ending = (
             f'\n\nSETTINGS = {pprint.pformat(settings)}\n\nif __name__ == "__main__":\n    main(SETTINGS)\n'
         )
-        files[f"{folder}/{main}"] = Path(__file__).with_name("adapter.py").read_bytes() + ending.encode()
+        self._bundle.files |= {
+            f"{folder}/main.py": Path(__file__).with_name("adapter.py").read_bytes() + ending.encode(),
+            f"{folder}/build": "\n".join([*dict.fromkeys(build), ""]).encode(),
+            f"{folder}/run": _run_script("main.py"),
+        }
         return records
+
+    def _add_flat(
+        self, folder: str, subfolder: str, files: Mapping[str, Content], build: list[str]
+    ) -> dict[str, str]:
+        """Gives the files' paths in the package, and adds the lines that copy them into `subfolder`.
+
+        DOMjudge drops the folders within a validator, and BAPCtools refuses them.
+        """
+        paths = {}
+        for name, content in files.items():
+            taken = [path.rpartition("/")[2] for path in self._bundle.files if path.startswith(f"{folder}/")]
+            flat = portable(f"{subfolder}-{name.replace('/', '-')}", taken)
+            paths[name] = f"{folder}/{flat}"
+            self._bundle.files[paths[name]] = content
+            place = PurePosixPath(subfolder, name)
+            build += [shlex.join(["mkdir", "-p", str(place.parent)]), shlex.join(["cp", flat, str(place)])]
+        return paths
 
     def _recipe(self, program: Program) -> tuple[str, str | None]:
         """The file to start, and the command that builds it."""
@@ -193,6 +224,10 @@ class Tools:
             raise self._bundle.refusal(f"{program.name} in {language.name}, rather than in C, C++ or Python")
         words = ["-O2", "-I.", *program.flags, "-o", _BUILT, *(f"./{name}" for name in sources), "-lm"]
         return _BUILT, f"{_COMPILERS[identifier]} {shlex.join(words)}"
+
+
+def _run_script(entry: str) -> bytes:
+    return f'#!/bin/sh\nexec python3 "$(dirname "$0")"/{shlex.quote(entry)} "$@"\n'.encode()
 
 
 def _gives_scores(tool: Tool) -> bool:
