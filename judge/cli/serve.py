@@ -92,11 +92,12 @@ def command(
 def _advise(contest: "Contest", *, exposed: bool) -> None:
     from django.conf import settings
 
-    from judge.server.models import Role, User
+    from judge.server.models import Phase, Role, User
 
     if contest.start and contest.end:
         start, end = (f"{each.astimezone():%Y-%m-%d %H:%M:%S %Z}" for each in (contest.start, contest.end))
-        echo(f"The contest runs from {start} to {end}.", err=True)
+        tense = "is over: it ran" if contest.phase() is Phase.ENDED else "runs"
+        echo(f"The contest {tense} from {start} to {end}.", err=True)
     if not contest.problems.exists():
         warn("there are no problems yet: list them in the contest file, or upload them as an organiser.")
     if not User.objects.filter(role=Role.ORGANISER, is_active=True).exists():

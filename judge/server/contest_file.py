@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ from msgspec import UNSET, UnsetType
 from judge.config import Config
 from judge.contest.model import Rules
 from judge.contest.names import tidy
-from judge.contest.times import is_clock, parse_clock_ms, parse_moment, parse_number
+from judge.contest.times import is_clock, parse_clock_ms, parse_number, parse_start
 from judge.errors import PackageError, UsageError, suggestion
 from judge.model import Frozen
 from judge.packages import find_problem, is_package
@@ -144,11 +144,9 @@ def _parse_penalty_min(text: str) -> int:
 
 def _parse_time(text: str) -> datetime:
     """A time without a zone is in this machine's."""
-    moment = parse_moment(text)
-    if moment.date() == date.min or not 1971 <= moment.year < 2900:
+    moment = parse_start(text)
+    if not 1971 <= moment.year < 2900:
         raise ValueError(f"'{text}' needs a date with its year; write it like 2026-04-01 10:00 +09:00")
-    if moment != parse_moment(text, day_first=True):
-        raise ValueError(f"'{text}' may have the day or the month first; write it like 2026-04-01 10:00")
     return moment.astimezone()
 
 
@@ -174,7 +172,7 @@ class _Reader:
         self._spellings: dict[str, str] = {}
         if not isinstance(self._file.data, dict):
             raise PackageError(self._file.fault((), "a contest file has keys such as name and problems"))
-        data = {}
+        data: dict[Any, object] = {}
         for spelling, value in self._file.data.items():
             key = _SYNONYMS.get(_plain_key(spelling), _plain_key(spelling))
             if key in self._spellings:

@@ -27,7 +27,7 @@ from judge.server.models import (
     User,
     changing,
 )
-from judge.server.problems import package_of, site_config
+from judge.server.problems import checks_new_inputs, package_of, site_config
 from judge.server.queue.jobs import enqueue_hack, enqueue_judgement
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
@@ -49,7 +49,7 @@ def allowed_languages(contest: Contest, problem: Problem) -> dict[str, Language]
 def takes_trials(problem: Problem) -> bool:
     """Where an output can be submitted, the answer to a trial would be the solution."""
     package = package_of(problem)
-    return not (package.output_only or package.accepts_text)
+    return checks_new_inputs(package) and not (package.output_only or package.accepts_text)
 
 
 def submit(
@@ -83,8 +83,7 @@ def submit(
     _check_size(size_bytes, limit_bytes)
 
     with changing(contest.pk) as changes:
-        if not viewer.is_organiser:
-            (throttle.SUBMISSIONS if input is None else throttle.TRIALS).spend(user.pk)
+        (throttle.SUBMISSIONS if input is None else throttle.TRIALS).charge(user)
         submission = Submission.objects.create(
             contest=contest,
             problem=problem,
@@ -112,8 +111,7 @@ def hack(viewer: Viewer, target: Submission, input: bytes) -> Hack:
         raise Refusal(_("You may not hack this submission."), HTTPStatus.FORBIDDEN)
     _check_size(len(input), MAX_UPLOAD_BYTES)
     with changing(target.contest_id) as changes:
-        if not viewer.is_organiser:
-            throttle.HACKS.spend(viewer.user.pk)
+        throttle.HACKS.charge(viewer.user)
         made = Hack.objects.create(
             hacker=viewer.user, target=target, problem=target.problem, input=input, received=viewer.now
         )

@@ -47,6 +47,11 @@ class Limit(Frozen):
         self.check(who)
         self.spend(who)  # a place came free just now
 
+    def charge(self, user: User) -> None:
+        """Organisers have no limit."""
+        if not user.is_organiser:
+            self.spend(user.pk)
+
     def _key(self, who: object) -> str:
         return f"{self.name}:{sha256(str(who).encode(errors='replace')).hexdigest()[:32]}"
 

@@ -113,7 +113,7 @@ def clarify(request: HttpRequest, contest_id: str, body: NewClarification) -> Ht
         raise Refusal("Only an organiser's answer to a question can go to one team.", HTTPStatus.FORBIDDEN)
     with changing(viewer.contest.pk) as changes:
         if not viewer.is_organiser:
-            throttle.MESSAGES.spend(user.pk)
+            throttle.MESSAGES.charge(user)
             asked = Clarification.objects.create(
                 contest=viewer.contest, problem=problem, author=user, question=text
             )

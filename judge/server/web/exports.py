@@ -15,6 +15,7 @@ from judge.model import round_score
 from judge.reports.site import write_site
 from judge.server.models import Contest, Judgement, Problem, SourceFile, Submission
 from judge.server.problems import package_of
+from judge.server.web.statements import with_sample_outputs
 
 
 def results_csv(standings: Standings) -> bytes:
@@ -39,7 +40,7 @@ def results_csv(standings: Standings) -> bytes:
 def write_site_zip(archive: IO[bytes], contest: Contest, standings: Standings, language: str) -> None:
     """The static site, with every scored submission's source and what it shows of secret tests."""
     problems = Problem.objects.filter(contest=contest, visible=True).select_related("version")
-    packages = {each.name: package_of(each) for each in problems}
+    packages = {each.name: with_sample_outputs(package_of(each)) for each in problems}
     with tempfile.TemporaryDirectory(prefix="judge-export-") as name:
         folder = Path(name)
         write_site(folder, standings, _records(contest, standings), packages, language=language)

@@ -2,9 +2,10 @@
 
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
+from typing import TypeVar
 
 from django.db import connection
 
@@ -18,6 +19,8 @@ from judge.server.problems import package_of, site_config
 
 # At the start of a contest everyone asks for the same statements at once, and would hold every thread.
 _PATIENCE_S = 2.0
+
+_T = TypeVar("_T")
 
 
 class _Statement:
@@ -67,10 +70,23 @@ def prepare_statements(problems: Iterable[Problem]) -> None:
     threading.Thread(target=prepare, args=(list(problems),), name="statements", daemon=True).start()
 
 
+def with_sample_outputs(package: Package) -> Package:
+    if not package.unanswered_samples():
+        return package
+    return _if_isolated(lambda judge: judge.with_sample_outputs(package)) or package
+
+
 def _illustrate(package: Package, language: str) -> StatementView:
-    if package.visualiser or package.unanswered_samples():
-        # The web server's machine need not be able to judge. Without isolation, it shows what it has.
-        with suppress(JudgeError), Judge(site_config(), jobs=1) as judge:
-            if judge.level is not Level.NONE:
-                return statement_view(judge.with_sample_outputs(package), language, judge.picture)
-    return statement_view(package, language)
+    package = with_sample_outputs(package)
+    drawn = package.visualiser and _if_isolated(
+        lambda judge: statement_view(package, language, judge.picture)
+    )
+    return drawn or statement_view(package, language)
+
+
+def _if_isolated(make: Callable[[Judge], _T]) -> _T | None:
+    """None on a failure or without isolation, as the web server's machine need not be able to judge."""
+    with suppress(JudgeError), Judge(site_config(), jobs=1) as judge:
+        if judge.level is not Level.NONE:
+            return make(judge)
+    return None

@@ -181,6 +181,12 @@ def test_a_trial_costs_nothing_and_is_no_oracle_during_the_contest(scene, engine
     assert re.search("Wrong answer.*197", client.get(f"{valid}?live=1").text, re.DOTALL)
 
 
+def test_no_trial_is_offered_where_nothing_could_answer_it(scene, tmp_path):
+    add_problem(scene.contest, write_files(tmp_path / "plain", {"1.in": "1\n", "1.ans": "1\n"}))
+    offered = ["Run on this input" in scene.text("ada", f"/problems/{name}") for name in ("sum", "plain")]
+    assert offered == [True, False]
+
+
 def test_the_lines_shown_of_a_trial_do_not_tell_where_it_is_wrong(scene, engine, tmp_path):
     lines = "for i in range(1000): print({})"
     right, wrong = lines.format("i"), lines.format("501 if i == 500 else i")

@@ -8,6 +8,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile as Upload
 
 from judge.server.models import Contest, Problem, Worker
+from judge.server.problems import add_problem
+from tests.conftest import write_files
 from tests.server.queue.inline import judge_pending
 from tests.server.web.scene import PACKAGE, RIGHT, SECRET
 from tests.server.web.test_contestants import PASTED, SUBMIT, rows, zipped
@@ -86,6 +88,7 @@ def test_a_file_name_is_not_cut_down_to_that_of_another_problem(scene):
     [
         ({**PACKAGE, "problem.yaml": PACKAGE["problem.yaml"] + "scoring: each\n"}, "points test by test"),
         ({name: text for name, text in PACKAGE.items() if name != "validator.py"}, "has no validator"),
+        ({name: text for name, text in PACKAGE.items() if "main" not in name}, "has no main solution"),
     ],
 )
 def test_a_problem_on_which_no_hack_could_count_takes_none(scene, files, cause):
@@ -134,6 +137,13 @@ def test_accounts_are_imported_and_disabled(scene):
     client.post("/organise/users/kim", {"display_name": "김민수"})
     assert "김민수" not in scene.text(None, "/scoreboard")
     assert scene.client().post("/login", {"username": "kim", "password": password}).status_code == 400
+
+
+def test_the_exported_site_has_the_sample_outputs_that_the_statement_has(scene, engine, tmp_path):
+    add_problem(scene.contest, write_files(tmp_path / "sum", {**PACKAGE, "samples/1.in": "98 99\n"}))
+    assert re.search(r">197\s*<", scene.text(None, "/problems/sum"))
+    content = scene.client("olga").get("/organise/results/site.zip").getvalue()
+    assert re.search(rb">197\s*<", zipfile.ZipFile(io.BytesIO(content)).read("test/problem/sum.html"))
 
 
 def test_exports_are_unfrozen_and_safe_in_a_spreadsheet(scene):

@@ -80,6 +80,8 @@ def test_a_whole_contest(home, tmp_path, open_page):  # noqa: F811
         olga.go("/organise/contest")
         expect(olga.page.locator("[name=start]")).to_have_value("2090-01-01T09:00")
         olga.fill({"start": f"{datetime.now(UTC):%Y-%m-%dT%H:%M}", "time_zone": "UTC"}, "Save")
+        olga.go("/clarifications")
+        olga.fill({"text": "Welcome.\nGood luck."}, "Announce")
         olga.go("/scoreboard")
 
         ada.page.clock.fast_forward(60_000)
@@ -88,6 +90,11 @@ def test_a_whole_contest(home, tmp_path, open_page):  # noqa: F811
         ada.submit(RIGHT, "Accepted")
         olga.sees("2 tries")  # with no reload
         bob.register("bob")
+        bob.go("/problems/sum")
+        expect(bob.page.locator("#news")).to_be_visible()
+        bob.go("/")
+        expect(bob.page.locator("#news span")).to_contain_text("Good luck.")
+        expect(bob.page.locator("#news")).to_be_hidden()  # this page shows the announcement itself
         bob.go("/problems/sum")
         bob.page.locator("[name=upload]").set_input_files(tmp_path / "bob.py")
         bob.press("Submit")

@@ -85,7 +85,8 @@
     if (news.latest && "isRead" in status.dataset) localStorage.setItem(key, news.latest.time_ms);
     const banner = document.getElementById("news");
     // The front page shows the latest announcements itself.
-    const isShown = [...document.querySelectorAll(".announced .prose")].some((each) => each.textContent === news.latest?.text);
+    const times = [...document.querySelectorAll(".announced time")].map((each) => Date.parse(each.dateTime));
+    const isShown = times.includes(Math.floor(news.latest?.time_ms));
     banner.hidden = isShown || !(news.latest?.time_ms > Number(localStorage.getItem(key)));
     banner.querySelector("span").textContent = news.latest?.text ?? "";
     followPhase(news);

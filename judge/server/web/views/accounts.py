@@ -87,7 +87,7 @@ def account(visit: Visit) -> HttpResponse:
     def rename(given: dict[str, Any]) -> bool:
         if not may_rename:
             raise Refusal(_("Ask the organisers to change your name."), HTTPStatus.FORBIDDEN)
-        throttle.MESSAGES.spend(user.pk)
+        throttle.MESSAGES.charge(user)
         update_user(visit.contest, user, **given)
         return True
 

@@ -21,18 +21,13 @@ from judge.server.web.views.problems import find_problem
 _SHOWN = 200
 
 
-def _spend_message(visit: Visit) -> None:
-    if not visit.user.is_organiser:
-        throttle.MESSAGES.spend(visit.user.pk)
-
-
 @page(Who.ANYONE, "GET", "POST")
 def clarifications(visit: Visit) -> HttpResponse:
     """The form asks a question, or for an organiser makes an announcement."""
     viewer, contest = visit.viewer, visit.contest
 
     def send(given: dict[str, Any]) -> str:
-        _spend_message(visit)
+        throttle.MESSAGES.charge(visit.user)
         topic = {"contest": contest, "problem": given["problem"]}
         with changing(contest.pk) as changes:
             if viewer.is_organiser:
@@ -103,7 +98,7 @@ def discussion(visit: Visit, name: str) -> HttpResponse:
     problem = find_problem(visit, name)
 
     def post(given: dict[str, Any]) -> Comment:
-        _spend_message(visit)
+        throttle.MESSAGES.charge(visit.user)
         return Comment.objects.create(problem=problem, author=visit.user, text=given["text"])
 
     if visit.is_post:
@@ -138,7 +133,7 @@ def issues(visit: Visit, name: str) -> HttpResponse:
     problem = find_problem(visit, name)
 
     def report(given: dict[str, Any]) -> IssueReport:
-        _spend_message(visit)
+        throttle.MESSAGES.charge(visit.user)
         return IssueReport.objects.create(problem=problem, author=visit.user, text=given["text"])
 
     form = TextForm(**visit.posted())
