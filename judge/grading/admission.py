@@ -15,7 +15,7 @@ OUTPUTS = "outputs"  # stands for the language of an output-only submission
 
 def admit(problem: Problem, program: Program, config: Config) -> Program:
     """The program as it is to be built, with `language` set. Raises UsageError."""
-    if problem.output_only and (outputs := _as_outputs(problem, program, config)):
+    if outputs := as_outputs(problem, program, config):
         return outputs
     identifier = detect_language(program, config)
     language = config.languages[identifier]
@@ -29,8 +29,10 @@ def admit(problem: Problem, program: Program, config: Config) -> Program:
     return with_included(program, problem, config)
 
 
-def _as_outputs(problem: Problem, program: Program, config: Config) -> Program | None:
+def as_outputs(problem: Problem, program: Program, config: Config) -> Program | None:
     """None: it is a program. Outputs are often handed in with the code that made them, which is left out."""
+    if not problem.output_only:
+        return None
     languages = [language for language in config.languages.values() if not language.is_output]
     code = {name for language in languages for name in sources_in(language, program.sources)}
     files = {name: content for name, content in program.sources.items() if name not in code}

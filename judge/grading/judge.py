@@ -35,7 +35,6 @@ from judge.model import (
     SubmissionResult,
     TestCase,
     TestResult,
-    Tool,
     Verdict,
 )
 from judge.sandbox import Level, Sandbox
@@ -128,8 +127,7 @@ class Judge:
         name = "the input" if isinstance(input, bytes) else input
         if not validation.valid:
             raise UsageError(f"{name} is not a valid input for {problem.name}: {validation.message}")
-        program_decides = problem.interactor or all(isinstance(each, Tool) for each in problem.checkers)
-        if answer is None and problem.main_solution is None and not program_decides:
+        if answer is None and not problem.checks_new_inputs():
             raise UsageError(f"{problem.name} has no main solution to answer {name}: give its .ans file too")
 
     def grader(self, problem: Problem, program: Program, limits: Limits, options: Options) -> Grader:

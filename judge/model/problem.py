@@ -124,6 +124,11 @@ class Problem(Frozen):
             each.name: each.input for each in self.samples if each.input is not None and each.output is None
         }
 
+    def checks_new_inputs(self) -> bool:
+        """Whether anything can tell if an output is right for an input that has no answer file."""
+        by_program = all(isinstance(each, Tool) for each in self.checkers)
+        return bool(self.main_solution or self.interactor or by_program)
+
     def tests(self) -> list[TestCase]:
         """Each test once, in the order of judging."""
         unique: dict[str, TestCase] = {}

@@ -71,17 +71,11 @@ def add_problem(
     return problem
 
 
-def checks_new_inputs(package: model.Problem) -> bool:
-    """Whether anything can tell if an output is right for an input that has no answer file."""
-    by_program = all(isinstance(each, model.Tool) for each in package.checkers)
-    return bool(package.main_solution or package.interactor or by_program)
-
-
 def why_no_hacks(package: model.Problem) -> str:
     """Empty if the problem can be open to them."""
     if not package.validators:
         return _("{name} has no validator, so it cannot be open to hacks.", name=package.name)
-    if not checks_new_inputs(package):
+    if not package.checks_new_inputs():
         return _("{name} has no main solution, so it cannot be open to hacks.", name=package.name)
     if not hacks_cost_points(package):
         return _(

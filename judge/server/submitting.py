@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from judge.config import Language
 from judge.errors import PackageError, UsageError
-from judge.grading.admission import OUTPUTS, admit
+from judge.grading.admission import OUTPUTS, as_outputs
 from judge.languages import detect_language
 from judge.languages.sources import sources_in
 from judge.model import Program
@@ -27,7 +27,7 @@ from judge.server.models import (
     User,
     changing,
 )
-from judge.server.problems import checks_new_inputs, package_of, site_config
+from judge.server.problems import package_of, site_config
 from judge.server.queue.jobs import enqueue_hack, enqueue_judgement
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
@@ -49,7 +49,7 @@ def allowed_languages(contest: Contest, problem: Problem) -> dict[str, Language]
 def takes_trials(problem: Problem) -> bool:
     """Where an output can be submitted, the answer to a trial would be the solution."""
     package = package_of(problem)
-    return checks_new_inputs(package) and not (package.output_only or package.accepts_text)
+    return package.checks_new_inputs() and not (package.output_only or package.accepts_text)
 
 
 def submit(
@@ -165,11 +165,12 @@ def _settle_language(
 ) -> str:
     config, package = site_config(), package_of(problem)
     allowed = allowed_languages(contest, problem)
-    program = Program(next(iter(files)), files, language=language or None)
+    name = next(iter(files))
+    # The form names a language whenever there is code, so here that does not make outputs a program.
+    if as_outputs(package, Program(name, files), config):
+        return OUTPUTS
     try:
-        if package.output_only and admit(package, program, config).language == OUTPUTS:
-            return OUTPUTS
-        found = detect_language(program, config)
+        found = detect_language(Program(name, files, language=language or None), config)
     except UsageError:
         found = ""
     if not language and found not in allowed:  # such as PyPy, where Python is not allowed

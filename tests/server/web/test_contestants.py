@@ -130,10 +130,12 @@ def test_a_refusal_names_its_cause_and_keeps_what_was_typed(scene, given, status
     assert not Submission.objects.exists()
 
 
-def test_outputs_are_judged_though_their_code_comes_with_them(scene, engine, tmp_path):
+@pytest.mark.parametrize("language", ["", "python"])
+def test_outputs_are_judged_though_their_code_comes_with_them(scene, engine, tmp_path, language):
     files = {**PACKAGE, "problem.yaml": PACKAGE["problem.yaml"] + "output_only: true\n"}
     add_problem(scene.contest, write_files(tmp_path / "sum", files))
-    scene.client("ada").post(SUBMIT, {"upload": [Upload("1.out", b"3\n"), Upload("make.py", b"print(0)")]})
+    upload = [Upload("1.out", b"3\n"), Upload("make.py", b"print(0)")]
+    scene.client("ada").post(SUBMIT, {"upload": upload, "language": language})
     judge_pending(engine)
     assert (Submission.objects.get().language, Judgement.objects.get().verdict) == ("outputs", "AC")
 
