@@ -168,6 +168,7 @@ def _remake_tables(loader: MigrationLoader, migration: str) -> None:
                 editor.delete_model(table)
     MigrationRecorder(connection).migration_qs.filter(app=_APP).delete()
     MigrationExecutor(connection).migrate([(_APP, migration)])
+    connection.check_constraints()  # on PostgreSQL, this defers again the keys that migrating made immediate
 
 
 def _load(archive: zipfile.ZipFile, tables: list[Table], manifest: Manifest) -> None:

@@ -147,7 +147,8 @@ for file in ("old.zip", "damaged.zip"):
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
-def test_a_later_release_restores_an_older_backup(kind, contest, home, tmp_path, request):
+def test_a_later_release_restores_an_older_backup(kind, contest, send, make_worker, home, tmp_path, request):
+    claim(send(RIGHT).job, make_worker("w"))  # some rows refer to tables that are loaded after theirs
     Announcement.objects.create(contest=contest, text="Hello")
     latest = back_up(tmp_path / "old.zip").migration
     shutil.copytree(migrations.__path__[0], tmp_path / "later")
