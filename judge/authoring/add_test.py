@@ -1,7 +1,6 @@
 """Adds an input to a problem's tests, once it has proved valid and new."""
 
 import hashlib
-import json
 import re
 from contextlib import ExitStack, suppress
 from itertools import count
@@ -9,10 +8,10 @@ from pathlib import Path
 
 import yaml
 
+from judge.authoring.editing import encode_hashes, require_editable
 from judge.checking import validate_input
 from judge.checking.ruling import content_size
 from judge.errors import JudgeError, ToolError, UsageError, suggestion
-from judge.folders import bundled_folder, cache_folder
 from judge.grading import Judge, Options
 from judge.model import Content, Frozen, Generated, Group, Problem, Program, TestCase, Verdict, read_content
 from judge.packages import load_problem
@@ -47,7 +46,7 @@ def add_test(
     breaks: Program | None = None,
 ) -> AddedTest:
     """Changes nothing unless it succeeds. Without `group`, the test joins the last one that it fits."""
-    _require_editable(problem)
+    require_editable(problem)
     if name is not None and not _NAME.fullmatch(name):
         raise UsageError(f"--name {name}: a name is made of at most 80 letters, digits and . - _")
     groups = _groups(problem, group)
@@ -75,8 +74,7 @@ def add_test(
             raise UsageError(f"{problem.folder}/problem.yaml: add the line {folder}/*.in to `tests` first")
         if (problem.folder / HASHES_FILE).exists():
             hashes = _carried_hashes(problem, grown, TestStore(judge.toolbox, grown).hashes(test))
-            content = (json.dumps(hashes, indent=1) + "\n").encode()
-            written.append(_write(problem.folder / HASHES_FILE, content, undo))
+            written.append(_write(problem.folder / HASHES_FILE, encode_hashes(hashes), undo))
         undo.pop_all()
     return AddedTest(test.name, tuple(written))
 
@@ -113,17 +111,6 @@ def _value(node: yaml.Node | None, key: str) -> yaml.Node | None:
 def _scalar(node: yaml.Node, key: str) -> object:
     value = _value(node, key)
     return value and value.value
-
-
-def _require_editable(problem: Problem) -> None:
-    if problem.format != "native" or problem.folder.is_relative_to(cache_folder()):
-        raise UsageError(
-            f"{problem.name}: tests can be added only to a folder with judge's own problem.yaml. To check "
-            "an input for any other package, use `judge run --input`."
-        )
-    bundled = bundled_folder()
-    if problem.folder.is_relative_to(bundled) and not (bundled / "pyproject.toml").exists():
-        raise UsageError(f"{problem.name} is part of judge's installation: add tests to a copy of your own")
 
 
 def _groups(problem: Problem, wanted: str | None) -> list[Group]:

@@ -68,7 +68,7 @@ def explain_run(
     try:
         with judge.slots.take():
             flags = (*admitted.flags, *shlex.split(language.sanitize))
-            executable = judge.toolbox.builder.build(replace(admitted, flags=flags))
+            executable = judge.toolbox.builder.build(replace(admitted, flags=flags), hidden=(problem.folder,))
             ending, stderr = _run(judge, problem, executable, test, data, limits)
     except CompileError:
         return Explanation(f"{language.executable} cannot build it with the sanitizers here.")

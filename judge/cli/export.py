@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from judge.authoring.export import SIDE_FILE, Version, export
+from judge.authoring.wording import counted
 from judge.cli.options import jobs_option, json_option, sandbox_option, warn_if_unisolated
 from judge.cli.progress import ProgressBar
 from judge.cli.terminal import echo, emit_json, printable, warn
@@ -48,9 +49,7 @@ def command(
         notes = {"side_file": SIDE_FILE, "side_notes": done.side_notes, "notes": done.notes}
         emit_json({"format": JSON_FORMAT, "problem": loaded.name, **facts, **notes})
         return
-    counts = (
-        f"{done.tests} test{'s' * (done.tests != 1)}, {done.solutions} solution{'s' * (done.solutions != 1)}"
-    )
+    counts = f"{counted(done.tests, 'test')}, {counted(done.solutions, 'solution')}"
     echo(printable(f"Exported {loaded.name} to {out} (ICPC {version}): {counts}"))
     echo(f"\nThe side file {SIDE_FILE}, which other tools ignore, keeps what the format cannot say:")
     for note in done.side_notes:

@@ -1,18 +1,18 @@
 """`judge gen`"""
 
-import json
 import shutil
 from pathlib import Path
 
 import click
 
+from judge.authoring.editing import encode_hashes, require_editable
+from judge.authoring.wording import counted
 from judge.checking.ruling import open_content
 from judge.cli.options import jobs_option, json_option, sandbox_option, warn_if_unisolated
 from judge.cli.progress import ProgressBar
 from judge.cli.terminal import echo, emit_json, paint, printable, warn
 from judge.config import load_config
 from judge.errors import UsageError
-from judge.folders import cache_folder
 from judge.grading import Judge
 from judge.model import Problem
 from judge.model.results import JSON_FORMAT
@@ -48,8 +48,8 @@ def command(
     """Generate and validate PROBLEM's tests. Exits with 1 if one differs from its recorded hash."""
     config = load_config()
     loaded = load_problem(problem, config)
-    if update_hashes and (loaded.format != "native" or loaded.folder.is_relative_to(cache_folder())):
-        raise UsageError(f"{problem}: hashes can be written only into a folder with judge's own problem.yaml")
+    if update_hashes:
+        require_editable(loaded)
     for warning in loaded.warnings:
         warn(warning)
     with Judge(config, sandbox, jobs) as judge, ProgressBar() as bar:
@@ -61,7 +61,7 @@ def command(
         if out:
             _write_tests(loaded, store, out)
     if update_hashes:
-        write_atomically(loaded.folder / HASHES_FILE, (json.dumps(hashes, indent=1) + "\n").encode())
+        write_atomically(loaded.folder / HASHES_FILE, encode_hashes(hashes))
     unrecorded = [] if update_hashes else [name for name in hashes if name not in loaded.hashes]
 
     if as_json:
@@ -76,7 +76,7 @@ def command(
         validated = loaded.validators or any(test.validators for test in tests)
         state = "ready and valid" if validated else "ready, with no validator to check them"
         place = f", in {out}" if out else ""
-        echo(printable(f"{loaded.name}: {len(tests)} test{'s' * (len(tests) != 1)} {state}{place}"))
+        echo(printable(f"{loaded.name}: {counted(len(tests), 'test')} {state}{place}"))
         _print_hash_findings(loaded, len(hashes), differing, unrecorded, update_hashes)
     raise click.exceptions.Exit(1 if differing else 0)
 

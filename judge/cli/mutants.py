@@ -28,8 +28,12 @@ def print_mutants(report: MutantReport, problem_argument: str) -> None:
             assert survivor.verdict is not None
             echo(f"    {paint_verdict(survivor.verdict)}: {printable(survivor.message)}")
         print_excerpt("It fails on", excerpt(io.BytesIO(input)))
-        command = shlex.join(["judge", "add", problem_argument, str(keep_input(input))])
-        echo(f"\n{paint('To add that test:', bold=True)}\n  {printable(command)}")
+        path = str(keep_input(input))
+        if report.is_editable:
+            command = shlex.join(["judge", "add", problem_argument, path])
+            echo(f"\n{paint('To add that test:', bold=True)}\n  {printable(command)}")
+        else:
+            echo(f"\n{paint('Make a test of this file:', bold=True)}\n  {printable(path)}")
     harmless = [each for each in report.survivors if each.input is None]
     if harmless:
         why = (

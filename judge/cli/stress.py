@@ -9,6 +9,8 @@ import click
 from judge.api import make_options, read_submission
 from judge.authoring.explain import explain_run
 from judge.authoring.stress import StandIns, StressResult, stress, stress_problem
+from judge.authoring.stress.setup import DEFAULT_GENERATOR_ARGS
+from judge.authoring.wording import counted
 from judge.checking import TestData
 from judge.cli.counterexamples import keep_input
 from judge.cli.evidence import print_evidence, print_excerpt
@@ -46,7 +48,7 @@ _NO_INPUT = "this problem has no input, so there is nothing to search"
 @click.option("--gen", type=_PATH, metavar="FILE", help="A program that prints a random input.")
 @click.option(
     "--gen-args",
-    default="{seed}",
+    default=DEFAULT_GENERATOR_ARGS,
     metavar="TEXT",
     show_default=True,
     help="Its arguments, in which {seed} and {size} are filled in.",
@@ -104,7 +106,7 @@ def command(
     with Judge(config, sandbox, jobs) as judge, ProgressBar() as bar:
         warn_if_unisolated(judge.level)
         try:
-            result = stress(judge, problem, program, options, budget_s=budget, seed=seed, report=bar.update)
+            result = stress(judge, problem, program, options, budget_s=budget, seed=seed, progress=bar.update)
         except CompileError as error:
             refusal = error
             result = None
@@ -126,8 +128,6 @@ def command(
             "--tolerance": tolerance,
         }
         kept = keep_input(found.input, result.answer if brute else None)
-        if save:
-            write_atomically(save, found.input)
         words = (
             [*names, "--input", str(save if save and not brute else kept)]
             if package
@@ -145,7 +145,9 @@ def command(
     else:
         _print_not_found(result, program)
     if result.unanswered:
-        warn(f"{result.unanswered} inputs were passed over, as making or answering them took too long")
+        warn(f"passed over {counted(result.unanswered, 'input')} that took too long to make or to answer")
+    if found and save:  # last, so that a path that cannot be written does not lose the input
+        write_atomically(save, found.input)
     raise click.exceptions.Exit(1 if found else 0)
 
 
@@ -180,7 +182,7 @@ def _as_json(result: StressResult, replay: str | None) -> dict[str, object]:
 def _summary(result: StressResult) -> str:
     if not result.has_input:
         return f"{_NO_INPUT}, and its only case passes"
-    inputs = f"{result.tried:,} input{'s' * (result.tried != 1)}"
+    inputs = counted(result.tried, "input")
     return f"no failure on {inputs} in {result.seconds:.1f} s, which does not prove that there is none"
 
 
@@ -189,7 +191,7 @@ def _print_found(result: StressResult, program: Program) -> None:
     input, failure = result.counterexample.input, result.counterexample.result
     said = f": {printable(failure.message)}" if failure.message else ""
     echo(f"{paint_verdict(failure.verdict, f'{failure.verdict} {failure.verdict.label}')}{said}")
-    story = f"{printable(program.name)} failed after {result.tried:,} input{'s' * (result.tried != 1)}"
+    story = f"{printable(program.name)} failed after {counted(result.tried, 'input')}"
     story += f" and {result.seconds:.1f} s."
     if len(input) < result.first_size_bytes:
         story += f" The input was shrunk from {result.first_size_bytes:,} to {len(input):,} bytes."

@@ -7,7 +7,8 @@ import click
 from msgspec.structs import replace
 
 from judge.authoring.verify import Check, Report, Row, verify
-from judge.authoring.verify.report import counted, reports_json
+from judge.authoring.verify.report import reports_json
+from judge.authoring.wording import counted
 from judge.cli.options import jobs_option, json_option, sandbox_option, warn_if_unisolated
 from judge.cli.progress import ProgressBar
 from judge.cli.result import score_text
@@ -94,11 +95,8 @@ def _verify(judge: Judge, name: str, *, fresh: bool, mutants: bool) -> "tuple[Re
     try:
         problem = load_problem(name, judge.config)
     except PackageError as error:
-        return Report(
-            find_problem(name).resolve().name,
-            (Check("package", "cannot be read", error.faults),),
-            unreadable=True,
-        ), None
+        check = Check("package", "cannot be read", error.faults)
+        return Report(find_problem(name).resolve().name, (check,), unreadable=True), None
     with ProgressBar() as bar:
 
         def progress(label: str, done: int, total: int) -> None:
@@ -118,10 +116,9 @@ def _mutants(
 
     try:
         strength = measure_strength(judge, problem, progress=bar.update)
-    except ToolError as error:
-        return Check(
-            "mutants", "cannot be made", () if report.fault_count else (str(error),), skipped=True
-        ), None
+    except (ToolError, UsageError) as error:
+        unreported = () if report.fault_count else (str(error),)
+        return Check("mutants", "cannot be made", unreported, skipped=True), None
     if strength.skipped:
         return Check("mutants", f"none were made, as {strength.skipped}", skipped=True), strength
     faults = tuple(

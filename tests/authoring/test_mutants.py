@@ -1,4 +1,8 @@
+import re
 import shlex
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from judge.authoring.mutants import measure_strength
 from judge.authoring.mutants.mutations import mutants_of
@@ -70,6 +74,14 @@ def test_finds_a_hole_and_the_offered_command_fills_it(engine, cli, tmp_path, ca
     assert cli(*shlex.split(command)[1:]).returncode == 0
     after = measure(engine, folder)
     assert (after.exposed, after.killed) == ((), report.killed + 2)
+
+
+def test_a_package_that_cannot_be_changed_is_offered_a_file(engine, tmp_path, capsys):
+    problem = load_problem(write_files(tmp_path, PASS_MARK), engine.config)
+    print_mutants(measure_strength(engine, replace(problem, format="icpc"), stress_s=200), "p")
+    shown = capsys.readouterr().out
+    assert "judge add" not in shown
+    assert Path(re.search(r"this file:\n  (.*)", shown)[1]).read_text() == "5\n"
 
 
 def test_mutants_that_hang_or_eat_memory_are_killed(engine, tmp_path):

@@ -1,4 +1,5 @@
 import shlex
+from itertools import islice
 
 import pytest
 
@@ -148,6 +149,7 @@ def test_a_fault_of_the_package_is_not_charged_to_the_submission(cli, folder, ch
         (("plain", "wrong.py"), "--brute"),
         (("plain", "wrong.py", "--brute", "right.py"), "--gen"),
         (("largest", "wrong.py", "--budget", "nan"), "--budget"),
+        (("largest", "wrong.py", "--gen-args", "{size}"), "give --gen too"),
     ],
 )
 def test_says_what_is_missing(cli, folder, arguments, advice):
@@ -253,3 +255,33 @@ def test_passes_over_inputs_that_the_brute_force_cannot_answer(engine, folder):
     found = search.find([lambda: (b"1\n1\n", 1), lambda: (b"2\n1 1\n", 9), lambda: (b"1\n-5\n", 1)], 200)
     assert (found.input, search.unanswered) == (b"1\n-5\n", 1)
     assert inputs.largest_size < 9
+
+
+def test_a_checker_that_gives_points_is_no_fault_of_the_package(engine, folder):
+    checker = """
+        import sys
+        output, answer = (open(name).read().split() for name in sys.argv[2:])
+        print("points 25" if output == answer else "wrong answer", file=sys.stderr)
+        sys.exit(7 if output == answer else 1)
+    """
+    files = {
+        "problem.yaml": "tests: [stress 1]\nchecker: {path: check.py, convention: testlib}",
+        "check.py": checker,
+        "../spaced.py": "input(); print(max(map(int, input().split())), '')",
+    }
+    problem = load_problem(write_files(folder / "largest", files), engine.config)
+    trial = Trial(Jury(engine, problem), read_submission(folder / "spaced.py"), problem.limits)
+    assert trial.failure(b"1\n4\n") is None
+
+
+def test_sizes_that_give_nothing_new_are_seldom_asked_for(engine, folder):
+    generator = "def stress(rng, size): yield rng.integer(1, 1 if size < 4 else 10**9)"
+    problem = load_problem(write_files(folder / "largest", {"generator.py": generator}), engine.config)
+    made = [make()[0] for make in islice(Inputs(Jury(engine, problem)).fresh(), 400)]
+    assert 0 < made[200:].count(b"1\n") < 30
+
+
+def test_an_input_that_cannot_be_saved_is_still_shown(cli, folder):
+    done = cli("stress", "largest", "wrong.py", "--save", "right.py/x", *LONG)
+    assert "Input\n  1 │ 1\n  2 │ -1\n" in done.stdout
+    assert (done.returncode, "right.py/x: cannot be written" in done.stderr) == (2, True)

@@ -283,6 +283,16 @@ def test_a_derived_limit_and_a_language_that_is_not_installed(verified):
     assert "did not run accepted/b.kt" in found(report, "warnings")["solutions"]
 
 
+def test_a_derived_limit_leaves_room_for_a_solution_that_must_pass_only_some_tests(verified):
+    files = {
+        "problem.yaml": NEW,
+        "submissions/submissions.yaml": "rejected/slow.py: {secret/2: {permitted: [AC]}}",
+        "submissions/rejected/slow.py": on(2, burn(0.52)).replace("2 * n", "n * n"),
+    }
+    report = verified(files, ICPC)
+    assert "gives the limit of 2 s" in found(report, "details")["time limit"]
+
+
 def test_a_required_verdict_is_sought_beyond_a_time_out(verified):
     legacy = {"problem.yaml": "name: Double", ".timelimit": "0.4", **doubles("secret", 3)}
     solution = "n = int(input())\nwhile n == 2: pass\nprint(2 * n // (n != 3))\n"

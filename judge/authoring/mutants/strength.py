@@ -2,28 +2,25 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import takewhile
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
+from judge.authoring.editing import why_not_editable
 from judge.authoring.mutants.mutations import Mutant, mutants_of
+from judge.authoring.progress import Progress, in_parallel, silent
 from judge.authoring.stress import Inputs, Jury, Search, StandIns, Trial, stress_problem
 from judge.authoring.stress.inputs import has_no_input
 from judge.authoring.stress.runner import TooSlow, WarmPython, is_python, keeps_to_streams
-from judge.authoring.stress.search import Report, silent
 from judge.checking import TestData
 from judge.checking.ruling import content_size
 from judge.errors import ToolError, UsageError
 from judge.grading import Judge
-from judge.grading.schedule import workers
 from judge.languages import CompileError, detect_language, with_included
 from judge.model import Frozen, Problem, Program, TestCase, Verdict, read_content
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 # Most slow mutants loop for ever, so one that takes this much longer than the original is not waited for.
 _SLOWDOWN = 10
@@ -51,6 +48,7 @@ class MutantReport(Frozen):
     survivors: tuple[Survivor, ...] = ()
     skipped: str = ""  # why nothing was measured
     not_stressed: str = ""  # why no input was sought for the survivors
+    is_editable: bool = False  # `judge add` can fill the holes
 
     @property
     def exposed(self) -> tuple[Survivor, ...]:
@@ -80,7 +78,7 @@ class MutantReport(Frozen):
 
 
 def measure_strength(
-    judge: Judge, problem: Problem, *, stress_s: float = 3.0, progress: Report = silent
+    judge: Judge, problem: Problem, *, stress_s: float = 3.0, progress: Progress = silent
 ) -> MutantReport:
     """`stress_s` is the search for each survivor. Raises ToolError if the package's programs fail."""
     original = _python_solution(judge, problem)
@@ -93,14 +91,15 @@ def measure_strength(
         raise ToolError(f"the solution {original.name} does not compile: {error}") from None
     if failure := bench.time_tests(progress):
         return MutantReport(original.name, skipped=f"{original.name} itself fails the test {failure}")
-    passes = _map(judge, bench.passes_tests, mutants, "Testing mutants", progress)
+    passes = in_parallel(bench.passes_tests, mutants, judge.slots.count, "Testing mutants", progress)
     alive = [mutant for mutant, passed in zip(mutants, passes, strict=True) if passed]
     report = MutantReport(original.name, len(mutants), len(mutants) - len(alive))
     if obstacle := _obstacle(judge, problem):
         survivors = tuple(Survivor(each.line, each.before, each.after) for each in alive)
         return replace(report, survivors=survivors, not_stressed=obstacle)
-    exposed = _map(judge, partial(bench.expose, budget_s=stress_s), alive, "Stressing survivors", progress)
-    return replace(report, survivors=tuple(exposed))
+    expose = partial(bench.expose, budget_s=stress_s)
+    stressed = in_parallel(expose, alive, judge.slots.count, "Stressing survivors", progress)
+    return replace(report, survivors=tuple(stressed), is_editable=why_not_editable(problem) is None)
 
 
 def _obstacle(judge: Judge, problem: Problem) -> str | None:
@@ -121,16 +120,6 @@ def _python_solution(judge: Judge, problem: Problem) -> Program | None:
         if ".py" in judge.config.languages[language].extensions:
             return replace(program, language=language)
     return None
-
-
-def _map(judge: Judge, work: Callable[[T], R], items: Sequence[T], label: str, progress: Report) -> list[R]:
-    results: list[R] = []
-    with workers(judge.slots.count) as pool:
-        progress(label, 0, len(items))
-        for result in pool.map(work, items):
-            results.append(result)
-            progress(label, len(results), len(items))
-    return results
 
 
 class _Bench:
@@ -158,10 +147,11 @@ class _Bench:
         self._exposing: list[bytes] = []
         self._lock = threading.Lock()
 
-    def time_tests(self, progress: Report) -> str | None:
+    def time_tests(self, progress: Progress) -> str | None:
         """Judges the original on every test. Gives the name of one that it fails, if any."""
         trial = self._trial(self.source)
-        results = _map(self._judge, lambda each: trial.grade(*each), self._tests, "Timing tests", progress)
+        jobs = self._judge.slots.count
+        results = in_parallel(lambda each: trial.grade(*each), self._tests, jobs, "Timing tests", progress)
         start_up_s = min(result.time_s for result in results)
         for (test, data), result in zip(self._tests, results, strict=True):
             moving_s = (content_size(data.input) + content_size(data.answer)) / _BYTES_PER_SECOND
@@ -196,8 +186,9 @@ class _Bench:
         survivor = Survivor(mutant.line, mutant.before, mutant.after)
         trial = self._trial(mutant.source)
         for input in list(self._exposing):
-            if result := trial.failure(input):
-                return replace(survivor, input=input, verdict=result.verdict, message=result.message)
+            with suppress(TooSlow):
+                if result := trial.failure(input):
+                    return replace(survivor, input=input, verdict=result.verdict, message=result.message)
         search = Search(trial, self._inputs, 1)
         found = search.find(takewhile(lambda _: not search.is_stale(), self._inputs.fresh()), budget_s)
         if found is None:

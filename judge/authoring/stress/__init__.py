@@ -1,11 +1,11 @@
 """Searches for a small input on which a program fails, and shrinks it."""
 
-from judge.authoring.stress.inputs import Inputs, has_stress_function
+from judge.authoring.stress.inputs import Inputs
 from judge.authoring.stress.search import Counterexample, Search, StressResult, stress
 from judge.authoring.stress.setup import StandIns, stress_problem
 from judge.authoring.stress.trial import Jury, Trial
 
 __all__ = [
-    "Counterexample", "Inputs", "Jury", "Search", "StandIns", "StressResult", "Trial", "has_stress_function",
-    "stress", "stress_problem",
+    "Counterexample", "Inputs", "Jury", "Search", "StandIns", "StressResult", "Trial", "stress",
+    "stress_problem",
 ]  # fmt: skip

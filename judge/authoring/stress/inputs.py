@@ -5,6 +5,7 @@ import math
 import random
 import re
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from itertools import count, islice, takewhile
@@ -25,6 +26,7 @@ _MAX_TEST_BYTES = 4 * MIB
 _SMALL_BYTES = 1024
 _MAX_REMEMBERED = 50_000
 _VARIED_TESTS = 20
+_MAX_THINNING = 20
 _GENERATOR_S = 10.0
 _SEEDS = 1_000_003  # inputs for each --seed, before they overlap with the next one's
 
@@ -110,19 +112,28 @@ class Inputs:
         return self._generated() if self.has_generator else self._variations()
 
     def _generated(self) -> Iterator[Maker]:
-        rng = random.Random(self._seed)
+        """The smallest sizes soon run out of new inputs, so the more a size repeats, the less it is tried."""
+        rng, seen, repeats = random.Random(self._seed), set[int](), Counter[int]()
+
+        def make(seed: int, size: int) -> tuple[bytes, int]:
+            input = self._make(seed, size)
+            repeats[size] = min(repeats[size] + 1, _MAX_THINNING) if hash(input) in seen else 0
+            seen.add(hash(input))
+            return input, size
+
         for index in count():
             size = min(size_at(index, rng), self.largest_size)
-            yield partial(self._make, self._seed * _SEEDS + index + 1, size)
+            if index % (1 + repeats[size]) == 0:
+                yield partial(make, self._seed * _SEEDS + index + 1, size)
 
-    def _make(self, seed: int, size: int) -> tuple[bytes, int]:
+    def _make(self, seed: int, size: int) -> bytes:
         assert self._generate is not None
         input = self._made.get((seed, size))
         if input is None:
             input = self._generate(seed, size)
             if len(input) <= _SMALL_BYTES and len(self._made) < _MAX_REMEMBERED:
                 self._made[seed, size] = input
-        return input, size
+        return input
 
     def _variations(self) -> Iterator[Maker]:
         """Only a validator can tell whether a changed input still belongs to the problem."""

@@ -24,9 +24,8 @@ class SettledToolbox(Toolbox):
 
     def __init__(self, toolbox: Toolbox) -> None:
         vars(self).update(vars(toolbox))
-        self._built: dict[
-            int, tuple[Program, Executable]
-        ] = {}  # a program is kept so that its id stays its own
+        # Each program is kept so that its id stays its own.
+        self._built: dict[int, tuple[Program, Executable]] = {}
 
     def build(self, program: Program, role: str) -> Executable:
         if id(program) not in self._built:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
+from judge.authoring.progress import Progress, silent
 from judge.authoring.stress.edits import EDITS, Edit, parse, render
 from judge.authoring.stress.inputs import Inputs, Maker
 from judge.authoring.stress.runner import TooSlow
@@ -24,8 +25,6 @@ _VALIDATED_INPUTS = 200
 _SECOND_LOOK_INPUTS = 500
 _SECOND_LOOK_S = 1.5
 _SHOWN_INPUT_BYTES = 200
-
-Report = Callable[[str, int, int], None]  # a label, how much is done, and of how much
 
 
 class Counterexample(Frozen):
@@ -51,10 +50,6 @@ class StressResult(Frozen):
     has_input: bool = True
 
 
-def silent(label: str, done: int, total: int) -> None:
-    """The report of a caller that wants only the result."""
-
-
 def stress(
     judge: Judge,
     problem: Problem,
@@ -63,18 +58,18 @@ def stress(
     *,
     budget_s: float,
     seed: int = 0,
-    report: Report = silent,
+    progress: Progress = silent,
 ) -> StressResult:
     """Searches for `budget_s`, and shrinks for at most half as long again.
 
     Raises CompileError for the program, and ToolError for the problem's own.
     """
-    report("Compiling", 0, 0)
+    progress("Compiling", 0, 0)
     problem = apply_options(problem, options)
     limits = judge.limits(problem, detect_language(program, judge.config), options)
     jury = Jury(judge, problem)
     inputs = Inputs(jury, seed)
-    search = Search(Trial(jury, program, limits), inputs, judge.slots.count, report)
+    search = Search(Trial(jury, program, limits), inputs, judge.slots.count, progress)
     start = time.monotonic()
     first = search.find(inputs.makers(budget_s * _SHARE_BEFORE_LARGE_TESTS, search.is_stale), budget_s)
     seconds, tried = time.monotonic() - start, search.tried
@@ -97,9 +92,9 @@ def stress(
 
 
 class Search:
-    def __init__(self, trial: Trial, inputs: Inputs, jobs: int, report: Report = silent) -> None:
+    def __init__(self, trial: Trial, inputs: Inputs, jobs: int, progress: Progress = silent) -> None:
         self._trial, self._jury, self._inputs = trial, trial.jury, inputs
-        self._jobs, self._report = jobs, report
+        self._jobs, self._progress = jobs, progress
         self._seen: set[int] = set()
         self._lock = threading.Lock()
         self._repeats = self.tried = self.unanswered = 0
@@ -113,7 +108,7 @@ class Search:
         def attempts() -> Iterator[Callable[[], Counterexample | None]]:
             for maker in makers:
                 label = f"Searching: {self.tried:,} inputs pass"
-                self._report(label, int(time.monotonic() - start), round(budget_s))
+                self._progress(label, int(time.monotonic() - start), round(budget_s))
                 yield partial(self._try_made, maker)
 
         return self._first(attempts(), start + budget_s)[1]
@@ -150,7 +145,7 @@ class Search:
         """After each success it goes on from the same point, as what came before has just been refused."""
         position = 0
         while True:
-            self._report(f"Shrinking: {len(best.input):,} bytes", 0, 0)
+            self._progress(f"Shrinking: {len(best.input):,} bytes", 0, 0)
             candidates = islice(edit(parse(best.input)), position, None)
             attempts = (partial(self._try_edited, render(lines), best) for lines in candidates)
             index, simpler = self._first(attempts, deadline)

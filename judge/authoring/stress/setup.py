@@ -11,6 +11,8 @@ from judge.errors import UsageError
 from judge.folders import cache_folder
 from judge.model import Convention, Frozen, Group, Problem, Program, TestCase, Tool
 
+DEFAULT_GENERATOR_ARGS = "{seed}"
+
 
 class StandIns(Frozen):
     """Programs that take the place of a package's."""
@@ -18,7 +20,7 @@ class StandIns(Frozen):
     generator: Program | None = None
     brute: Program | None = None
     validator: Program | None = None
-    generator_args: str = "{seed}"
+    generator_args: str = DEFAULT_GENERATOR_ARGS
 
 
 def stress_problem(problem: Problem | None, stand_ins: StandIns, config: Config) -> Problem:
@@ -27,9 +29,11 @@ def stress_problem(problem: Problem | None, stand_ins: StandIns, config: Config)
         if stand_ins.generator is None or stand_ins.brute is None:
             raise UsageError("give a problem before the submission, or else both --gen and --brute")
         root = Group("", (TestCase("", b""),))
-        problem = Problem("", cache_folder(), "plain", root, limits=config.limits)
+        problem = Problem("judge stress", cache_folder(), "plain", root, limits=config.limits)
     if program := stand_ins.generator:
         problem = replace(problem, generator=_generator(program, stand_ins.generator_args))
+    elif stand_ins.generator_args != DEFAULT_GENERATOR_ARGS:
+        raise UsageError("--gen-args is for your own generator: give --gen too")
     if program := stand_ins.validator:
         convention = Convention.PYTHON if _uses_kit(program, "validate") else Convention.TESTLIB
         problem = replace(problem, validators=(Tool(program, convention),))

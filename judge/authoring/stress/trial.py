@@ -2,7 +2,6 @@
 
 import ast
 import io
-from fractions import Fraction
 
 from msgspec.structs import replace
 
@@ -101,7 +100,7 @@ class Jury:
 
     def accepts(self, test: TestCase, data: TestData, output: bytes) -> bool:
         checkers = test.checkers or self.problem.checkers
-        ruling = check_output(self.toolbox, checkers, data, io.BytesIO(output), Fraction(1))
+        ruling = check_output(self.toolbox, checkers, data, io.BytesIO(output), test.points)
         return ruling.verdict is Verdict.AC
 
 
@@ -127,7 +126,7 @@ class Trial:
         """`warm` is an interpreter that has the program's other files, if there is one already."""
         self.jury, self.limits = jury, limits
         judge, admitted = jury.judge, admit(jury.problem, program, jury.judge.config)
-        executable = judge.toolbox.builder.build(admitted)
+        executable = judge.toolbox.builder.build(admitted, hidden=(jury.problem.folder,))
         self._grader = Grader(jury.toolbox, judge.slots, jury.problem, executable, limits, Options())
         self._source: bytes | None = None
         self._warm = None

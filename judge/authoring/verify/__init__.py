@@ -1,5 +1,6 @@
 """Proves a problem sound. docs/verify.md lists the checks."""
 
+from judge.authoring.progress import Progress, silent
 from judge.authoring.verify.checker import check_checker
 from judge.authoring.verify.extras import check_examples, check_visualiser
 from judge.authoring.verify.inputs import check_bounds, check_inputs, validate_all
@@ -7,7 +8,7 @@ from judge.authoring.verify.preparation import Generation, check_package
 from judge.authoring.verify.report import Check, Report, Row
 from judge.authoring.verify.solutions import check_solutions
 from judge.authoring.verify.statement import check_statement
-from judge.authoring.verify.subject import Progress, Subject
+from judge.authoring.verify.subject import Subject
 from judge.authoring.verify.validator import check_validator
 from judge.grading import Judge
 from judge.grading.scoring import innermost
@@ -16,13 +17,7 @@ from judge.model import Problem
 __all__ = ["Check", "Report", "Row", "verify"]
 
 
-def verify(
-    judge: Judge,
-    problem: Problem,
-    *,
-    fresh: bool = False,
-    progress: Progress = lambda label, done, total: None,
-) -> Report:
+def verify(judge: Judge, problem: Problem, *, fresh: bool = False, progress: Progress = silent) -> Report:
     """Runs every check that the faults found so far allow. With `fresh`, no earlier result is trusted."""
     subject = Subject(judge, problem, progress, fresh=fresh)
     package = check_package(subject)

@@ -15,8 +15,9 @@ from judge.authoring.verify.probing import (
     with_numbers,
     without_last_token,
 )
-from judge.authoring.verify.report import Check, Findings, counted, some
+from judge.authoring.verify.report import Check, Findings
 from judge.authoring.verify.subject import Subject
+from judge.authoring.wording import counted, some
 from judge.errors import ToolError
 from judge.grading import Options
 from judge.model import Group, Program, StandardChecker, TestCase, Tool, Verdict
@@ -114,13 +115,8 @@ def _try(subject: Subject, test: TestCase) -> dict[str, bool | str]:
 
 
 def _try_solutions(subject: Subject, tests: list[TestCase], findings: Findings) -> Check:
-    ready = (
-        replace(test, input=subject.data[test.name].input, answer=subject.data[test.name].answer)
-        for test in tests
-    )
-    problem = replace(
-        subject.problem, root=Group("", tuple(ready)), languages=None, included={}, time_rule=None
-    )
+    root = Group("", tuple(map(subject.with_data, tests)))
+    problem = replace(subject.problem, root=root, languages=None, included={}, time_rule=None)
 
     def run(source: str) -> tuple[list[Verdict], str]:
         program = Program("probe.py", {"probe.py": source.encode()}, language="python")

@@ -5,8 +5,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from judge.authoring.verify.probing import JUNK, without_last_token
-from judge.authoring.verify.report import Check, Findings, counted
+from judge.authoring.verify.report import Check, Findings
 from judge.authoring.verify.subject import Subject
+from judge.authoring.wording import counted
 from judge.checking import TestData, check_output, validate_input
 from judge.errors import PackageError, ToolError
 from judge.grading.evidence import draw

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from judge import __version__
-from judge.authoring.verify.report import Check, Findings, counted, some
+from judge.authoring.verify.report import Check, Findings
 from judge.authoring.verify.subject import Subject
+from judge.authoring.wording import counted, some
 from judge.cache import digest
 from judge.checking import Validation, validate_input
 from judge.checking.validators import validators_of

@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
-from judge.authoring.verify.report import Check, Findings, counted
+from judge.authoring.verify.report import Check, Findings
 from judge.authoring.verify.subject import Subject, sha256
+from judge.authoring.wording import counted
 from judge.checking.validators import validators_of
 from judge.errors import ToolError, UsageError
 from judge.languages import with_included
@@ -91,7 +92,8 @@ class Generation:
         tests, recorded = subject.problem.tests(), subject.problem.hashes
         made = [name for test in tests for name in self._store.hashes(test)]
         if not made:
-            return findings.done("no test is generated", skipped=True)
+            summary = "no test is generated" if subject.is_whole else "no generated test can be used"
+            return findings.done(summary, skipped=True)
         unstable = self._unstable([test for test in tests if isinstance(test.input, Generated)])
         for test in unstable:
             assert isinstance(test.input, Generated)

@@ -1,6 +1,6 @@
 """What verifying a problem found."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from judge.model import Frozen, SubmissionResult, Verdict
@@ -107,14 +107,3 @@ def _result_json(result: SubmissionResult) -> dict[str, Any]:
     whole = result.to_json()
     keys = ("language", "verdict", "score", "max_score", "time_s", "time_limit_s", "memory_mib", "groups")
     return {key: whole[key] for key in keys}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
-def some(names: Iterable[str], shown: int = 3) -> str:
-    """A list for a sentence, cut short."""
-    listed = list(names)
-    rest = f" and {len(listed) - shown} more" if len(listed) > shown else ""
-    return ", ".join(listed[:shown]) + rest

@@ -1,14 +1,16 @@
 """Judges the reference solutions, once each for as long as nothing that bears on the result changes."""
 
 import math
+from functools import partial
 
 from msgspec.structs import replace
 
 from judge.authoring.verify.subject import Subject
-from judge.errors import PackageError, UsageError
+from judge.errors import PackageError, ToolError, UsageError
 from judge.grading import Options, unmet_expectations
 from judge.grading.admission import admit
-from judge.model import Frozen, Problem, Solution, SubmissionResult, Verdict
+from judge.grading.time_limit import partial_trials, running_times_s
+from judge.model import Frozen, Problem, Program, Solution, SubmissionResult, Verdict
 
 _PATIENCE = 3  # times the limit
 
@@ -26,20 +28,14 @@ class Runs:
         self.not_run: dict[str, str] = {}  # by solution, why not
         self.derivation = ""  # the arithmetic of a time limit that follows from the solutions
         # With the data in place of the recipes, a change to the main solution is like one to any other.
-        self.problem = self._bare(
-            subject.with_tests(
-                lambda test: replace(
-                    test, input=subject.data[test.name].input, answer=subject.data[test.name].answer
-                )
-            )
-        )
+        self.problem = self._bare(subject.with_tests(subject.with_data))
         hashed = subject.with_tests(
             lambda test: replace(
                 test, input=b"".join(subject.hashes[test.name]), answer=b"", validators=None, constraints={}
             )
         )
         self._hashed = self._bare(hashed)
-        self._fingerprints: dict[str | None, str] = {}
+        self._fingerprints: dict[str, str] = {}
 
     @staticmethod
     def _bare(problem: Problem) -> Problem:
@@ -60,8 +56,10 @@ class Runs:
         timed = [each for each in problem.solutions if rule and each.program in rule.solutions]
         runs = self._run_some(timed, self._judge.config.generator_limits.time_s)
         times = [test.time_s for run in runs for test in run.result.tests if test.verdict is not Verdict.TLE]
+        for trial in partial_trials(self.problem, rule) if rule else ():
+            times += self._times_on_some_tests_s(*trial)
         if rule and times:
-            time_s = max(1, math.ceil(max(times) * rule.multiplier / rule.resolution_s)) * rule.resolution_s
+            time_s = rule.limit_s(max(times))
             self.derivation = (
                 f"{max(times):.3f} s × {rule.multiplier:g}, rounded up, gives the limit of {time_s:g} s"
             )
@@ -76,6 +74,27 @@ class Runs:
         runs += self._run_some([each for each in problem.solutions if each not in timed], None)
         return sorted(runs, key=lambda run: problem.solutions.index(run.solution))
 
+    def _language(self, program: Program) -> str:
+        """Also takes the language's fingerprint. Raises UsageError."""
+        language = admit(self.problem, program, self._judge.config).language or ""
+        if language not in self._fingerprints:
+            self._fingerprints[language] = self._judge.fingerprint(self._hashed, language)
+        return language
+
+    def _times_on_some_tests_s(self, part: Problem, program: Program) -> list[float]:
+        """Empty if it cannot be judged, which its run on all the tests will report."""
+        options = Options(run_all=True, time_s=self._judge.config.generator_limits.time_s)
+        try:
+            names = [test.name for test in part.tests()]
+            key = self._subject.key("times", self._fingerprints[self._language(program)], program, names)
+            times = self._subject.recall(key, list[float])
+            times = times or running_times_s(partial(self._judge.run, options=options), part, program)
+        except (ToolError, UsageError):
+            return []
+        if times:
+            self._subject.remember(key, times)
+        return times
+
     def _run_some(self, solutions: list[Solution], time_s: float | None) -> list[Run]:
         runs = self._subject.each(
             "Judging the solutions", lambda each: self._run(each, time_s), solutions, in_slot=False
@@ -85,9 +104,7 @@ class Runs:
     def _run(self, solution: Solution, time_s: float | None) -> Run | None:
         subject, program = self._subject, solution.program
         try:
-            language = admit(self.problem, program, self._judge.config).language or ""
-            if language not in self._fingerprints:
-                self._fingerprints[language] = self._judge.fingerprint(self._hashed, language)
+            language = self._language(program)
             limit_s = time_s or self._judge.limits(self.problem, language).time_s
             # What is expected decides how many tests run. A set's order differs between processes.
             wanted = [(sorted(rule.required), rule.message, rule.tests) for rule in solution.expectations]
@@ -124,7 +141,9 @@ def _may_hide_in_the_rest(solution: Solution, result: SubmissionResult) -> bool:
     """Whether it misses only what a test that was spared might have given."""
     if result.verdict in (Verdict.CE, Verdict.JE):
         return False
-    return bool(unmet_expectations(solution, result)) and not unmet_expectations(limited(solution), result)
+    return bool(unmet_expectations(solution, result)) and not unmet_expectations(
+        for_any_tests(solution), result
+    )
 
 
 def _may_need_more_time(solution: Solution, result: SubmissionResult) -> bool:
@@ -135,7 +154,7 @@ def _may_need_more_time(solution: Solution, result: SubmissionResult) -> bool:
     return is_pending and _may_hide_in_the_rest(solution, result)
 
 
-def limited(solution: Solution) -> Solution:
+def for_any_tests(solution: Solution) -> Solution:
     """With only the expectations that hold for any part of the tests."""
     rules = (
         replace(

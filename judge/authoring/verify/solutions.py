@@ -1,9 +1,10 @@
 """Every reference solution gets its expected verdict and score."""
 
-from judge.authoring.verify.report import Check, Findings, Row, counted
-from judge.authoring.verify.runs import Run, Runs, limited
+from judge.authoring.verify.report import Check, Findings, Row
+from judge.authoring.verify.runs import Run, Runs, for_any_tests
 from judge.authoring.verify.subject import Subject
 from judge.authoring.verify.timing import check_time_limit, retimed
+from judge.authoring.wording import counted
 from judge.grading import unmet_expectations
 from judge.model import Verdict, round_score
 
@@ -44,7 +45,7 @@ def check_solutions(subject: Subject) -> tuple[list[Check], list[Row]]:
 
 def _misses(subject: Subject, run: Run) -> tuple[str, ...]:
     result = run.result
-    misses = unmet_expectations(run.solution if subject.is_whole else limited(run.solution), result)
+    misses = unmet_expectations(run.solution if subject.is_whole else for_any_tests(run.solution), result)
     if misses and result.verdict is Verdict.CE:
         return ("\n".join([misses[0], *result.compile_output.splitlines()[:_COMPILER_LINES]]),)
     failures = [test for test in result.tests if test.verdict is not Verdict.AC and test.message]

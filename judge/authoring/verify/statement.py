@@ -3,8 +3,9 @@
 import re
 
 from judge.authoring.verify.probing import rule_on
-from judge.authoring.verify.report import Check, Findings, counted
+from judge.authoring.verify.report import Check, Findings
 from judge.authoring.verify.subject import Subject
+from judge.authoring.wording import counted
 from judge.errors import ToolError
 from judge.model import Markup, Problem, Sample, Statement, TestCase, Verdict, read_content
 from judge.testdata import clean_text

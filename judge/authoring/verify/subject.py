@@ -11,17 +11,14 @@ import msgspec
 from msgspec.structs import replace
 
 from judge import cache
+from judge.authoring.progress import Progress, in_parallel
 from judge.checking import TestData
 from judge.checking.ruling import content_size
 from judge.grading import Judge
-from judge.grading.schedule import workers
 from judge.model import Content, Group, Problem, TestCase
 
 T = TypeVar("T")
 U = TypeVar("U")
-
-# Hears what is being done, how much of it is done, and how much there is.
-Progress = Callable[[str, int, int], None]
 
 _KIND = "verified"
 _FILE = "value.json"
@@ -41,6 +38,10 @@ class Subject:
 
     def keep(self, test: TestCase, data: TestData) -> None:
         self.data[test.name], self.hashes[test.name] = data, (sha256(data.input), sha256(data.answer))
+
+    def with_data(self, test: TestCase) -> TestCase:
+        """With what was made for it, in place of the recipes."""
+        return replace(test, input=self.data[test.name].input, answer=self.data[test.name].answer)
 
     def drop(self, names: set[str]) -> None:
         self.problem = self.with_tests(lambda test: None if test.name in names else test)
@@ -82,13 +83,7 @@ class Subject:
             with self.judge.slots.take():
                 return work(item)
 
-        results: list[U] = []
-        self.progress(label, 0, len(items))
-        with workers(self.judge.slots.count) as pool:
-            for result in pool.map(one, items):
-                results.append(result)
-                self.progress(label, len(results), len(items))
-        return results
+        return in_parallel(one, items, self.judge.slots.count, label, self.progress)
 
     def key(self, *parts: object) -> str:
         return cache.digest(_VERSION, *parts)
@@ -103,10 +98,9 @@ class Subject:
             shutil.rmtree(entry, ignore_errors=True)
         return None
 
-    def remember(self, key: str, value: T) -> T:
+    def remember(self, key: str, value: object) -> None:
         stored = msgspec.json.encode(value, enc_hook=str)
         cache.cached(_KIND, key, lambda folder: (folder / _FILE).write_bytes(stored))
-        return value
 
 
 def sha256(content: Content) -> bytes:

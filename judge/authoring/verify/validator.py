@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 
 from judge.authoring.verify.probing import JUNK, Change, variants, with_numbers, without_last_token
-from judge.authoring.verify.report import Check, Findings, some
+from judge.authoring.verify.report import Check, Findings
 from judge.authoring.verify.subject import Subject
+from judge.authoring.wording import some
 from judge.checking import validate_input
 from judge.checking.validators import validators_of
 from judge.errors import ToolError

@@ -1,0 +1,28 @@
+"""Long work that says how far it has come."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from judge.grading.schedule import workers
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Hears what is being done, how much of it is done, and how much there is.
+Progress = Callable[[str, int, int], None]
+
+
+def silent(label: str, done: int, total: int) -> None:
+    """The listener of a caller that wants only the result."""
+
+
+def in_parallel(
+    work: Callable[[T], R], items: Sequence[T], jobs: int, label: str, progress: Progress
+) -> list[R]:
+    results: list[R] = []
+    progress(label, 0, len(items))
+    with workers(jobs) as pool:
+        for result in pool.map(work, items):
+            results.append(result)
+            progress(label, len(results), len(items))
+    return results
