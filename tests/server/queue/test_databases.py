@@ -1,13 +1,18 @@
-"""The mistakes that are made in setting up a database."""
+"""Setting up a database, and the mistakes that are made in it."""
 
 import psycopg
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from sqlalchemy import make_url
 
 from judge.errors import UsageError
 from judge.server import settings
 from judge.server.queue import engine
+
+
+def test_the_migrations_match_the_models(db):
+    call_command("makemigrations", check=True, dry_run=True)  # exits if one is missing
 
 
 @pytest.mark.parametrize(
