@@ -31,7 +31,7 @@ WORKFLOW = "run_job"
 _VERSION = "1"
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 _PURGED_AT_ONCE = 2000
-# A paused process would otherwise keep its locks, and hold everyone up.
+# After this, PostgreSQL takes the locks of a paused worker away.
 IDLE_TRANSACTION_S = 5
 
 _creating_client = threading.Lock()

@@ -1,4 +1,4 @@
-"""Waits out a database that is away."""
+"""Waits out a database that is away, and has the database wait for no process that is."""
 
 import logging
 import time
@@ -6,6 +6,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from django.db import InterfaceError, InternalError, OperationalError, connection
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 
 T = TypeVar("T")
 
@@ -28,6 +30,17 @@ def persistently(action: Callable[[], T]) -> T:
             is_first = False
             connection.close()
             time.sleep(_RETRY_S)
+
+
+def limit_idle_transactions(seconds: float) -> None:
+    """On connections made from now on. A paused or vanished machine would otherwise keep its locks."""
+
+    def limit(connection: BaseDatabaseWrapper, **_: object) -> None:
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute(f"SET idle_in_transaction_session_timeout = '{seconds}s'")
+
+    connection_created.connect(limit, weak=False, dispatch_uid=__name__)
 
 
 def first_line(error: Exception) -> str:

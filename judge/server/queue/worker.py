@@ -13,8 +13,6 @@ from uuid import UUID
 from dbos import DBOS
 from dbos import error as dbos_errors
 from django.db import connection
-from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.backends.signals import connection_created
 from django.db.models import Q
 from django.db.models.functions import Now
 from sqlalchemy.exc import DBAPIError
@@ -27,7 +25,7 @@ from judge.server.models import Job, Problem, Worker
 from judge.server.queue import engine, sweeping
 from judge.server.queue.calibration import calibrate, find_languages
 from judge.server.queue.disturbances import TICK_S
-from judge.server.queue.outages import OUTAGE, first_line
+from judge.server.queue.outages import OUTAGE, first_line, limit_idle_transactions
 from judge.server.queue.pools import LOST_AFTER_S, live_workers, pool_name
 from judge.server.queue.progress import WRITE_EVERY_S
 from judge.server.queue.runner import Runner
@@ -70,7 +68,7 @@ class Service:
         self._trust_heartbeats_from_s = 0.0
 
     def start(self) -> None:
-        connection_created.connect(_limit_idle_transactions)
+        limit_idle_transactions(engine.IDLE_TRANSACTION_S)
         connection.close()
         engine.migrate_queue()
         DBOS(config=engine.worker_config(self.row.name, self.row.slots + self._most_ahead))
@@ -195,9 +193,3 @@ class Service:
                     connection.close()
 
         threading.Thread(target=loop, name=duty.__name__, daemon=True).start()
-
-
-def _limit_idle_transactions(connection: BaseDatabaseWrapper, **_: object) -> None:
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute(f"SET idle_in_transaction_session_timeout = '{engine.IDLE_TRANSACTION_S}s'")

@@ -11,11 +11,13 @@ import uvicorn
 from django.urls import get_resolver
 
 from judge.errors import UsageError
+from judge.server.queue.outages import limit_idle_transactions
 from judge.server.serving.handler import Handler
 
 _BACKLOG = 2048
 _OPEN_FILES = 10_240  # the most that macOS allows; the usual 1,024 would be the limit on live connections
 _GRACE_S = 10
+_IDLE_TRANSACTION_S = 20  # longer than a worker's, as a busy server's threads wait for each other
 _IDLE_S = 30  # longer than live pages wait between polls
 
 
@@ -50,6 +52,7 @@ def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
     # While one thread ranks or renders, the others wait this long for the interpreter after every query.
     sys.setswitchinterval(0.001)
+    limit_idle_transactions(_IDLE_TRANSACTION_S)
     handler = Handler()
     get_resolver().check()  # loads every view now, and not in the first visitor's time
     gc.freeze()  # or each full collection would stall every thread to walk the code and standings

@@ -1,5 +1,9 @@
 """Setting up a database, and the mistakes that are made in it."""
 
+import os
+import subprocess
+import sys
+
 import psycopg
 import pytest
 from django.core.management import call_command
@@ -45,3 +49,30 @@ def test_an_unfit_database_is_refused(name, options, advice, postgres, cli):
 def test_the_queue_lies_beside_the_site_whatever_the_folders_name(db, tmp_path, monkeypatch):
     monkeypatch.setitem(connection.settings_dict, "NAME", str(tmp_path / "a%41?b" / "site.sqlite3"))
     assert make_url(engine._queue_url()).database == str(tmp_path / "a%41?b" / "queue.sqlite3")
+
+
+STALL_WITH_THE_LOCK = """
+import sys
+from judge.server import bootstrap
+bootstrap.setup(migrate=True)
+from django.db import connection
+from judge.server.models import Contest, changing
+from judge.server.queue.outages import limit_idle_transactions
+contest = Contest.objects.create(slug="test", name="Test")
+limit_idle_transactions(2)
+connection.close()
+with changing(contest.pk):
+    print("locked", flush=True)
+    sys.stdin.read()
+"""
+
+
+def test_a_process_that_stands_still_loses_the_contest_s_lock(postgres, home):
+    url = postgres.create_database()
+    environment = {**os.environ, "JUDGE_HOME": str(home), "JUDGE_DATABASE_URL": url}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", STALL_WITH_THE_LOCK], env=environment, **pipes) as stalled:
+        assert stalled.stdout.readline() == b"locked\n"
+        with psycopg.connect(url, options="-c lock_timeout=60s") as other:
+            assert other.execute("SELECT slug FROM server_contest FOR UPDATE").fetchall() == [("test",)]
+        assert b"idle-in-transaction timeout" in stalled.communicate()[1]
