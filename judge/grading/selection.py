@@ -32,7 +32,7 @@ def apply_options(problem: Problem, options: Options) -> Problem:
 def _own_test(problem: Problem, input: Content, answer: Content | None) -> TestCase:
     """It is checked as the last test is, since that has the flags that a secret test gets."""
     model = problem.tests()[-1]
-    test = TestCase(OWN_INPUT, input, answer, True, checkers=model.checkers, interactor=model.interactor)
+    test = replace(model.sibling(OWN_INPUT, input), answer=answer, sample=True)
     # A checker's points can be told from full points only where every test is worth the same.
     if {each.points for each in problem.root.tests() if each.points} == {model.points}:
         return replace(test, points=model.points, score_rule=model.score_rule)

@@ -45,6 +45,10 @@ class TestCase(Frozen):
     files: Mapping[str, Content] = {}  # put in the submission's working folder
     score_rule: ScoreRule = ScoreRule.BOUNDED
 
+    def sibling(self, name: str, input: Content) -> "TestCase":
+        """A test of another input that is run and checked as this one is, and is worth nothing."""
+        return TestCase(name, input, checkers=self.checkers, interactor=self.interactor, args=self.args)
+
 
 class Aggregation(StrEnum):
     """How a group's score follows from those of its children."""

@@ -226,6 +226,15 @@ def test_part_of_a_test_s_points_is_not_accepted_on_one_s_own_input(grade, point
     assert (result.verdict, result.score, result.max_score) == (verdict, 0, 0)
 
 
+def test_one_s_own_input_is_run_with_the_arguments_of_a_secret_test(grade):
+    files = {
+        "problem.yaml": "problem_format_version: 2025-09\nname: Echo\nlimits: {time_limit: 5}",
+        "data/secret/test_group.yaml": "args: ['1']",
+        **cases(**{"data/secret/a": True}),
+    }
+    assert grade(files, {"a.py": "import sys; print(sys.argv[1])"}, input=b"", answer=b"1").verdict == "AC"
+
+
 def test_a_sample_that_a_group_lists_earns_the_checker_s_points_there(grade):
     spec = "groups: [{name: all, points: 100, tests: [samples/1.in]}]"
     result = grade(giving_points(100, spec, **cases(**{"samples/1": True})), ECHO)

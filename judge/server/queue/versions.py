@@ -103,7 +103,7 @@ def _home_of_hacks(problem: Problem) -> tuple[Group, TestCase]:
 def with_tests(problem: Problem, inputs: Mapping[int, bytes]) -> Problem:
     """They join the last group that has the problem's full constraints. The full score stays as it was."""
     home, model = _home_of_hacks(problem)
-    blank = TestCase("", b"", checkers=model.checkers, interactor=model.interactor)
+    blank = model.sibling("", b"")
     if home.aggregation not in _BY_TEST:
         blank = replace(
             blank, points=model.points, reject_points=model.reject_points, score_rule=model.score_rule
