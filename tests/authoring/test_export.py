@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from msgspec.structs import replace
 
 from judge.authoring.export import Version, export
 from judge.authoring.export.latex import markdown_to_latex
@@ -141,17 +142,18 @@ def test_a_polygon_package_with_unequal_points(engine, exported):
 def built(folder):
     """Gives a function that runs the program. As DOMjudge and BAPCtools need, it has no inner folder."""
     assert all(path.is_file() for path in folder.iterdir())
+    require_tool("pypy3")  # the oldest Python at hand, and one without judge
     subprocess.run(["./build"], cwd=folder, check=True)
 
     def run(text, *args):
-        command = [sys.executable, "-I", "-S", folder / "main.py", *args]
+        command = ["pypy3", "-I", folder / "main.py", *args]
         return subprocess.run(command, input=text, text=True, capture_output=True).returncode
 
     return run
 
 
 def test_validators_run_without_judge_and_hold_a_group_to_its_bounds(exported, tmp_path):
-    _, out = exported(SCORED)
+    _, out = exported({**SCORED, "problem.yaml": YAML.replace("[1, 100]", "[1, 100], M: [0, .inf]")})
     settings = yaml.safe_load((out / "data/secret/1-small/2-part/testdata.yaml").read_text())
     assert (settings["accept_score"], settings["grader_flags"]) == (40, "min first_error")
     validate, flags = built(out / "input_validators/validator"), settings["input_validator_flags"]
@@ -234,6 +236,16 @@ def test_the_limit_on_source_size_leaves_room_for_the_solutions(exported):
     assert yaml.safe_load((out / "problem.yaml").read_text())["limits"]["code"] == 201
 
 
+def test_a_solution_that_only_judge_can_build_is_set_aside(engine, tmp_path):
+    problem = load_problem(write_files(tmp_path / "source", SOUND), engine.config)
+    split = Program("accepted/split", {"grader/main.c": b"", "sol/a.c": b""}, {"io.h": b""})
+    whole = Program("accepted/whole", {"sol/a.c": b""}, {"io.h": b""})
+    solutions = tuple(replace(problem.solutions[0], program=each) for each in (split, whole))
+    export(engine, replace(problem, solutions=solutions), tmp_path / "out", Version.LEGACY)
+    assert (tmp_path / "out/judge_solutions/accepted/split/grader/main.c").is_file()
+    assert [path.name for path in tmp_path.glob("out/submissions/accepted/*")] == ["whole"]
+
+
 def test_only_an_earlier_export_is_replaced_and_only_when_asked(engine, exported, tmp_path):
     original, out = exported(SOUND)
     write_files(out, {"stale": "", ".git/HEAD": "precious"})
@@ -247,6 +259,8 @@ def test_only_an_earlier_export_is_replaced_and_only_when_asked(engine, exported
         with pytest.raises(UsageError, match="choose another path"):
             export(engine, original, taken, Version.LEGACY, replace=True)
     assert (tmp_path / "mine/notes").read_text() == "precious"
+    with pytest.raises(UsageError, match="give the original by its path"):
+        export(engine, load_problem(out, engine.config), out, Version.LEGACY, replace=True)
 
 
 def test_what_legacy_cannot_hold_is_refused(exported, tmp_path):

@@ -49,7 +49,9 @@ def export(
 ) -> Exported:
     """`out` is a folder, or ends in .zip. Raises UsageError for a problem that the version cannot hold."""
     if problem.folder.is_relative_to(out.resolve()):
-        raise UsageError(f"{out} holds the problem itself: choose another path")
+        # A folder comes before a name, so an earlier export can hide the problem that it is named after.
+        hint = ", or give the original by its path" * (problem.folder / SIDE_FILE).is_file()
+        raise UsageError(f"{out} holds the problem itself: choose another path{hint}")
     check_destination(out, replace=replace)
     bundle = Bundle(problem, version)
     if bundle.legacy and (problem.max_passes > 1 or problem.output_only):

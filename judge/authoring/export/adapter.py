@@ -14,6 +14,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+from math import inf  # noqa: F401  (an open bound, in the settings that are appended)
 from types import ModuleType
 from typing import Any
 

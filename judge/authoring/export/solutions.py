@@ -94,6 +94,8 @@ def _set_aside(bundle: Bundle, judge: Judge) -> dict[str, str]:
             continue
         if language.is_output and not problem.output_only:
             reasons[program.name] = "other judges take no text in place of a program"
+        if program.support and len({PurePosixPath(name).parent for name in program.sources}) > 1:
+            reasons[program.name] = "other judges would not find their headers"
         if ".py" in language.extensions:
             in_python.append(program.name)
     accepted = {each.program.name for each in problem.solutions if each.is_accepted} - reasons.keys()
