@@ -9,7 +9,7 @@ from judge.errors import UsageError, suggestion
 from judge.grading.options import Options
 from judge.model import Aggregation, Checker, Content, Group, Problem, StandardChecker, TestCase
 
-OWN_INPUT = "input"
+_OWN_INPUT = "input"
 
 
 def matches(name: str, pattern: str) -> bool:
@@ -19,7 +19,7 @@ def matches(name: str, pattern: str) -> bool:
 
 def apply_options(problem: Problem, options: Options) -> Problem:
     if options.input is not None:
-        test = _own_test(problem, options.input, options.answer)
+        test = own_test(problem, options.input, options.answer)
         problem = replace(problem, root=Group("", (test,), aggregation=Aggregation.ALL))
     elif options.tests is not None:
         problem = replace(problem, root=_selected(problem, options.tests))
@@ -29,10 +29,10 @@ def apply_options(problem: Problem, options: Options) -> Problem:
     return problem
 
 
-def _own_test(problem: Problem, input: Content, answer: Content | None) -> TestCase:
-    """It is checked as the last test is, since that has the flags that a secret test gets."""
+def own_test(problem: Problem, input: Content, answer: Content | None = None) -> TestCase:
+    """It is run and checked as the last test is, since that has the flags that a secret test gets."""
     model = problem.tests()[-1]
-    test = replace(model.sibling(OWN_INPUT, input), answer=answer, sample=True)
+    test = replace(model.sibling(_OWN_INPUT, input), answer=answer, sample=True)
     # A checker's points can be told from full points only where every test is worth the same.
     if {each.points for each in problem.root.tests() if each.points} == {model.points}:
         return replace(test, points=model.points, score_rule=model.score_rule)

@@ -257,11 +257,12 @@ def test_passes_over_inputs_that_the_brute_force_cannot_answer(engine, folder):
     assert inputs.largest_size < 9
 
 
-def test_a_checker_that_gives_points_is_no_fault_of_the_package(engine, folder):
-    checker = """
+@pytest.mark.parametrize(("points", "verdict"), [(100, None), (25, "WA")])
+def test_a_checker_s_points_are_out_of_a_test_s_worth(engine, folder, points, verdict):
+    checker = f"""
         import sys
         output, answer = (open(name).read().split() for name in sys.argv[2:])
-        print("points 25" if output == answer else "wrong answer", file=sys.stderr)
+        print("points {points}" if output == answer else "wrong answer", file=sys.stderr)
         sys.exit(7 if output == answer else 1)
     """
     files = {
@@ -271,7 +272,22 @@ def test_a_checker_that_gives_points_is_no_fault_of_the_package(engine, folder):
     }
     problem = load_problem(write_files(folder / "largest", files), engine.config)
     trial = Trial(Jury(engine, problem), read_submission(folder / "spaced.py"), problem.limits)
-    assert trial.failure(b"1\n4\n") is None
+    failure = trial.failure(b"1\n4\n")
+    assert (failure and failure.verdict) == verdict
+
+
+def test_both_solutions_get_the_arguments_of_a_secret_test(engine, folder):
+    files = {
+        "problem.yaml": "problem_format_version: 2025-09\nname: Echo\nlimits: {time_limit: 5}",
+        "data/secret/test_group.yaml": "args: ['7']",
+        "data/secret/1.in": "",
+        "data/secret/1.ans": "7",
+        "submissions/accepted/a.py": "import sys; print(*sys.argv[1:])",
+    }
+    problem = load_problem(write_files(folder / "echo", files), engine.config)
+    jury = Jury(engine, problem)
+    assert jury.answer(b"1") == b"7\n"
+    assert Trial(jury, problem.main_solution, problem.limits).failure(b"2") is None
 
 
 def test_sizes_that_give_nothing_new_are_seldom_asked_for(engine, folder):

@@ -79,7 +79,7 @@ class Inputs:
             program = replace(tool.program, language=detect_language(tool.program, toolbox.config))
             plain = Problem(problem.name, problem.folder, problem.format, problem.root)
             limits = replace(toolbox.config.generator_limits, time_s=_GENERATOR_S, output_mib=64)
-            runner = Runner(toolbox, plain, replace(jury.test, interactor=None), program, "generator", limits)
+            runner = Runner(toolbox, plain, TestCase("", b""), program, "generator", limits)
             self._generate = partial(_run_generator, runner, tool)
         elif tool and has_stress_function(problem):
             self._generate = lambda seed, size: generate_input(

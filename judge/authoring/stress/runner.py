@@ -89,6 +89,7 @@ def keeps_to_streams(problem: Problem, test: TestCase) -> bool:
         or problem.input_file
         or problem.output_file
         or test.files
+        or test.args
     )
 
 
@@ -123,7 +124,8 @@ class Runner:
         return output
 
     def real_output(self, input: bytes, args: Sequence[str] = ()) -> bytes:
-        command = self._invocation.command(replace(self._test, args=tuple(args)), input, self._limits)
+        test = replace(self._test, args=(*self._test.args, *args))
+        command = self._invocation.command(test, input, self._limits)
         with self._toolbox.sandbox.run(command, stdin=self._invocation.stdin(input)) as run:
             if run.result.stop in (Stop.CPU, Stop.WALL):
                 raise TooSlow

@@ -18,7 +18,7 @@ from judge.checking.validators import validators_of
 from judge.grading import Judge, Options
 from judge.grading.admission import admit
 from judge.grading.grader import Grader
-from judge.grading.selection import OWN_INPUT
+from judge.grading.selection import own_test
 from judge.languages import with_included
 from judge.model import (
     Checker,
@@ -45,15 +45,9 @@ class Jury:
     def __init__(self, judge: Judge, problem: Problem) -> None:
         self.judge, self.problem = judge, problem
         self.toolbox = SettledToolbox(judge.toolbox)
-        # What the last test is given is what a secret test of the widest group gets.
         last = problem.tests()[-1]
-        self.test = TestCase(
-            OWN_INPUT,
-            b"",
-            sample=True,
-            checkers=last.checkers,
-            validators=None if problem.validators else last.validators,
-            interactor=last.interactor,
+        self.test = replace(
+            own_test(problem, b""), validators=None if problem.validators else last.validators
         )
         self.can_validate = bool(validators_of(problem, self.test))
         self.needs_answers = bool(last.interactor or problem.interactor) or any(
