@@ -77,6 +77,7 @@ def test_a_whole_contest(home, tmp_path, open_page):  # noqa: F811
         olga.fill({"username": "olga", "password": account["password"]}, "Log in")
         ada.register("ada")
         ada.sees("when the contest starts")
+        ada.page.evaluate("document.body.dataset.early = ''")
         olga.go("/organise/contest")
         expect(olga.page.locator("[name=start]")).to_have_value("2090-01-01T09:00")
         olga.fill({"start": f"{datetime.now(UTC):%Y-%m-%dT%H:%M}", "time_zone": "UTC"}, "Save")
@@ -85,7 +86,8 @@ def test_a_whole_contest(home, tmp_path, open_page):  # noqa: F811
         olga.go("/scoreboard")
 
         ada.page.clock.fast_forward(60_000)
-        ada.sees("Sum of two")  # with no reload
+        expect(ada.page.locator("body[data-early]")).to_have_count(0, timeout=90_000)  # it reloads itself
+        ada.sees("Sum of two")
         ada.submit("print(0)", "Wrong answer")
         ada.submit(RIGHT, "Accepted")
         olga.sees("2 tries")  # with no reload
