@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from benchmarks.server_load.seeding import PROBLEMS, TEAMS, seed
+from benchmarks.server_load.seeding import PROBLEMS, SESSION_PREFIX, TEAMS, seed
 from benchmarks.server_load.traffic import API, Visits, cpu_s, following, submitting, visit
 from judge.folders import bundled_folder, cache_folder
 from tests.server.live import LiveServer
@@ -39,6 +39,8 @@ def seeded_site(submissions: int, workers: int) -> Iterator[tuple[LiveServer, li
         with LiveServer(home, "--workers", workers, env={"JUDGE_DATABASE_URL": ""}) as server:
             for path in (*ORDINARY_PAGES, *OTHER_PAGES):
                 assert server.request(path).status == 200, (path, server.log)
+            cookie = {"Cookie": f"judge_session={SESSION_PREFIX}{TEAMS}"}
+            assert b'href="/account"' in server.request("/scoreboard", headers=cookie).body
             yield server, tokens
 
 
@@ -85,11 +87,12 @@ def latency(bench: Bench) -> None:
 def scoreboard(bench: Bench) -> None:
     server, tokens = bench.site
     with submitting(server, tokens, ARRIVING_PER_S):
-        for label, path in (
-            ("scoreboard page", "/scoreboard"),
-            ("scoreboard in the API", f"{API}/scoreboard"),
+        for label, path, public in (
+            ("scoreboard page, the public", "/scoreboard", True),
+            ("scoreboard page, logged-in teams", "/scoreboard", False),
+            ("scoreboard in the API", f"{API}/scoreboard", True),
         ):
-            visits = visit(server, [path], visitors=50, pause_ms=200, seconds=8)
+            visits = visit(server, [path], visitors=50, pause_ms=200, seconds=30, public=public)
             report(label, summary(visits), "200/s, p95 under 200 ms")
 
 

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 TEAMS = 2_000
+SESSION_PREFIX = "session-of-"  # with a number from 1 to TEAMS, it is the key of a team's session
 PROBLEMS = 13
 ELAPSED = timedelta(hours=3, minutes=30)
 SOURCE = b"print(sum(map(int, input().split())))\n"
@@ -64,7 +65,25 @@ def seed(home: Path, submissions: int) -> list[str]:
             started=times,
             finished=times,
         )
+        _log_everyone_in()
     return [each.token for each in accounts]
+
+
+def _log_everyone_in() -> None:
+    from django.conf import settings
+    from django.contrib import auth
+
+    from judge.server.models import User
+    from judge.server.sessions import SessionStore
+
+    for number, user in enumerate(User.objects.all(), 1):
+        session = SessionStore()
+        data = {
+            auth.SESSION_KEY: str(user.pk),
+            auth.BACKEND_SESSION_KEY: settings.AUTHENTICATION_BACKENDS[0],
+            auth.HASH_SESSION_KEY: user.get_session_auth_hash(),
+        }
+        session.model.objects.save(f"{SESSION_PREFIX}{number}", data, session.get_expiry_date())
 
 
 def _result():

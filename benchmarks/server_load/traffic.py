@@ -17,13 +17,16 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.server_load.seeding import PROBLEMS, SOURCE
+from benchmarks.server_load.seeding import PROBLEMS, SESSION_PREFIX, SOURCE, TEAMS
 from tests.server.live import LiveServer, wait_for
 
 API = "/api/contests/load"
 _SCRIPT = """
 local paths = {%s}
-function request() return wrk.format("GET", paths[math.random(#paths)]) end
+function request()
+  wrk.headers["Cookie"] = "%s" .. math.random(%d)
+  return wrk.format("GET", paths[math.random(#paths)])
+end
 function delay() return math.random(0, %d) end
 function done(summary, latency)
   local errors = summary.errors
@@ -46,10 +49,13 @@ def cpu_s(server: LiveServer) -> float:
     return sum(psutil.Process(server.process.pid).cpu_times()[:2])
 
 
-def visit(server: LiveServer, paths: list[str], *, visitors: int, pause_ms: int, seconds: int) -> Visits:
-    """Each visitor keeps a connection open, and pauses for `pause_ms` on average between pages."""
+def visit(
+    server: LiveServer, paths: list[str], *, visitors: int, pause_ms: int, seconds: int, public: bool = False
+) -> Visits:
+    """Each visit is by some logged-in team, unless `public`. A connection's pauses average `pause_ms`."""
+    cookie = "other=" if public else f"judge_session={SESSION_PREFIX}"
     script = server.home / f"visit-{visitors}.lua"
-    script.write_text(_SCRIPT % (", ".join(map(json.dumps, paths)), 2 * pause_ms))
+    script.write_text(_SCRIPT % (", ".join(map(json.dumps, paths)), cookie, TEAMS, 2 * pause_ms))
     command = ["wrk", "-t1", f"-c{visitors}", f"-d{seconds}s", "--timeout=30s", "-HAccept-Encoding: gzip"]
     before_s = cpu_s(server)
     done = subprocess.run([*command, "-s", script, server.url], capture_output=True, text=True, check=True)
