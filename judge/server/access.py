@@ -20,10 +20,12 @@ from judge.server.models import (
     Judgement,
     Phase,
     Problem,
+    ProblemVersion,
     Role,
     Submission,
     User,
 )
+from judge.server.models.rows import row_where
 
 
 class Viewer:
@@ -49,6 +51,14 @@ class Viewer:
         if self.is_organiser:
             return problems
         return problems.filter(visible=True) if self.sees_problems else problems.none()
+
+    def problem(self, name: str) -> Problem | None:
+        """The one of that name among `problems`."""
+        problem = row_where(Problem, "contest_id = %s AND name = %s", self.contest.pk, name)
+        if problem is None or not (self.is_organiser or (problem.visible and self.sees_problems)):
+            return None
+        problem.version = row_where(ProblemVersion, "id = %s", problem.version_id)
+        return problem
 
     def submissions(
         self, *, by: User | None = None, of: Problem | None = None, trials: bool = False

@@ -91,6 +91,10 @@ ROOT_URLCONF = "judge.server.urls"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 AUTH_USER_MODEL = "server.User"
+SESSION_ENGINE = "judge.server.sessions"
+AUTHENTICATION_BACKENDS = [
+    "judge.server.sessions.Backend"
+]  # stored in sessions: a new name logs everyone out
 PASSWORD_HASHERS = ["judge.server.hashers.Argon2"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},

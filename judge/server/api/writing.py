@@ -191,8 +191,8 @@ def _problem(viewer: Viewer, given: str) -> Problem:
     """By its id or, as people at a contest say it, its label."""
     if not viewer.sees_problems:
         raise Refusal("The contest has not started.", HTTPStatus.FORBIDDEN)
-    if exact := viewer.problems().filter(name=given).order_by()[:1]:
-        return exact[0]
+    if exact := viewer.problem(given):
+        return exact
     problems = list(viewer.problems())
     names = [each.name for each in problems]
     by_label = {each.label: each for each in problems}

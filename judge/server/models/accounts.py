@@ -9,6 +9,8 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from judge.server.models.rows import row_where
+
 # A CLICS id, which is safe in a URL too.
 ID_PATTERN = r"\A[A-Za-z0-9_](?:[A-Za-z0-9_.-]{0,34}[A-Za-z0-9_-])?\Z"
 
@@ -72,7 +74,9 @@ class Token(models.Model):
 
     @staticmethod
     def owner(token: str) -> User | None:
-        return User.objects.filter(token__sha256=_hash(token), is_active=True).first()
+        return row_where(
+            User, "is_active AND id = (SELECT user_id FROM server_token WHERE sha256 = %s)", _hash(token)
+        )
 
 
 def _hash(token: str) -> str:

@@ -7,6 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from judge.contest.model import Rules
+from judge.server.models.rows import row_where
 
 
 class Feedback(models.TextChoices):
@@ -54,8 +55,7 @@ class Contest(models.Model):
 
     @classmethod
     def current(cls) -> "Contest":
-        # Every request asks, and building the query would cost more than running it.
-        for contest in cls.objects.raw("SELECT * FROM server_contest WHERE active"):
+        if contest := row_where(cls, "active"):
             return contest
         raise cls.DoesNotExist("no contest is active")
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.utils import timezone
 
 from judge.server.models.contests import Contest
+from judge.server.models.rows import row_where
 
 
 class Change(models.TextChoices):
@@ -52,8 +53,15 @@ def changing(contest_id: int) -> Iterator[Changes]:
     one has missed no earlier one. Taking the same lock first also rules out deadlocks between them.
     """
     with transaction.atomic():
-        changes = Changes(Contest.objects.select_for_update(no_key=True).get(pk=contest_id))
+        # A transaction on SQLite holds the lock of the whole database already.
+        lock = "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
+        contest = row_where(Contest, f"id = %s {lock}", contest_id)
+        assert contest is not None
+        changes = Changes(contest)
         yield changes
         if changes.events:
-            changes.contest.revision = Event.objects.bulk_create(changes.events, batch_size=2000)[-1].pk
-            Contest.objects.filter(pk=contest_id).update(revision=changes.contest.revision)
+            contest.revision = Event.objects.bulk_create(changes.events, batch_size=2000)[-1].pk
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    "UPDATE server_contest SET revision = %s WHERE id = %s", [contest.revision, contest_id]
+                )

@@ -15,6 +15,7 @@ from judge.server.web.paced import Paced
 from judge.server.web.templating import macros, url
 
 _ROWS = Markup("<!--rows-->")
+_RANK = b'<td class="rank">%d</td>'
 _ALWAYS_FRESH_TEAMS = 200
 
 
@@ -69,12 +70,17 @@ class Board:
         return str(table).encode().split(_ROWS.encode())
 
     def _row(self, row: Row, own: bool) -> bytes:
-        drawn = self._drawn.get((row.team.id, own))
-        if drawn is None or (drawn[0] is not row and drawn[0] != row):
+        before, html = self._drawn.get((row.team.id, own), (None, b""))
+        if before is row:
+            return html
+        # One verdict moves hundreds of teams by a place, and changes nothing else about them.
+        if before and replace(before, rank=row.rank) == row:
+            html = html.replace(_RANK % before.rank, _RANK % row.rank, 1)
+        else:
             link = f"{url('submissions')}/{{}}".format
-            drawn = row, self._macros.board_row(row, self.standings.contest, link, own).encode()
-        self._drawn[row.team.id, own] = row, drawn[1]
-        return drawn[1]
+            html = self._macros.board_row(row, self.standings.contest, link, own).encode()
+        self._drawn[row.team.id, own] = row, html
+        return html
 
 
 def board_hold_s(shown: Standings) -> float:

@@ -3,15 +3,19 @@
 import os
 import subprocess
 import sys
+from datetime import timedelta
 
 import psycopg
 import pytest
 from django.core.management import call_command
 from django.db import connection
+from django.utils import timezone
 from sqlalchemy import make_url
 
 from judge.errors import UsageError
 from judge.server import settings
+from judge.server.models import Contest
+from judge.server.models.rows import row_where
 from judge.server.queue import engine
 
 
@@ -76,3 +80,13 @@ def test_a_process_that_stands_still_loses_the_contest_s_lock(postgres, home):
         with psycopg.connect(url, options="-c lock_timeout=60s") as other:
             assert other.execute("SELECT slug FROM server_contest FOR UPDATE").fetchall() == [("test",)]
         assert b"idle-in-transaction timeout" in stalled.communicate()[1]
+
+
+def test_a_row_is_read_as_the_orm_reads_it(contest, problem, ada):
+    Contest.objects.update(start=timezone.now(), duration=timedelta(hours=5), languages=["c"])
+    for stored in (contest, problem, problem.version, ada):
+        table = type(stored)
+        ours, theirs = row_where(table, "id = %s", stored.pk), table.objects.get(pk=stored.pk)
+        for field in table._meta.concrete_fields:
+            assert repr(getattr(ours, field.attname)) == repr(getattr(theirs, field.attname))
+    assert row_where(Contest, "id = %s", -1) is None

@@ -318,3 +318,13 @@ def test_more_submissions_take_no_more_queries(scene):
 
     queries(1)
     assert queries(6) == queries(60)
+
+
+def test_a_team_that_is_overtaken_is_shown_with_its_new_rank(scene):
+    def ranks():
+        return re.findall(r'"rank">(\d+)</td><th[^>]*><bdi>(\w+)', scene.text("ada", "/scoreboard"))
+
+    scene.submit("ada", 20, "AC")
+    assert ranks() == [("1", "ada"), ("2", "bob")]
+    scene.submit("bob", 10, "AC")
+    assert ranks() == [("1", "bob"), ("2", "ada")]

@@ -4,10 +4,21 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.urls import reverse
 from django.utils import timezone
 
-from judge.server.models import Announcement, Clarification, Comment, Hack, IssueReport, Problem, Rejudge
+from judge.server.access import Viewer
+from judge.server.models import (
+    Announcement,
+    Clarification,
+    Comment,
+    Hack,
+    IssueReport,
+    Problem,
+    Rejudge,
+    User,
+)
 from judge.server.web.urls import urlpatterns
 from tests.server.web.scene import SECRET, result_of
 
@@ -220,3 +231,26 @@ def test_feedback_levels(scene, feedback, shown):
     running.judgements.update(state="running", progress=["AC", "WA"], tests_total=9)
     assert ("2 of 9 tests" in scene.text("ada", f"/submissions/{running.pk}")) == (feedback == "tests")
     assert "2 of 9 tests" not in scene.text("bob", f"/submissions/{running.pk}")
+
+
+@pytest.mark.parametrize("minute", [-5, 5])
+@pytest.mark.parametrize("visible", [True, False])
+def test_a_problem_is_found_by_name_exactly_where_it_is_listed(scene, minute, visible):
+    scene.go_to(minute)
+    Problem.objects.update(visible=visible)
+    for role in ROLES:
+        viewer = Viewer(scene.contest, scene.users.get(role))
+        expected = scene.problem if role == "olga" or (visible and minute > 0) else None
+        assert viewer.problem(scene.problem.name) == viewer.problems().first() == expected
+        assert viewer.problem("other") is None
+
+
+@pytest.mark.parametrize("ending", ["expiry", "deactivation", "new password"])
+def test_a_session_ends(scene, ending):
+    client = scene.client("ada")
+    assert client.get("/account").status_code == 200
+    if ending == "expiry":
+        Session.objects.update(expire_date=timezone.now() - timedelta(seconds=1))
+    else:
+        User.objects.update(**{"is_active": False} if ending == "deactivation" else {"password": "other"})
+    assert client.get("/account").url.startswith("/login")

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404
 
 from judge.model import Markup, read_content
 from judge.server import submitting
@@ -21,7 +20,9 @@ from judge.server.web.templating import url
 
 
 def find_problem(visit: Visit, name: str) -> Problem:
-    return get_object_or_404(visit.viewer.problems(), name=name)
+    if problem := visit.viewer.problem(name):
+        return problem
+    raise Http404
 
 
 @page(Who.ANYONE)

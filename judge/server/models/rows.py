@@ -1,0 +1,43 @@
+"""Reads of one row for what every request or submission needs, where the ORM costs more than the query."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import Model
+from django.db.models.expressions import Col
+
+_M = TypeVar("_M", bound=Model)
+
+
+class _Layout:
+    """What the ORM works out afresh for each query: the columns, and how their values are converted."""
+
+    def __init__(self, table: type[Model]) -> None:
+        fields, quote = table._meta.concrete_fields, connection.ops.quote_name
+        self.names = [field.attname for field in fields]
+        columns = ", ".join(quote(str(field.column)) for field in fields)
+        self.select = f"SELECT {columns} FROM {quote(table._meta.db_table)}"
+        self.conversions: list[tuple[int, Callable[..., Any], Col]] = [
+            (index, convert, column)
+            for index, column in enumerate(field.cached_col for field in fields)
+            for convert in (*connection.ops.get_db_converters(column), *column.get_db_converters(connection))
+        ]
+
+
+_layout_of = cache(_Layout)
+
+
+def row_where(table: type[_M], condition: str, *values: Any) -> _M | None:
+    """`condition` is SQL that at most one row meets, with a %s for each of `values`."""
+    layout = _layout_of(table)
+    with connection.cursor() as cursor:
+        cursor.execute(f"{layout.select} WHERE {condition}", values)
+        row = cursor.fetchone()
+    if row is None:
+        return None
+    row = list(row)
+    for index, convert, column in layout.conversions:
+        row[index] = convert(row[index], column, connection)
+    return table.from_db(connection.alias, layout.names, row)
