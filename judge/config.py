@@ -95,6 +95,12 @@ class Config(Frozen, forbid_unknown_fields=True):
     cache_limit_mib: Annotated[int, msgspec.Meta(ge=0)]
     languages: dict[str, Language]
 
+    def is_code(self, file_name: str) -> bool:
+        """Whether its extension is that of a language, other than one that stands for an output."""
+        suffix = Path(file_name).suffix
+        code = (language for language in self.languages.values() if not language.is_output)
+        return any(suffix in each.extensions or suffix.lower() in each.extensions for each in code)
+
 
 def load_config() -> Config:
     """The defaults, changed by the user's file, the current folder's, and that named by JUDGE_CONFIG."""

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from judge.api import read_submission
-from judge.cli.options import json_option
+from judge.cli.options import json_option, language_option
 from judge.cli.progress import ProgressBar
 from judge.cli.result import EXIT_CODES, print_result
 from judge.cli.terminal import echo, emit_json, printable, warn
@@ -24,9 +24,7 @@ from judge.server.client import Outcome, Site
     metavar="URL",
     help="The site.  [default: $JUDGE_SERVER]",
 )
-@click.option(
-    "--lang", "language", metavar="ID", help="The language, such as cpp or pypy.  [default: by file name]"
-)
+@language_option
 @click.option("--no-wait", is_flag=True, help="Return once the site has stored it.")
 @json_option
 def command(

@@ -12,7 +12,6 @@ from judge.contest.batch import Entry, read_entry
 from judge.contest.catalogue import Catalogue
 from judge.contest.names import JOINT, squeeze, tidy, usual_spellings
 from judge.errors import UsageError
-from judge.languages.sources import sources_in
 from judge.model import Frozen, Problem
 from judge.naming import natural_order, storable
 from judge.packages.archive import unpack
@@ -153,8 +152,7 @@ class _Placer:
             names = [_name(each) for each in (path if path.is_dir() else unpack(path)).glob("*")]
         except UsageError:
             return set()  # placing it gives the reason
-        code = [language for language in self._config.languages.values() if not language.is_output]
-        stems = {PurePosixPath(name).stem for language in code for name in sources_in(language, names)}
+        stems = {PurePosixPath(name).stem for name in names if self._config.is_code(name)}
         return set(filter(None, map(self._catalogue.match, stems)))
 
     def _holds_work(self, folder: Path) -> bool:

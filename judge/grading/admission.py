@@ -7,7 +7,6 @@ from judge.config import Config
 from judge.errors import UsageError
 from judge.grading.outputs import named_outputs
 from judge.languages import CompileError, detect_language, with_included
-from judge.languages.sources import sources_in
 from judge.model import Problem, Program
 
 OUTPUTS = "outputs"  # stands for the language of an output-only submission
@@ -33,8 +32,7 @@ def as_outputs(problem: Problem, program: Program, config: Config) -> Program | 
     """None: it is a program. Outputs are often handed in with the code that made them, which is left out."""
     if not problem.output_only:
         return None
-    languages = [language for language in config.languages.values() if not language.is_output]
-    code = {name for language in languages for name in sources_in(language, program.sources)}
+    code = set(filter(config.is_code, program.sources))
     files = {name: content for name, content in program.sources.items() if name not in code}
     outputs = replace(program, sources=files, language=OUTPUTS)
     if not code or program.language == OUTPUTS:

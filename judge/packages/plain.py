@@ -80,13 +80,8 @@ def unused_programs(folder: Path, role: str, config: Config) -> list[str]:
     return [
         f"{path}: this is not used; to use it, put `{role}: {path.name}` in problem.yaml"
         for path in sorted(folder.glob(f"{role}.*"))
-        if is_code(path.name, config)
+        if config.is_code(path.name)
     ]
-
-
-def is_code(name: str, config: Config) -> bool:
-    suffix = Path(name).suffix.lower()
-    return any(suffix in each.extensions for each in config.languages.values() if not each.is_output)
 
 
 def has_tests(folder: Path) -> bool:

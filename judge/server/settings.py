@@ -92,9 +92,8 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 AUTH_USER_MODEL = "server.User"
 SESSION_ENGINE = "judge.server.sessions"
-AUTHENTICATION_BACKENDS = [
-    "judge.server.sessions.Backend"
-]  # stored in sessions: a new name logs everyone out
+# Sessions store this name, so a new one logs everyone out.
+AUTHENTICATION_BACKENDS = ["judge.server.sessions.Backend"]
 PASSWORD_HASHERS = ["judge.server.hashers.Argon2"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},

@@ -12,7 +12,7 @@ from judge.packages.findings import HEADER_SUFFIXES
 from judge.packages.native.package import Package
 from judge.packages.native.spec import ToolSpec
 from judge.packages.paths import files_below
-from judge.packages.plain import is_code, unused_programs
+from judge.packages.plain import unused_programs
 from judge.yamlfile import Keys
 
 _DECIDING_ROLES = ("checker", "interactor", "validator")
@@ -129,7 +129,7 @@ def load_solutions(package: Package) -> tuple[tuple[Solution, ...], Program | No
 
 def _main_preference(program: Program, config: Config) -> tuple[bool, bool, bool]:
     path = Path(program.name)
-    can_run = any(is_code(name, config) for name in program.sources)
+    can_run = any(map(config.is_code, program.sources))
     return not can_run, path.stem.lower() != "main", path.suffix != ".py"
 
 
