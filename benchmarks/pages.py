@@ -8,8 +8,8 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from judge.contest.results import rank_records
 from judge.model import Verdict
+from judge.records.results import rank_records
 from judge.reports.pages import standings_page
 from judge.reports.site import write_site
 from tests.browser import PHONE, WIDE, launched

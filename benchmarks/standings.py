@@ -6,10 +6,10 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from judge.contest.log import read_log
-from judge.contest.model import MINUTE_MS, Contest, Rules, Submission, Task, Team
-from judge.contest.ranking import rank
 from judge.model import Verdict
+from judge.standings.logs.log import read_log
+from judge.standings.model import MINUTE_MS, Contest, Rules, Submission, Task, Team
+from judge.standings.ranking import rank
 
 TEAMS = 2_000
 TASKS = 13

@@ -49,7 +49,7 @@ class Site:
     def __init__(self, home):
         bootstrap.setup(migrate=True)
         from judge.server.models import Contest, Judgement, User
-        from judge.server.problems import add_problem
+        from judge.server.problems.editing import add_problem
         from judge.server.queue.engine import client
 
         self.home = home
@@ -60,7 +60,7 @@ class Site:
         client()  # loads DBOS
 
     def submit(self, name, source):
-        from judge.server.submitting import submit
+        from judge.server.judging.submitting import submit
 
         return submit(self._user, self._problem, {name: source.encode()}).pk
 

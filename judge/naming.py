@@ -1,6 +1,35 @@
-"""Names that come from the file system."""
+"""Names of people, problems and files: how they are stored, sorted and compared."""
 
 import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+JOINT = re.compile(r"[\s_-]+")  # between the words of a name
+
+
+def tidy(name: str) -> str:
+    """As shown: composed, since macOS stores Hangul and accents in pieces, and with single spaces."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def fold(name: str) -> str:
+    """The same for any letter case and Unicode form."""
+    return tidy(unicodedata.normalize("NFKC", name).casefold())
+
+
+def squeeze(name: str) -> str:
+    """Also the same however the words are joined: `Two Sums`, `two_sums`, `TwoSums`. `1-2` is not `12`."""
+    return re.sub(r"(?<!\d)-|-(?!\d)", "", JOINT.sub("-", fold(name)))
+
+
+def usual_spellings(names: Iterable[str], key: Callable[[str], str] = fold) -> dict[str, str]:
+    """For each name, the commonest of those with the same `key`."""
+    counts = Counter(names)
+    usual: dict[str, str] = {}
+    for name in sorted(counts, key=lambda name: (-counts[name], tidy(name))):
+        usual.setdefault(key(name), tidy(name))
+    return {name: usual[key(name)] for name in counts}
 
 
 def storable(name: str) -> str:

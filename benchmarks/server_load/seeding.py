@@ -22,7 +22,7 @@ def seed(home: Path, submissions: int) -> list[str]:
 
     from judge.server import models
     from judge.server.accounts import import_accounts
-    from judge.server.problems import add_problem
+    from judge.server.problems.editing import add_problem
 
     start = datetime.now(UTC).replace(microsecond=0) - ELAPSED
     contest = models.Contest.objects.create(

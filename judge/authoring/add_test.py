@@ -8,6 +8,7 @@ from pathlib import Path
 
 import yaml
 
+from judge.atomic_write import write_atomically
 from judge.authoring.editing import encode_hashes, require_editable
 from judge.checking import validate_input
 from judge.checking.ruling import content_size
@@ -17,7 +18,6 @@ from judge.model import Content, Frozen, Generated, Group, Problem, Program, Tes
 from judge.packages import load_problem
 from judge.packages.native import HASHES_FILE
 from judge.packages.native.groups import SAMPLE_GROUP
-from judge.saving import write_atomically
 from judge.testdata import TestStore, clean_text
 
 FOLDER = "added"

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from judge.authoring.sanitizer_reports import Finding, read_findings
 from judge.checking import TestData
 from judge.errors import JudgeError
+from judge.execution.invocation import Invocation
 from judge.grading import Judge, Options
 from judge.grading.admission import admit
 from judge.grading.selection import apply_options
-from judge.languages import CompileError, Executable, Invocation
+from judge.languages import CompileError, Executable
 from judge.model import Frozen, Limits, Problem, Program, RunResult, SubmissionResult, TestCase, TestResult
 from judge.model.verdict import Verdict
 from judge.testdata import TestStore

@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 from msgspec.structs import replace
 
-from judge.checking.endings import describe_ending
+from judge.checking.failure_messages import describe_ending
 from judge.checking.warm import Reply, WarmHosts
 from judge.config import Config
 from judge.errors import SandboxError, ToolError

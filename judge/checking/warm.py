@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 from msgspec.structs import replace
 
 from judge import kit
-from judge.checking.endings import describe_ending
+from judge.checking.failure_messages import describe_ending
 from judge.errors import SandboxError, ToolError
 from judge.languages import Executable
 from judge.model import MIB, Content, Limits, Stop, read_content

@@ -15,7 +15,7 @@ from judge.config import config_files, load_config
 from judge.errors import JudgeError
 from judge.folders import cache_folder, config_folder
 from judge.grading import Judge
-from judge.grading.health import LanguageHealth, Status, examine_language
+from judge.grading.language_check import LanguageHealth, Status, examine_language
 from judge.sandbox import Level, survey
 from judge.sandbox.diagnosis import LevelReport
 

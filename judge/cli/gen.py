@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from judge.atomic_write import write_atomically
 from judge.authoring.editing import encode_hashes, require_editable
 from judge.authoring.wording import counted
 from judge.checking.ruling import open_content
@@ -19,7 +20,6 @@ from judge.model.results import JSON_FORMAT
 from judge.packages import load_problem
 from judge.packages.native import HASHES_FILE
 from judge.sandbox import Level
-from judge.saving import write_atomically
 from judge.testdata import TestStore
 
 _LISTED = 10

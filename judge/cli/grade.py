@@ -7,30 +7,29 @@ from pathlib import Path
 import click
 import msgspec
 
+from judge.classroom.gradebook import Change, changes, class_marks, grades_csv
+from judge.classroom.readers.folders import LAYOUTS, Roster, place_class
+from judge.classroom.similarity import SimilarPair, similar_pairs
+from judge.classroom.workspace import Workspace, page_names
 from judge.cli.options import jobs_option, json_option, sandbox_option
 from judge.cli.progress import ProgressBar
 from judge.cli.samples import with_sample_outputs
 from judge.cli.standings import page_language_option, print_standings, problems_option, title_option
 from judge.cli.terminal import echo, emit_json, paint, print_table, printable, warn
 from judge.config import load_config
-from judge.contest.batch import Batch, judge_error
-from judge.contest.catalogue import Catalogue
-from judge.contest.gradebook import Change, changes, class_marks, grades_csv
-from judge.contest.log import refuse
-from judge.contest.model import Standings
-from judge.contest.names import tidy
-from judge.contest.placing import LAYOUTS, Roster, place_class
-from judge.contest.records import Record
-from judge.contest.results import rank_untimed
-from judge.contest.similarity import SimilarPair, similar_pairs
-from judge.contest.workspace import Workspace, page_names
 from judge.errors import JudgeError, UsageError
 from judge.grading import Judge
-from judge.naming import storable
+from judge.naming import storable, tidy
+from judge.packages.catalogue import Catalogue
+from judge.records.batch import Batch, judge_error
+from judge.records.results import rank_untimed
+from judge.records.store import Record
 from judge.reports.folder import check_folder, write_pages
 from judge.reports.pages import handback_page
 from judge.reports.site import write_site
 from judge.sandbox import Level, require_isolation
+from judge.standings.logs.log import refuse
+from judge.standings.model import Standings
 
 _PAIRS_SHOWN = 10
 

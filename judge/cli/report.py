@@ -16,21 +16,21 @@ from judge.cli.samples import with_sample_outputs
 from judge.cli.standings import page_language_option, title_option
 from judge.cli.terminal import echo, emit_json, printable, warn
 from judge.config import Config, load_config
-from judge.contest.batch import Batch
-from judge.contest.model import Standings
-from judge.contest.records import Record, load_records, save_record
-from judge.contest.results import rank_records, rank_untimed
 from judge.errors import SandboxError, UsageError
 from judge.folders import cache_folder, data_folder
 from judge.grading import Judge
 from judge.model import Frozen, Problem
 from judge.model.results import JSON_FORMAT
 from judge.packages import list_problems, load_problem
+from judge.records.batch import Batch
+from judge.records.results import rank_records, rank_untimed
+from judge.records.store import Record, load_records, save_record
 from judge.reports.folder import check_folder
-from judge.reports.reference import reference_entries
 from judge.reports.site import write_site
 from judge.reports.translation import Translator
 from judge.sandbox import Level
+from judge.standings.model import Standings
+from judge.workflows.reference import reference_entries
 
 
 class _Material(Frozen):

@@ -7,6 +7,7 @@ import click
 from msgspec.structs import replace
 
 from judge.api import make_options, read_submission
+from judge.atomic_write import write_atomically
 from judge.cli.explanation import print_explanation
 from judge.cli.options import (
     jobs_option,
@@ -22,14 +23,13 @@ from judge.cli.progress import ProgressBar
 from judge.cli.result import EXIT_CODES, print_result
 from judge.cli.terminal import echo, emit_json, printable, warn
 from judge.config import load_config
-from judge.contest.records import new_record, read_sources, save_record
 from judge.errors import UsageError
 from judge.folders import bundled_folder
 from judge.grading import Judge
 from judge.model import Problem, Program, SubmissionResult, Verdict
 from judge.packages import find_problem, load_problem
+from judge.records.store import new_record, read_sources, save_record
 from judge.sandbox import Level
-from judge.saving import write_atomically
 
 
 @click.command("run")

@@ -8,24 +8,24 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
+from judge.atomic_write import write_atomically
 from judge.cli.options import jobs_option, json_option, sandbox_option
 from judge.cli.progress import ProgressBar
 from judge.cli.standings import page_language_option, print_standings, problems_option, title_option
 from judge.cli.terminal import echo, emit_json, printable, warn
 from judge.config import load_config
-from judge.contest.batch import Batch, judge_error
-from judge.contest.catalogue import Catalogue
-from judge.contest.log import Log
-from judge.contest.log_files import log_entries, with_results
-from judge.contest.model import Rules
-from judge.contest.ranking import is_in_time, rank
-from judge.contest.sources import read_source
-from judge.contest.times import parse_elapsed_ms, parse_start
 from judge.errors import JudgeError, UsageError
 from judge.grading import Judge
 from judge.naming import storable
+from judge.packages.catalogue import Catalogue
+from judge.records.batch import Batch, judge_error
 from judge.sandbox import Level, require_isolation
-from judge.saving import write_atomically
+from judge.standings.logs.detect import read_source
+from judge.standings.logs.log import Log
+from judge.standings.logs.times import parse_elapsed_ms, parse_start
+from judge.standings.model import Rules
+from judge.standings.ranking import is_in_time, rank
+from judge.workflows.log_files import log_entries, with_results
 
 
 def _parsed(parse: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, str | None], object]:

@@ -54,15 +54,15 @@ def command(
         raise click.UsageError("give either a contest file or --practice, not both.")
     bootstrap.setup()
     from judge.server import contest_file as files
+    from judge.server.apply_contest_file import is_bundled_practice, open_contest
     from judge.server.models import Contest, Phase
-    from judge.server.opening import is_bundled_practice, open_contest
-    from judge.server.problems import warnings_about
+    from judge.server.problems.editing import warnings_about
     from judge.server.queue.dispatching import start_courier
-    from judge.server.queue.embedded import embedded_workers
     from judge.server.queue.engine import migrate_queue
     from judge.server.serving.listener import address_of, listen, serve
     from judge.server.standings import standings
     from judge.server.web.statements import prepare_statements
+    from judge.server.worker.embedded import embedded_workers
 
     config = load_config()
     file = files.read_contest_file(contest_file, config) if contest_file else None

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from judge.cli.terminal import echo, paint, print_table, printable
-from judge.contest.model import Cell, Row, Rules, Standings
 from judge.model import Verdict, round_score
 from judge.reports.translation import LANGUAGES
+from judge.standings.model import Cell, Row, Rules, Standings
 
 _MAX_NAME_LENGTH = 40
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from judge.api import make_options, read_submission
+from judge.atomic_write import write_atomically
 from judge.authoring.explain import explain_run
 from judge.authoring.stress import StandIns, StressResult, stress, stress_problem
 from judge.authoring.stress.setup import DEFAULT_GENERATOR_ARGS
@@ -35,7 +36,6 @@ from judge.model import Program, Verdict
 from judge.model.results import JSON_FORMAT
 from judge.packages import load_problem
 from judge.sandbox import Level
-from judge.saving import write_atomically
 
 _PATH = click.Path(path_type=Path, readable=False)
 _MAX_BUDGET_S = 86_400

@@ -11,7 +11,7 @@ from judge.cli.progress import ProgressBar
 from judge.cli.result import EXIT_CODES, print_result
 from judge.cli.terminal import echo, emit_json, printable, warn
 from judge.errors import UsageError
-from judge.server.client import Outcome, Site
+from judge.server.client import Site, SubmissionStatus
 
 
 @click.command("submit")
@@ -52,7 +52,7 @@ def command(
         return
     with ProgressBar() as bar:
 
-        def show(outcome: Outcome) -> None:
+        def show(outcome: SubmissionStatus) -> None:
             label = (
                 "Waiting in the queue" if outcome.state == "queued" else outcome.stage.title() or "Judging"
             )

@@ -10,9 +10,9 @@ import msgspec
 from judge.api import read_given
 from judge.cli.options import json_option
 from judge.cli.terminal import echo, emit_json, print_table, printable
-from judge.contest.names import tidy
 from judge.errors import UsageError
 from judge.model import read_content
+from judge.naming import tidy
 from judge.server import bootstrap
 
 if TYPE_CHECKING:
@@ -42,8 +42,8 @@ def add(
 ) -> None:
     """Make an account, and print its password and API token."""
     bootstrap.setup(migrate=True)
+    from judge.server.account_list import Entry
     from judge.server.accounts import create_account
-    from judge.server.roster import Entry
 
     password, role = _password(ask_password), "organiser" if organiser else "contestant"
     _show(create_account(Entry("", name, tidy(display_name), tidy(affiliation), password, role)), as_json)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 from msgspec.structs import replace
 
+from judge.atomic_write import write_atomically
 from judge.authoring.verify import Check, Report, Row, verify
 from judge.authoring.verify.report import reports_json
 from judge.authoring.wording import counted
@@ -18,7 +19,6 @@ from judge.grading import Judge
 from judge.model import Problem
 from judge.packages.finder import find_problem, list_problems, load_problem
 from judge.sandbox import Level
-from judge.saving import write_atomically
 
 if TYPE_CHECKING:
     from judge.authoring.mutants import MutantReport

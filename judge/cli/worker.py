@@ -18,7 +18,7 @@ from judge.sandbox import Level, require_isolation
 from judge.server import bootstrap
 
 if TYPE_CHECKING:
-    from judge.server.queue.worker import Service
+    from judge.server.worker.worker import Service
 
 
 @click.command()
@@ -44,7 +44,7 @@ def command(jobs: int | None, name: str | None, sandbox: Level | None, embedded:
         require_isolation(judge.level, sandbox)
         warn_if_unisolated(judge.level)
         bootstrap.setup(migrate=True)
-        from judge.server.queue.worker import Service
+        from judge.server.worker.worker import Service
 
         service = Service(judge, name)
         requests = _stop_requests(embedded)

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from judge.checking import TestData, Toolbox
 from judge.checking.ruling import content_size
 from judge.errors import SandboxError
-from judge.grading.schedule import Ticket
+from judge.execution.invocation import Invocation
+from judge.grading.schedule import Cancellation
 from judge.grading.slots import Slots
-from judge.languages import Invocation
 from judge.model import MIB, Frozen, Limits, RunResult, Stop, TestCase, Tool
 from judge.sandbox import Command
 
@@ -38,14 +38,19 @@ class Attempt(Frozen):
         return self.result.starved_s + (self.conversation.delay_s if self.conversation else 0)
 
 
-class Runner:
+class FairTimer:
     def __init__(self, toolbox: Toolbox, slots: Slots, invocation: Invocation, limits: Limits) -> None:
         self._toolbox, self._slots = toolbox, slots
         self.invocation = invocation
         self._limits = limits
 
     def run(
-        self, test: TestCase, data: TestData, interactor: Tool | None, ticket: Ticket, stack: ExitStack
+        self,
+        test: TestCase,
+        data: TestData,
+        interactor: Tool | None,
+        cancellation: Cancellation,
+        stack: ExitStack,
     ) -> Attempt:
         """`stack` gets the attempt's files, and a slot for checking them."""
         room_mib = 2 * content_size(data.answer) // MIB + 1
@@ -54,9 +59,9 @@ class Runner:
 
         def attempt(command: Command, stack: ExitStack, *, alone: bool) -> Attempt:
             stack.enter_context(self._slots.take(alone=alone))
-            ticket.raise_if_cancelled()
-            made = self._attempt(command, limits, test, data, interactor, ticket, stack)
-            ticket.raise_if_cancelled()
+            cancellation.raise_if_cancelled()
+            made = self._attempt(command, limits, test, data, interactor, cancellation, stack)
+            cancellation.raise_if_cancelled()
             if made.result.stop is Stop.CANCELLED and not (made.conversation and made.conversation.overrides):
                 raise SandboxError("judging was interrupted")
             return made
@@ -87,18 +92,18 @@ class Runner:
         test: TestCase,
         data: TestData,
         interactor: Tool | None,
-        ticket: Ticket,
+        cancellation: Cancellation,
         stack: ExitStack,
     ) -> Attempt:
         if interactor is not None:
             from judge.checking.interaction import converse
 
-            talk = converse(self._toolbox, interactor, data, test.points, command, ticket.watch)
+            talk = converse(self._toolbox, interactor, data, test.points, command, cancellation.watch)
             return Attempt(talk.result, limits, talk.stderr, io.BytesIO(talk.output or b""), talk)
         run = stack.enter_context(
             self._toolbox.sandbox.start(command, stdin=self.invocation.stdin(data.input))
         )
-        ticket.watch(run)
+        cancellation.watch(run)
         return Attempt(run.wait(), limits, run.stderr, stack.enter_context(self.invocation.output(run)))
 
 

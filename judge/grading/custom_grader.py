@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from judge.checking import Toolbox
 from judge.errors import ToolError
-from judge.grading.scoring import Outcome
+from judge.grading.scoring import GroupScore
 from judge.kit.grammar import quote
 from judge.model import Group, Verdict
 
@@ -15,7 +15,7 @@ _COARSER = {Verdict.MLE: Verdict.RTE, Verdict.OLE: Verdict.WA}  # graders know o
 _REPLY = re.compile(rb"\s*(AC|WA|TLE|RTE|MLE|OLE)\s+([+-]?\d{1,40}(?:\.\d{0,40})?(?:[eE][+-]?\d{1,3})?)\s*")
 
 
-def run_grader(toolbox: Toolbox, group: Group, outcomes: Sequence[Outcome]) -> Outcome:
+def run_grader(toolbox: Toolbox, group: Group, outcomes: Sequence[GroupScore]) -> GroupScore:
     assert group.grader is not None
     limits = toolbox.config.checker_limits
     lines = "".join(
@@ -31,4 +31,4 @@ def run_grader(toolbox: Toolbox, group: Group, outcomes: Sequence[Outcome]) -> O
         raise ToolError(f"the {_ROLE} {name} printed {quote(printed.strip())}, not a verdict and a score")
     verdict = Verdict(reply[1].decode())
     finer = (each.verdict for each in outcomes if _COARSER.get(each.verdict, each.verdict) is verdict)
-    return Outcome(next(finer, verdict), Fraction(reply[2].decode()))
+    return GroupScore(next(finer, verdict), Fraction(reply[2].decode()))

@@ -11,7 +11,7 @@ from judge.checking.ruling import Span, open_content
 from judge.errors import ToolError
 from judge.grading.excerpts import excerpt, last_lines
 from judge.grading.options import Options
-from judge.grading.schedule import Ticket
+from judge.grading.schedule import Cancellation
 from judge.model import (
     MIB,
     Comparison,
@@ -43,7 +43,7 @@ def draw(
     return svg.decode(errors="replace") or None
 
 
-class Witness:
+class EvidenceCollector:
     def __init__(self, toolbox: Toolbox, problem: Problem, options: Options) -> None:
         self._toolbox, self._problem, self._options = toolbox, problem, options
         self._order = {test.name: index for index, test in enumerate(problem.tests())}
@@ -86,7 +86,7 @@ class Witness:
         interactor: Tool,
         command: Command,
         judged: RunResult,
-        ticket: Ticket,
+        cancellation: Cancellation,
     ) -> Excerpt | None:
         """Plays the test again through a recorder, for about as long as it was busy the first time."""
         from judge.checking.interaction import converse
@@ -100,7 +100,13 @@ class Witness:
         )
         with suppress(ToolError):
             converse(
-                self._toolbox, interactor, data, test.points, command, ticket.watch, transcript.make_pipe
+                self._toolbox,
+                interactor,
+                data,
+                test.points,
+                command,
+                cancellation.watch,
+                transcript.make_pipe,
             )
         return transcript.excerpt()
 

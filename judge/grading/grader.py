@@ -8,15 +8,16 @@ from typing import BinaryIO
 from msgspec.structs import replace
 
 from judge.checking import Ruling, TestData, Toolbox, check_output, describe_ending
-from judge.checking.endings import reported_cause, reports_no_memory
+from judge.checking.failure_messages import reported_cause, reports_no_memory
 from judge.errors import ToolError
-from judge.grading.attempt import Attempt, Runner
-from judge.grading.evidence import Witness
+from judge.execution.invocation import Invocation
+from judge.grading.attempt import Attempt, FairTimer
+from judge.grading.evidence import EvidenceCollector
 from judge.grading.options import Options
-from judge.grading.schedule import Ticket
+from judge.grading.schedule import Cancellation
 from judge.grading.score_rules import apply_score_rule
 from judge.grading.slots import Slots
-from judge.languages import Executable, Invocation, stack
+from judge.languages import Executable, stack
 from judge.model import (
     MIB,
     Limits,
@@ -49,23 +50,23 @@ class Grader:
         options: Options,
     ) -> None:
         self._toolbox, self._problem, self.executable = toolbox, problem, executable
-        self._runner = Runner(toolbox, slots, Invocation(problem, executable), limits)
+        self._runner = FairTimer(toolbox, slots, Invocation(problem, executable), limits)
         self._roomier = (
-            Runner(toolbox, slots, Invocation(problem, executable.with_larger_heap()), limits)
+            FairTimer(toolbox, slots, Invocation(problem, executable.with_larger_heap()), limits)
             if executable.language.runtime_mib
             else None
         )
-        self._witness = Witness(toolbox, problem, options)
+        self._witness = EvidenceCollector(toolbox, problem, options)
         self._syntax_lock = threading.Lock()
         self._syntax_checked: set[str] = set()
 
-    def grade(self, test: TestCase, data: TestData, ticket: Ticket | None = None) -> TestResult:
+    def grade(self, test: TestCase, data: TestData, cancellation: Cancellation | None = None) -> TestResult:
         """Raises ToolError or SandboxError where the fault is not the submission's."""
-        ticket = ticket or Ticket()
+        cancellation = cancellation or Cancellation()
         passes: list[TestResult] = []
         for number in range(1, self._problem.max_passes + 1):
             try:
-                result, next_data = self._one_pass(test, data, ticket)
+                result, next_data = self._one_pass(test, data, cancellation)
             except ToolError:
                 self._check_syntax()  # an interactor may not expect a program that never starts
                 raise
@@ -83,13 +84,15 @@ class Grader:
             data = next_data
         raise ToolError(f"the checker asks for more than the problem's limit of {len(passes)} passes")
 
-    def _one_pass(self, test: TestCase, data: TestData, ticket: Ticket) -> tuple[TestResult, TestData | None]:
+    def _one_pass(
+        self, test: TestCase, data: TestData, cancellation: Cancellation
+    ) -> tuple[TestResult, TestData | None]:
         interactor = test.interactor or self._problem.interactor
         with ExitStack() as held:
-            attempt = self._runner.run(test, data, interactor, ticket, held)
+            attempt = self._runner.run(test, data, interactor, cancellation, held)
             if self._roomier and self._outgrew_its_heap(attempt):
                 held.close()
-                attempt = self._roomier.run(test, data, interactor, ticket, held)
+                attempt = self._roomier.run(test, data, interactor, cancellation, held)
             stderr = self.executable.as_known(attempt.stderr) if attempt.stderr else ""
             ruling = apply_score_rule(test, self._rule(test, data, attempt, stderr))
             evidence = self._witness.evidence(
@@ -97,7 +100,9 @@ class Grader:
             )
             if evidence and interactor:
                 command = self._runner.invocation.command(test, data.input, attempt.limits)
-                dialogue = self._witness.dialogue(test, data, interactor, command, attempt.result, ticket)
+                dialogue = self._witness.dialogue(
+                    test, data, interactor, command, attempt.result, cancellation
+                )
                 evidence = replace(evidence, dialogue=dialogue)
         result = attempt.result
         measures = round(result.cpu_s, 3), round(result.wall_s, 3), round(result.memory_bytes / MIB, 1)

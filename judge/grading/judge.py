@@ -19,8 +19,8 @@ from judge.grading.evidence import draw
 from judge.grading.grader import Grader
 from judge.grading.options import Listener, Options, Progress, Stage, ignore
 from judge.grading.outputs import OutputGrader
-from judge.grading.schedule import Schedule, Ticket, workers
-from judge.grading.scoring import Outcome, group_result, innermost
+from judge.grading.schedule import Cancellation, Schedule, workers
+from judge.grading.scoring import GroupScore, group_result, innermost
 from judge.grading.selection import apply_options
 from judge.grading.slots import Slots, default_jobs
 from judge.grading.tally import tally
@@ -93,7 +93,7 @@ class Judge:
         except CompileError as error:
             if fault := self._fault_of_included_files(problem, admitted.language):
                 return replace(blank, message=fault)
-            failed = Outcome(Verdict.CE, Fraction(0))
+            failed = GroupScore(Verdict.CE, Fraction(0))
             groups = tuple(group_result(group, failed, {}) for group in innermost(judged.root))
             return replace(
                 blank, verdict=Verdict.CE, compile_output=error.output, message=str(error), groups=groups
@@ -240,9 +240,9 @@ class Judge:
                 warning = f"generated files such as {differing[0]} differ from the package's hashes"
                 listen(Progress(Stage.GENERATING, warning=warning))
 
-            def grade(test: TestCase, ticket: Ticket) -> TestResult:
+            def grade(test: TestCase, cancellation: Cancellation) -> TestResult:
                 try:
-                    return grader.grade(test, store.data(test), ticket)
+                    return grader.grade(test, store.data(test), cancellation)
                 except (CompileError, PackageError):
                     raise
                 except (JudgeError, OSError) as error:

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from judge.checking import TestData, Toolbox, check_output
 from judge.checking.ruling import open_content
-from judge.grading.evidence import Witness
+from judge.grading.evidence import EvidenceCollector
 from judge.grading.options import Options
-from judge.grading.schedule import Ticket
+from judge.grading.schedule import Cancellation
 from judge.grading.score_rules import apply_score_rule
 from judge.grading.slots import Slots
 from judge.model import Content, Problem, Program, TestCase, TestResult, Verdict
@@ -64,9 +64,9 @@ class OutputGrader:
     ) -> None:
         self._toolbox, self._slots, self._problem = toolbox, slots, problem
         self._outputs = match_outputs(problem, program)
-        self._witness = Witness(toolbox, problem, options)
+        self._witness = EvidenceCollector(toolbox, problem, options)
 
-    def grade(self, test: TestCase, data: TestData, ticket: Ticket | None = None) -> TestResult:
+    def grade(self, test: TestCase, data: TestData, cancellation: Cancellation | None = None) -> TestResult:
         if test.name not in self._outputs and test.sample:
             return TestResult(test.name, Verdict.AC, message="a sample needs no output", sample=True)
         if test.name not in self._outputs:

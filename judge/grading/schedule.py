@@ -27,7 +27,7 @@ class CalledOff(Exception):
     """The test's result is no longer wanted."""
 
 
-class Ticket:
+class Cancellation:
     """Lets another thread end a test's run."""
 
     def __init__(self) -> None:
@@ -58,14 +58,14 @@ class Schedule:
     _LOOKAHEAD = 256
 
     def __init__(
-        self, root: Group, pool: ThreadPoolExecutor, grade: Callable[[TestCase, Ticket], TestResult]
+        self, root: Group, pool: ThreadPoolExecutor, grade: Callable[[TestCase, Cancellation], TestResult]
     ) -> None:
         self._pool, self._grade = pool, grade
         self._places = Counter(test.name for test in root.tests())
         # A checker's points are out of the test's own, so a shared test runs as it is where worth the most.
         self._dearest = {test.name: test for test in sorted(root.tests(), key=lambda test: test.points)}
         self._upcoming = root.tests()
-        self._started: dict[str, tuple[Future[TestResult], Ticket]] = {}
+        self._started: dict[str, tuple[Future[TestResult], Cancellation]] = {}
         self.results: dict[str, TestResult] = {}
 
     def result_of(self, test: TestCase) -> TestResult:
@@ -89,10 +89,10 @@ class Schedule:
 
     def _start(self, test: TestCase) -> None:
         if test.name not in self._started and test.name not in self.results:
-            ticket = Ticket()
+            cancellation = Cancellation()
             self._started[test.name] = (
-                self._pool.submit(self._grade, self._dearest[test.name], ticket),
-                ticket,
+                self._pool.submit(self._grade, self._dearest[test.name], cancellation),
+                cancellation,
             )
 
     def _cancel(self, name: str) -> None:

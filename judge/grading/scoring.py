@@ -21,7 +21,7 @@ from judge.model import (
 _WORST_FIRST = (Verdict.JE, Verdict.RTE, Verdict.MLE, Verdict.TLE, Verdict.OLE, Verdict.WA)
 
 
-class Outcome(Frozen):
+class GroupScore(Frozen):
     verdict: Verdict
     score: Fraction
     blocked_by: str | None = None
@@ -34,15 +34,15 @@ class Scorer:
         root: Group,
         result_of: Callable[[TestCase], TestResult],
         skip: Callable[[TestCase], object],
-        run_grader: Callable[[Group, Sequence[Outcome]], Outcome],
+        run_grader: Callable[[Group, Sequence[GroupScore]], GroupScore],
     ) -> None:
         """Each place of a test in the tree goes either to `result_of` or to `skip`."""
         self._root = root
         self._groups = {group.name: group for group in root.groups()}
         self._result_of, self._skip, self._run_grader = result_of, skip, run_grader
-        self._outcomes: dict[int, Outcome] = {}
+        self._outcomes: dict[int, GroupScore] = {}
 
-    def score(self) -> Outcome:
+    def score(self) -> GroupScore:
         return self._outcome(self._root)
 
     def group_results(self, results: Mapping[str, TestResult]) -> tuple[GroupResult, ...]:
@@ -50,12 +50,12 @@ class Scorer:
             group_result(group, self._outcomes[id(group)], results) for group in innermost(self._root)
         )
 
-    def _outcome(self, group: Group) -> Outcome:
+    def _outcome(self, group: Group) -> GroupScore:
         if id(group) not in self._outcomes:
             for name in group.depends_on:
                 # A group that was left out of the run holds nothing up.
                 if name in self._groups and self._holds_up(needed := self._groups[name]):
-                    self._pass_over(group, Outcome(self._outcome(needed).verdict, Fraction(0), name))
+                    self._pass_over(group, GroupScore(self._outcome(needed).verdict, Fraction(0), name))
                     break
             else:
                 self._outcomes[id(group)] = self._walk(group)
@@ -66,7 +66,7 @@ class Scorer:
         outcome = self._outcome(needed)
         return outcome.verdict is not Verdict.AC and not (needed.max_score == 0 and outcome.has_credit)
 
-    def _pass_over(self, node: TestCase | Group, outcome: Outcome) -> None:
+    def _pass_over(self, node: TestCase | Group, outcome: GroupScore) -> None:
         if isinstance(node, TestCase):
             self._skip(node)
         elif id(node) not in self._outcomes:
@@ -74,8 +74,8 @@ class Scorer:
             for child in node.children:
                 self._pass_over(child, outcome)
 
-    def _walk(self, group: Group) -> Outcome:
-        outcomes: list[Outcome] = []
+    def _walk(self, group: Group) -> GroupScore:
+        outcomes: list[GroupScore] = []
         children = iter(group.children)
         for child in children:
             if isinstance(child, TestCase):
@@ -87,11 +87,11 @@ class Scorer:
             outcomes.append(outcome)
             if outcome.verdict is not Verdict.AC and _is_settled(group, outcome):
                 for rest in children:
-                    self._pass_over(rest, Outcome(outcome.verdict, Fraction(0), child.name))
+                    self._pass_over(rest, GroupScore(outcome.verdict, Fraction(0), child.name))
         if group.grader is not None:
             return self._run_grader(group, outcomes)
         has_credit = all(each.has_credit or each.verdict is Verdict.AC for each in outcomes)
-        return Outcome(_verdict(group, outcomes), _score(group, outcomes), has_credit=has_credit)
+        return GroupScore(_verdict(group, outcomes), _score(group, outcomes), has_credit=has_credit)
 
 
 def innermost(root: Group) -> list[Group]:
@@ -99,7 +99,7 @@ def innermost(root: Group) -> list[Group]:
     return [group for group in root.groups() if any(isinstance(child, TestCase) for child in group.children)]
 
 
-def group_result(group: Group, outcome: Outcome, results: Mapping[str, TestResult]) -> GroupResult:
+def group_result(group: Group, outcome: GroupScore, results: Mapping[str, TestResult]) -> GroupResult:
     names = {test.name for test in group.tests()}
     passed = sum(name in results and results[name].verdict is Verdict.AC for name in names)
     return GroupResult(
@@ -107,16 +107,16 @@ def group_result(group: Group, outcome: Outcome, results: Mapping[str, TestResul
     )
 
 
-def _test_outcome(test: TestCase, result: TestResult) -> Outcome:
+def _test_outcome(test: TestCase, result: TestResult) -> GroupScore:
     if result.points is not None:
         bounded = test.score_rule is ScoreRule.BOUNDED  # it may have run for a group where it is worth more
-        return Outcome(result.verdict, min(result.points, test.points) if bounded else result.points)
+        return GroupScore(result.verdict, min(result.points, test.points) if bounded else result.points)
     if result.credit is not None:
-        return Outcome(result.verdict, result.credit * test.points, has_credit=result.credit > 0)
-    return Outcome(result.verdict, test.points if result.verdict is Verdict.AC else test.reject_points)
+        return GroupScore(result.verdict, result.credit * test.points, has_credit=result.credit > 0)
+    return GroupScore(result.verdict, test.points if result.verdict is Verdict.AC else test.reject_points)
 
 
-def _is_settled(group: Group, failure: Outcome) -> bool:
+def _is_settled(group: Group, failure: GroupScore) -> bool:
     """Whether, after this failure, no later child can change the group's verdict or score."""
     if group.break_on_reject:
         return True
@@ -127,7 +127,7 @@ def _is_settled(group: Group, failure: Outcome) -> bool:
     )
 
 
-def _verdict(group: Group, outcomes: Sequence[Outcome]) -> Verdict:
+def _verdict(group: Group, outcomes: Sequence[GroupScore]) -> Verdict:
     failures = [outcome.verdict for outcome in outcomes if outcome.verdict is not Verdict.AC]
     if not failures or group.verdict_rule is VerdictRule.ALWAYS_ACCEPT:
         return Verdict.AC
@@ -140,7 +140,7 @@ def _verdict(group: Group, outcomes: Sequence[Outcome]) -> Verdict:
     )
 
 
-def _score(group: Group, outcomes: Sequence[Outcome]) -> Fraction:
+def _score(group: Group, outcomes: Sequence[GroupScore]) -> Fraction:
     scores = [outcome.score for outcome in outcomes] or [Fraction(0)]
     match group.aggregation:
         case Aggregation.ALL:

@@ -2,7 +2,6 @@
 
 from judge.languages.build import Builder
 from judge.languages.executable import Executable
-from judge.languages.invocation import Invocation
 from judge.languages.layout import CompileError
 from judge.languages.sources import detect_language, read_program, with_included
 from judge.languages.toolchain import MissingToolchain, Toolchain, find_toolchain
@@ -11,7 +10,6 @@ __all__ = [
     "Builder",
     "CompileError",
     "Executable",
-    "Invocation",
     "MissingToolchain",
     "Toolchain",
     "detect_language",

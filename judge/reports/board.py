@@ -1,6 +1,6 @@
 """How the cells of a scoreboard read."""
 
-from judge.contest.model import Cell, Rules
+from judge.standings.model import Cell, Rules
 
 # A browser lays out this many rows at once. The rest are in the page, hidden until asked or searched for.
 ROWS_AT_ONCE = 100

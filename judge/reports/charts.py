@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import count
 
-from judge.contest.model import MINUTE_MS, Row, Standings
 from judge.model import Frozen, TestResult, round_score
 from judge.reports.formatting import clock
+from judge.standings.model import MINUTE_MS, Row, Standings
 
 LINES_DRAWN = 8
 _HOUR_MIN = 60

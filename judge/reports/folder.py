@@ -5,8 +5,8 @@ from pathlib import Path
 
 import msgspec
 
+from judge.atomic_write import write_atomically
 from judge.errors import UsageError
-from judge.saving import write_atomically
 
 _MANIFEST = ".pages.json"
 

@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from judge.contest.model import Standings, Task
-from judge.contest.records import Record
 from judge.model import Problem, SubmissionResult, Verdict
+from judge.records.store import Record
 from judge.reports.environment import render
 from judge.reports.secrecy import without_secrets
+from judge.standings.model import Standings, Task
 
 
 def run_page(

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 
-from judge.contest.model import Standings, Task
-from judge.contest.records import Record
-from judge.contest.similarity import SimilarPair
+from judge.classroom.similarity import SimilarPair
 from judge.model import Problem, read_content
+from judge.records.store import Record
 from judge.reports.environment import ASSETS, STATIC, render
 from judge.reports.folder import write_pages
 from judge.reports.statements.view import Picture, statement_view
 from judge.reports.statistics import Attempt, problem_statistics
 from judge.reports.translation import LANGUAGES
+from judge.standings.model import Standings, Task
 
 
 def write_site(

@@ -9,14 +9,14 @@ from typing import BinaryIO
 from judge.errors import SandboxError
 from judge.sandbox.command import Command
 
-Content = Path | bytes | BinaryIO
+FileSource = Path | bytes | BinaryIO
 
 BASE_ENVIRONMENT = {"PATH": "/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
 
 
-def folder_entries(command: Command) -> list[tuple[str, Content | None]]:
+def folder_entries(command: Command) -> list[tuple[str, FileSource | None]]:
     """The folders (None) and files to create, each after the folder that holds it."""
-    entries: dict[str, Content | None] = {}
+    entries: dict[str, FileSource | None] = {}
     for name, content in (*((folder, None) for folder in command.folders), *command.files.items()):
         path = PurePosixPath(name)
         if path.is_absolute() or ".." in path.parts or not path.parts or "\0" in name:
@@ -27,7 +27,7 @@ def folder_entries(command: Command) -> list[tuple[str, Content | None]]:
     return list(entries.items())
 
 
-def open_content(content: Content) -> tuple[int, os.stat_result]:
+def open_content(content: FileSource) -> tuple[int, os.stat_result]:
     """A new descriptor of a regular file that holds all of `content`. Its offset may be shared."""
     if isinstance(content, bytes):
         fd = _anonymous_file(content)
@@ -50,7 +50,7 @@ def open_content(content: Content) -> tuple[int, os.stat_result]:
         os.close(fd)
 
 
-def is_executable(content: Content, status: os.stat_result) -> bool:
+def is_executable(content: FileSource, status: os.stat_result) -> bool:
     return isinstance(content, Path) and bool(status.st_mode & stat.S_IXUSR)
 
 

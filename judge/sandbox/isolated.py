@@ -12,7 +12,7 @@ from judge.errors import SandboxError
 from judge.model import RunResult
 from judge.sandbox import cache, protocol
 from judge.sandbox.command import Command, Level, Profile
-from judge.sandbox.inputs import Content, folder_entries, is_executable, open_content
+from judge.sandbox.inputs import FileSource, folder_entries, is_executable, open_content
 from judge.sandbox.run import Run
 from judge.sandbox.view import plan_view, temporary_folder
 
@@ -87,7 +87,7 @@ class IsolatedRun(Run):
         if command.keep_files:
             launcher.keeping.add(self)
 
-    def send_entries(self, entries: list[tuple[str, Content | None]]) -> None:
+    def send_entries(self, entries: list[tuple[str, FileSource | None]]) -> None:
         with suppress(ConnectionError):  # the keeper has failed, and its report says why
             for name, content in entries:
                 if content is None:

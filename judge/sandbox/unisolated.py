@@ -21,7 +21,7 @@ from judge.errors import SandboxError
 from judge.model import RunResult, Stop
 from judge.sandbox import plain_keeper
 from judge.sandbox.command import Command
-from judge.sandbox.inputs import BASE_ENVIRONMENT, Content, folder_entries, is_executable, open_content
+from judge.sandbox.inputs import BASE_ENVIRONMENT, FileSource, folder_entries, is_executable, open_content
 from judge.sandbox.run import Run
 
 _SAMPLE_S = 0.02
@@ -255,7 +255,7 @@ def _require_disk_space(folder: Path, needed_bytes: int) -> None:
         raise SandboxError(f"the run could not write in {folder}: No space left on device")
 
 
-def _copy(content: Content, target: BinaryIO) -> bool:
+def _copy(content: FileSource, target: BinaryIO) -> bool:
     """Returns whether the copy should be executable."""
     fd, status = open_content(content)
     try:

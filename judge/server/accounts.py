@@ -12,12 +12,12 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from judge.contest.gradebook import as_cell_text
+from judge.classroom.gradebook import as_cell_text
 from judge.errors import PackageError, UsageError, suggestion
 from judge.model import Frozen
+from judge.server.account_list import Entry, read_roster
 from judge.server.models import Change, Contest, Role, Token, User, changing
 from judge.server.models.accounts import ID_PATTERN
-from judge.server.roster import Entry, read_roster
 
 MAX_IMPORTED = 20_000
 _MAX_FAULTS = 20

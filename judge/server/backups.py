@@ -27,7 +27,7 @@ from judge.errors import UsageError
 from judge.model import MIB, Frozen
 from judge.server import bootstrap
 from judge.server.models import Contest, Job, User, Worker
-from judge.server.queue.outages import first_line
+from judge.server.outages import first_line
 from judge.server.queue.pools import live_workers
 
 FORMAT = 1

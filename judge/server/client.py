@@ -15,9 +15,9 @@ from urllib.parse import quote, urlsplit
 
 import msgspec
 
-from judge.contest.times import parse_clock_ms
 from judge.errors import JudgeError, UsageError
 from judge.model import MIB, Frozen, Program, SubmissionResult, read_content
+from judge.standings.logs.times import parse_clock_ms
 
 MAX_UPLOAD_BYTES = 6 * MIB  # of a submission's files together, or of one input
 _TIMEOUT_S = 60
@@ -30,7 +30,7 @@ class Unreachable(JudgeError):
     """The site did not answer, or failed."""
 
 
-class Outcome(Frozen):
+class SubmissionStatus(Frozen):
     state: str
     stage: str = ""
     tests_done: int = 0
@@ -80,11 +80,11 @@ class Site:
     def is_late(self, receipt: Receipt) -> bool:
         return parse_clock_ms(receipt.contest_time) >= parse_clock_ms(self._contest.duration)
 
-    def follow(self, id: str, on_progress: Callable[[Outcome], None]) -> SubmissionResult:
+    def follow(self, id: str, on_progress: Callable[[SubmissionStatus], None]) -> SubmissionResult:
         began = heard = time.monotonic()
         while True:
             try:
-                outcome = self._call(f"{self._submissions}/{quote(id)}/outcome", Outcome)
+                outcome = self._call(f"{self._submissions}/{quote(id)}/outcome", SubmissionStatus)
             except Unreachable as error:
                 if time.monotonic() - heard > _OUTAGE_S:
                     raise Unreachable(f"{error}. Submission {id} is stored, and will be judged.") from None

@@ -10,15 +10,15 @@ from typing import Any, TypeVar
 from msgspec import UNSET, UnsetType
 
 from judge.config import Config
-from judge.contest.model import Rules
-from judge.contest.names import tidy
-from judge.contest.times import is_clock, parse_clock_ms, parse_number, parse_start
 from judge.errors import PackageError, UsageError, suggestion
 from judge.model import Frozen
+from judge.naming import tidy
 from judge.packages import find_problem, is_package
 from judge.server.models import Feedback
 from judge.server.models.accounts import ID_PATTERN
-from judge.server.problems import bundled_problems
+from judge.server.problems.editing import bundled_problems
+from judge.standings.logs.times import is_clock, parse_clock_ms, parse_number, parse_start
+from judge.standings.model import Rules
 from judge.yamlfile import Keys, YamlFile
 
 PRACTICE = "practice"  # the id of the practice site

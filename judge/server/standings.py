@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from django.db.models import QuerySet
 
-from judge.contest import model
-from judge.contest.running import RunningStandings
 from judge.model import Verdict
 from judge.server.models import Change, Contest, Event, Judgement, Problem, Submission, User
+from judge.standings import model
+from judge.standings.incremental import RunningStandings
 
 _MOST_EVENTS = 20_000  # beyond this, reading everything afresh is as quick
 _fraction = lru_cache(maxsize=4096)(Fraction)
@@ -38,7 +38,7 @@ def definition(contest: Contest) -> model.Contest:
     )
 
 
-class _Ledger:
+class _StandingsCache:
     def __init__(self, frozen: bool) -> None:
         self._frozen = frozen
         self._lock = threading.Lock()
@@ -101,9 +101,9 @@ class _Ledger:
 
 
 @lru_cache(maxsize=4)
-def _ledger(contest_id: int, created_s: float, frozen: bool) -> _Ledger:
+def _ledger(contest_id: int, created_s: float, frozen: bool) -> _StandingsCache:
     """`created_s` tells apart contests of one id, as after a restore."""
-    return _Ledger(frozen)
+    return _StandingsCache(frozen)
 
 
 def _current() -> QuerySet[Judgement]:

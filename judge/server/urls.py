@@ -4,7 +4,7 @@ from django.urls import include, path
 
 urlpatterns = [
     path("api/", include("judge.server.api.urls")),
-    path("", include("judge.server.queue.urls")),
+    path("", include("judge.server.monitoring.urls")),
     path("", include("judge.server.web.urls")),
 ]
 

@@ -12,7 +12,7 @@ from judge.checking import TestData, Toolbox, validate_input
 from judge.checking.validators import validators_of
 from judge.errors import ToolError
 from judge.model import Content, Generated, Problem, TestCase
-from judge.testdata.making import generate_input, main_answer
+from judge.testdata.generate import generate_input, main_answer
 from judge.testdata.text import clean_text
 
 _KIND = "tests"

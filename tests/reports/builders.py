@@ -5,9 +5,6 @@ from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from pathlib import Path
 
-from judge.contest.model import Contest, Rules, Submission, Task, Team
-from judge.contest.ranking import rank
-from judge.contest.records import Record
 from judge.model import (
     Evidence,
     Excerpt,
@@ -22,6 +19,9 @@ from judge.model import (
     TestResult,
     Verdict,
 )
+from judge.records.store import Record
+from judge.standings.model import Contest, Rules, Submission, Task, Team
+from judge.standings.ranking import rank
 
 START = datetime(2026, 3, 2, 9, tzinfo=UTC)
 SOURCE = b'# Adds two numbers.\na, b = map(int, input().split())\nif a < b:\n    print("sum", a + b + 1)\n'

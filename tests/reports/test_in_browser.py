@@ -6,8 +6,7 @@ from fractions import Fraction
 import pytest
 from playwright.sync_api import expect
 
-from judge.contest.results import rank_records
-from judge.contest.similarity import Listing, Passage, SimilarPair
+from judge.classroom.similarity import Listing, Passage, SimilarPair
 from judge.model import (
     Convention,
     Evidence,
@@ -21,6 +20,7 @@ from judge.model import (
     Tool,
     Verdict,
 )
+from judge.records.results import rank_records
 from judge.reports.pages import handback_page, run_page, standings_page
 from judge.reports.site import write_site
 from tests.browser import HOSTILE, PHONE, chromium, open_page, overflows, page  # noqa: F401

@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from jinja2 import Environment, FileSystemLoader
 from msgspec.structs import replace
 
-from judge.contest.model import Task
-from judge.contest.results import rank_records
 from judge.errors import UsageError
 from judge.model import Excerpt, Markup, TestResult, Verdict
+from judge.records.results import rank_records
 from judge.reports import charts, listing
 from judge.reports.environment import TEMPLATES, install
 from judge.reports.folder import check_folder
@@ -21,6 +20,7 @@ from judge.reports.pages import handback_page, run_page, standings_page
 from judge.reports.site import write_site
 from judge.reports.statistics import Attempt, HardTest, problem_statistics
 from judge.reports.translation import CATALOGUE, Translator
+from judge.standings.model import Task
 from tests.reports.builders import contest_standings, evidence, problem, record, result, svg
 from tests.translations import untranslated
 

@@ -13,7 +13,7 @@ from itertools import count, islice, takewhile
 from msgspec.structs import replace
 
 from judge.authoring.stress.edits import vary
-from judge.authoring.stress.runner import Runner
+from judge.authoring.stress.runner import TrustedProgram
 from judge.authoring.stress.trial import Jury
 from judge.checking.ruling import content_size
 from judge.languages.sources import detect_language
@@ -79,7 +79,7 @@ class Inputs:
             program = replace(tool.program, language=detect_language(tool.program, toolbox.config))
             plain = Problem(problem.name, problem.folder, problem.format, problem.root)
             limits = replace(toolbox.config.generator_limits, time_s=_GENERATOR_S, output_mib=64)
-            runner = Runner(toolbox, plain, TestCase("", b""), program, "generator", limits)
+            runner = TrustedProgram(toolbox, plain, TestCase("", b""), program, "generator", limits)
             self._generate = partial(_run_generator, runner, tool)
         elif tool and has_stress_function(problem):
             self._generate = lambda seed, size: generate_input(
@@ -168,7 +168,7 @@ def _given(input: bytes) -> tuple[bytes, int]:
     return input, 0
 
 
-def _run_generator(runner: Runner, tool: Tool, seed: int, size: int) -> bytes:
+def _run_generator(runner: TrustedProgram, tool: Tool, seed: int, size: int) -> bytes:
     args = [word.replace("{seed}", str(seed)).replace("{size}", str(size)) for word in tool.args]
     input = read_content(clean_text(runner.output(b"", args, (seed, size))))
     return input if input.endswith(b"\n") or not input else input + b"\n"

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from judge.checking import Toolbox
 from judge.errors import ToolError
-from judge.languages import Executable, Invocation
+from judge.execution.invocation import Invocation
+from judge.languages import Executable
 from judge.model import Limits, Problem, Program, Stop, TestCase, read_content
 
 _HOST = Path(__file__).with_name("_warm_host.py")
@@ -93,7 +94,7 @@ def keeps_to_streams(problem: Problem, test: TestCase) -> bool:
     )
 
 
-class Runner:
+class TrustedProgram:
     """A program that is trusted to succeed, such as a generator or the main solution."""
 
     def __init__(

@@ -6,9 +6,9 @@ import io
 from msgspec.structs import replace
 
 from judge.authoring.stress.runner import (
-    Runner,
     SettledToolbox,
     TooSlow,
+    TrustedProgram,
     WarmPython,
     is_python,
     keeps_to_streams,
@@ -55,12 +55,12 @@ class Jury:
         )
         self._refusals: dict[bytes, str | None] = {}
         self._answers: dict[bytes, bytes] = {}
-        self._main: Runner | None = None
+        self._main: TrustedProgram | None = None
         if problem.main_solution and not (last.interactor or problem.interactor):
             program = with_included(problem.main_solution, problem, judge.config)
             time_s = max(_LEAST_ANSWER_S, problem.limits.time_s)
             limits = replace(judge.config.generator_limits, time_s=time_s)
-            self._main = Runner(self.toolbox, problem, self.test, program, "solution", limits)
+            self._main = TrustedProgram(self.toolbox, problem, self.test, program, "solution", limits)
 
     def refusal(self, input: bytes) -> str | None:
         """Why the input is invalid, if it is."""

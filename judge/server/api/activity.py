@@ -10,17 +10,17 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from judge.contest import model
-from judge.contest.scoring import Gains, Scorer
 from judge.model import Verdict
 from judge.server.access import Viewer
 from judge.server.api import shapes
 from judge.server.api.configuration import clics_language, is_scored, scored_submissions
 from judge.server.api.shapes import absolute, relative
 from judge.server.models import Feedback, Judgement, Rejudge, Role, Submission
-from judge.server.queue.packages import load_package
+from judge.server.problems.packages import load_package
 from judge.server.refusals import Refusal
 from judge.server.standings import definition
+from judge.standings import model
+from judge.standings.scoring import Gains, Scorer
 
 MAX_JUDGEMENTS_FOR_RUNS = 2000
 SUBMISSION_FIELDS = ("pk", "language", "problem__name", "user__username", "user__role", "received", "entry")

@@ -5,13 +5,13 @@ from hashlib import sha256
 
 from django.db.models import Max, Q
 
-from judge.contest.model import MINUTE_MS, Rules
 from judge.model import Verdict
 from judge.server.access import Viewer
 from judge.server.api import shapes
 from judge.server.api.shapes import absolute, relative
 from judge.server.models import Judgement, Rejudge, Role, Submission, User
-from judge.server.problems import site_config
+from judge.server.problems.editing import site_config
+from judge.standings.model import MINUTE_MS, Rules
 
 _ENDLESS = timedelta(days=36500)  # CLICS has no word for practice
 _CLICS_LANGUAGE_IDS = {"python": "python3"}

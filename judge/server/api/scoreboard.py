@@ -5,14 +5,14 @@ from datetime import timedelta
 
 import msgspec
 
-from judge.contest.model import MINUTE_MS, Cell, Contest, Row, Rules, Standings
 from judge.model import round_score
 from judge.server.access import Viewer
 from judge.server.api import configuration, shapes
 from judge.server.api.shapes import absolute, relative
 from judge.server.standings import standings
 from judge.server.web.board import board_hold_s
-from judge.server.web.paced import Paced
+from judge.server.web.revision_cache import RevisionCache
+from judge.standings.model import MINUTE_MS, Cell, Contest, Row, Rules, Standings
 
 _MEDALS = ("gold", "silver", "bronze")  # for ranks 1, 2 and 3
 
@@ -67,7 +67,7 @@ class Encoded:
         return tail
 
 
-_encoded: Paced[Encoded] = Paced(lambda encoded: board_hold_s(encoded.standings))
+_encoded: RevisionCache[Encoded] = RevisionCache(lambda encoded: board_hold_s(encoded.standings))
 
 
 def scoreboard(viewer: Viewer) -> Encoded:

@@ -11,12 +11,13 @@ from ninja import Field, NinjaAPI, Schema
 from pydantic import AwareDatetime
 
 from judge.errors import suggestion
-from judge.server import submitting, throttle
+from judge.server import throttle
 from judge.server.access import Viewer
 from judge.server.api import activity, configuration, shapes
 from judge.server.api.callers import Basic, Bearer, signed_in, viewer_of
 from judge.server.api.reading import CONTEST, primary_key
 from judge.server.api.replies import ERRORS, reply
+from judge.server.judging import submitting
 from judge.server.models import (
     Announcement,
     Change,

@@ -6,8 +6,8 @@ from enum import StrEnum
 from django.db import models
 from django.utils import timezone
 
-from judge.contest.model import Rules
 from judge.server.models.rows import row_where
+from judge.standings.model import Rules
 
 
 class Feedback(models.TextChoices):

@@ -6,8 +6,8 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
-from judge.contest.results import judged_submission
 from judge.model import SubmissionResult
+from judge.records.results import judged_submission
 from judge.server.models.accounts import User
 from judge.server.models.contests import Contest
 from judge.server.models.problems import ProblemVersion

@@ -1,1 +1,1 @@
-"""The durable queue, and the workers that take jobs from it."""
+"""The durable queue of work that waits for a worker."""

@@ -12,8 +12,8 @@ from uuid import uuid4
 from django.db import connection, transaction
 
 from judge.server.models import Job
+from judge.server.outages import first_line
 from judge.server.queue import engine
-from judge.server.queue.outages import first_line
 from judge.server.queue.pools import Pool, live_pools
 
 # In a burst, a web process hands over only this much, and keeps its CPU for acknowledging submissions.

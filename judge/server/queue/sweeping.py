@@ -4,9 +4,9 @@ import logging
 
 from django.db.models import Count, QuerySet
 
+from judge.server.judging.claims import Work, release
 from judge.server.models import Hack, Job, Judgement, Worker
 from judge.server.queue import engine
-from judge.server.queue.claims import Work, release
 from judge.server.queue.dispatching import dispatch
 from judge.server.queue.jobs import QUEUED, enqueue_hack, enqueue_judgement
 from judge.server.queue.pools import Pool, live_pools, live_workers, pool_name

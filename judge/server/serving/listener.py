@@ -11,7 +11,7 @@ import uvicorn
 from django.urls import get_resolver
 
 from judge.errors import UsageError
-from judge.server.queue.outages import limit_idle_transactions
+from judge.server.outages import limit_idle_transactions
 from judge.server.serving.handler import Handler
 
 _BACKLOG = 2048

@@ -7,12 +7,12 @@ from functools import cached_property
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from judge.contest.model import Row, Standings
 from judge.server.access import Viewer
 from judge.server.standings import standings
 from judge.server.text import language
-from judge.server.web.paced import Paced
+from judge.server.web.revision_cache import RevisionCache
 from judge.server.web.templating import macros, url
+from judge.standings.model import Row, Standings
 
 _ROWS = Markup("<!--rows-->")
 _RANK = b'<td class="rank">%d</td>'
@@ -89,7 +89,7 @@ def board_hold_s(shown: Standings) -> float:
     return 0 if teams <= _ALWAYS_FRESH_TEAMS else min(teams / 2000, 10)
 
 
-_boards: Paced[Board] = Paced(lambda board: board_hold_s(board.standings))
+_boards: RevisionCache[Board] = RevisionCache(lambda board: board_hold_s(board.standings))
 
 
 def board_for(viewer: Viewer) -> Board:

@@ -8,14 +8,14 @@ from collections import defaultdict
 from pathlib import Path
 from typing import IO
 
-from judge.contest.gradebook import as_cell_text
-from judge.contest.model import Rules, Standings
-from judge.contest.records import Record
+from judge.classroom.gradebook import as_cell_text
 from judge.model import round_score
+from judge.records.store import Record
 from judge.reports.site import write_site
 from judge.server.models import Contest, Judgement, Problem, SourceFile, Submission
-from judge.server.problems import package_of
+from judge.server.problems.editing import package_of
 from judge.server.web.statements import with_sample_outputs
+from judge.standings.model import Rules, Standings
 
 
 def results_csv(standings: Standings) -> bytes:

@@ -9,14 +9,14 @@ from django import forms
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from judge.contest.model import Rules
 from judge.model import Verdict
+from judge.server.judging.rejudging import unresolved_errors
 from judge.server.models import Contest, Feedback, Problem, Role, Submission
-from judge.server.problems import site_config
-from judge.server.queue.rejudging import unresolved_errors
+from judge.server.problems.editing import site_config
 from judge.server.text import gettext as _
 from judge.server.web.forms import Form, NewUserForm, ProfileForm, message_field, problem_choices
 from judge.server.web.templating import span
+from judge.standings.model import Rules
 
 _LOCAL_TIME = "%Y-%m-%dT%H:%M:%S"
 

@@ -15,7 +15,7 @@ from judge.model import Problem as Package
 from judge.reports.statements.view import StatementView, statement_view
 from judge.sandbox import Level
 from judge.server.models import Problem
-from judge.server.problems import package_of, site_config
+from judge.server.problems.editing import package_of, site_config
 
 # At the start of a contest everyone asks for the same statements at once, and would hold every thread.
 _PATIENCE_S = 2.0

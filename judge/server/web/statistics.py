@@ -6,7 +6,7 @@ from judge.model import Verdict
 from judge.reports.statistics import Attempt, HardTest, Statistics
 from judge.server.access import Viewer
 from judge.server.models import Judgement, Problem, Role
-from judge.server.web.paced import Paced
+from judge.server.web.revision_cache import RevisionCache
 
 _LISTED = 5
 _ALWAYS_FRESH_SUBMISSIONS = 500
@@ -16,7 +16,7 @@ def _hold_s(statistics: Statistics) -> float:
     return 0 if statistics.submissions <= _ALWAYS_FRESH_SUBMISSIONS else statistics.submissions / 200
 
 
-_statistics = Paced(_hold_s)
+_statistics = RevisionCache(_hold_s)
 
 
 def statistics_for(viewer: Viewer, problem: Problem) -> Statistics:

@@ -3,9 +3,9 @@ import unicodedata
 import pytest
 
 from judge.errors import UsageError
+from judge.server.account_list import Entry, read_roster
 from judge.server.accounts import create_account, credentials_csv, import_accounts, reset_account
 from judge.server.models import Token, User
-from judge.server.roster import Entry, read_roster
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from judge.config import load_config
 from judge.errors import PackageError
+from judge.server.apply_contest_file import is_bundled_practice, open_contest
 from judge.server.contest_file import parse_length, practice, read_contest_file
 from judge.server.models import Contest
-from judge.server.opening import is_bundled_practice, open_contest
 from tests.conftest import write_files
 
 CONFIG = load_config()

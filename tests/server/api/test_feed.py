@@ -6,13 +6,13 @@ from collections import defaultdict
 
 import pytest
 
-from judge.contest.feed import Feed as FeedReader
-from judge.contest.ranking import rank
 from judge.model import round_score
 from judge.server.api import feed as streaming
 from judge.server.api.journal import Journal
 from judge.server.api.shapes import relative
 from judge.server.models import Judgement, Rejudge
+from judge.standings.logs.feed import Feed as FeedReader
+from judge.standings.ranking import rank
 from tests.server.api.scene import END, FREEZE, GROUPS, Scene, at
 
 LISTS = (

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from judge.server.api import shapes
 from judge.server.api.reading import COLLECTIONS
 from judge.server.models import Problem, ProblemVersion, Submission
-from judge.server.problems import add_problem
+from judge.server.problems.editing import add_problem
 from tests.conftest import write_files
 from tests.server.api.scene import END, Scene, at, upload
 

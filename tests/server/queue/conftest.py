@@ -4,8 +4,10 @@ from pathlib import Path
 import pytest
 from django.conf import settings
 
-from judge.server import problems, submitting, throttle
+from judge.server import throttle
+from judge.server.judging import submitting
 from judge.server.models import Worker
+from judge.server.problems import editing
 from judge.server.queue.engine import migrate_queue
 from tests.conftest import write_files
 from tests.server.postgres import Postgres, programs_folder
@@ -16,7 +18,7 @@ from tests.server.queue.sums import HACKABLE
 @pytest.fixture
 def add_problem(contest, tmp_path_factory):
     def add(files):
-        return problems.add_problem(contest, write_files(tmp_path_factory.mktemp("package") / "sum", files))
+        return editing.add_problem(contest, write_files(tmp_path_factory.mktemp("package") / "sum", files))
 
     return add
 

@@ -3,7 +3,7 @@
 from judge.server.models import Job, Worker
 from judge.server.queue import sweeping
 from judge.server.queue.jobs import QUEUED
-from judge.server.queue.runner import Runner
+from judge.server.worker.runner import JobRunner
 
 
 def judge_pending(engine, limit=None):
@@ -11,7 +11,7 @@ def judge_pending(engine, limit=None):
     # It counts as stopped, so that nothing is sent to the queue for it.
     languages = list(engine.config.languages)
     defaults = {"sandbox": engine.level.value, "languages": languages, "stopped": "2000-01-01T00:00Z"}
-    runner = Runner(engine, Worker.objects.get_or_create(name="inline", defaults=defaults)[0])
+    runner = JobRunner(engine, Worker.objects.get_or_create(name="inline", defaults=defaults)[0])
     sweeping.adopt_work_without_jobs()
     done = 0
     while done != limit and (job := Job.objects.filter(QUEUED).order_by("priority", "pk").first()):

@@ -18,10 +18,10 @@ def replay(start, problem, teams, submissions):
     bootstrap.setup(migrate=True)
     from django.test import Client
 
+    from judge.server.judging.submitting import submit
     from judge.server.models import Contest, Job, Throttle, User, Worker
-    from judge.server.problems import add_problem
-    from judge.server.queue.runner import Runner
-    from judge.server.submitting import submit
+    from judge.server.problems.editing import add_problem
+    from judge.server.worker.runner import JobRunner
 
     contest = Contest.objects.create(
         slug="replay", active=True, start=datetime.fromisoformat(start), duration=timedelta(hours=5)
@@ -32,7 +32,7 @@ def replay(start, problem, teams, submissions):
         submit(users[team], stored, {"sum.c": source.encode()}, received=datetime.fromisoformat(time))
         Throttle.objects.all().delete()
     with Judge(jobs=_SLOTS) as judge, ThreadPoolExecutor(_SLOTS) as threads:
-        runner = Runner(judge, Worker.objects.create(name="replay", slots=_SLOTS))
+        runner = JobRunner(judge, Worker.objects.create(name="replay", slots=_SLOTS))
         list(threads.map(runner.run, list(Job.objects.values_list("ticket", flat=True))))
     return Client().get("/api/contests/replay/scoreboard").json()["rows"]
 

@@ -15,8 +15,8 @@ from django.test import Client
 from judge.errors import UsageError
 from judge.server import bootstrap, migrations
 from judge.server.backups import back_up, restore
+from judge.server.judging.claims import claim
 from judge.server.models import Announcement, Hack, Judgement, Token, User
-from judge.server.queue.claims import claim
 from judge.server.queue.jobs import enqueue_hack
 from judge.server.queue.sweeping import take_back_from_lost_workers
 from tests.conftest import write_files

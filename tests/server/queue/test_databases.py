@@ -61,7 +61,7 @@ from judge.server import bootstrap
 bootstrap.setup(migrate=True)
 from django.db import connection
 from judge.server.models import Contest, changing
-from judge.server.queue.outages import limit_idle_transactions
+from judge.server.outages import limit_idle_transactions
 contest = Contest.objects.create(slug="test", name="Test")
 limit_idle_transactions(2)
 connection.close()

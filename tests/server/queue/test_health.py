@@ -5,9 +5,9 @@ from django.test import Client
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
+from judge.server.judging.claims import claim
 from judge.server.models import Token
-from judge.server.queue.claims import claim
-from judge.server.queue.health import queue_status
+from judge.server.monitoring.health import queue_status
 from tests.server.queue.inline import judge_pending
 from tests.server.queue.sums import RIGHT
 

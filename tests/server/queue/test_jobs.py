@@ -12,15 +12,15 @@ from msgspec.structs import replace
 
 from judge.grading import Progress, Stage
 from judge.model import TestResult, Verdict
+from judge.server.judging.claims import Superseded, claim, finishing
+from judge.server.judging.rejudging import start_rejudge
 from judge.server.models import ExtraTest, Job, Judgement, ProblemVersion, Submission, Worker
+from judge.server.problems.versions import load_version, package_in
 from judge.server.queue import dispatching, sweeping
 from judge.server.queue import engine as queue
-from judge.server.queue.claims import Superseded, claim, finishing
 from judge.server.queue.pools import pool_name
-from judge.server.queue.progress import ProgressWriter
-from judge.server.queue.rejudging import start_rejudge
-from judge.server.queue.runner import MAX_ATTEMPTS, Runner
-from judge.server.queue.versions import load_version, package_in
+from judge.server.worker.progress import ProgressWriter
+from judge.server.worker.runner import MAX_ATTEMPTS, JobRunner
 from tests.server.queue.inline import judge_pending
 from tests.server.queue.sums import HACKABLE, RIGHT, SUM, UNTIMED, WRONG
 
@@ -129,7 +129,7 @@ def test_a_worker_passes_on_what_proves_to_need_another_language(
         ExtraTest.objects.create(problem=problem, since_version=1, input=b"1 1\n")
         ProblemVersion.objects.update(test_count=2)
     both = make_worker("both", ["c", "python"])
-    Runner(engine, make_worker("c-only", ["c"])).run(judgement.job.ticket)
+    JobRunner(engine, make_worker("c-only", ["c"])).run(judgement.job.ticket)
     assert (fresh(judgement).state, entry_of(judgement).queue_name) == ("queued", pool_name(both))
 
 
@@ -204,7 +204,7 @@ def test_a_bug_in_the_judge_still_ends_the_job(send, engine, monkeypatch):
 
 
 def test_a_run_that_a_shutdown_kills_is_judged_again(send, make_worker, engine, monkeypatch):
-    runner, judgement, run = Runner(engine, make_worker("w")), send(RIGHT), engine.run
+    runner, judgement, run = JobRunner(engine, make_worker("w")), send(RIGHT), engine.run
 
     def killed_once(problem, program, *args):
         monkeypatch.setattr(engine, "run", run)
@@ -218,7 +218,7 @@ def test_a_run_that_a_shutdown_kills_is_judged_again(send, make_worker, engine, 
 
 def test_a_void_ticket_does_nothing(send, make_worker, engine):
     judgement = send(RIGHT)
-    Runner(engine, make_worker("w")).run(uuid4())
+    JobRunner(engine, make_worker("w")).run(uuid4())
     assert fresh(judgement).state == "queued"
 
 

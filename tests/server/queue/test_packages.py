@@ -12,9 +12,9 @@ from judge.model import Aggregation, Convention, Group, Problem, Program, ScoreR
 from judge.packages import load_problem
 from judge.packages.finder import list_problems
 from judge.server.models import Package, PackagePart
-from judge.server.queue import packages
-from judge.server.queue.packages import load_package, store_package
-from judge.server.queue.versions import with_tests
+from judge.server.problems import packages
+from judge.server.problems.packages import load_package, store_package
+from judge.server.problems.versions import with_tests
 from tests.conftest import write_files
 from tests.formats import packages as formats
 from tests.server.queue.sums import SUM

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from judge.errors import JudgeError
 from judge.grading import Judge
-from judge.server import problems
 from judge.server.models import Contest, ProblemVersion
-from judge.server.queue import worker
-from judge.server.queue.calibration import calibrate, find_languages
+from judge.server.problems import editing
+from judge.server.worker import worker
+from judge.server.worker.calibration import calibrate, find_languages
 from tests.conftest import write_files
 from tests.server.queue.sums import SUM, UNTIMED
 
@@ -40,7 +40,7 @@ def test_limits_are_derived_at_once_and_tests_made_before_the_start(
     monkeypatch.setattr(engine, "generate", lambda problem: made.append(problem.name))
     service = worker.Service(engine)
     add_problem(SUM)
-    problems.add_problem(contest, write_files(tmp_path / "untimed", UNTIMED))
+    editing.add_problem(contest, write_files(tmp_path / "untimed", UNTIMED))
     service._prepare()
     assert made == ["untimed"]
     assert not ProblemVersion.objects.filter(time_limit_pending=True).exists()

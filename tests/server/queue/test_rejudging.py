@@ -7,12 +7,12 @@ from django.test import Client
 from django.utils import timezone
 
 from judge.errors import UsageError
+from judge.server.judging.claims import Superseded, claim, finishing
+from judge.server.judging.rejudging import apply_rejudge, cancel_rejudge, start_rejudge
 from judge.server.models import Contest, ExtraTest, Hack, Job, Judgement, Rejudge, Submission, Worker
-from judge.server.queue.claims import Superseded, claim, finishing
 from judge.server.queue.jobs import enqueue_hack
-from judge.server.queue.rejudging import apply_rejudge, cancel_rejudge, start_rejudge
-from judge.server.queue.runner import Runner
 from judge.server.standings import standings
+from judge.server.worker.runner import JobRunner
 from tests.server.queue.inline import judge_pending
 from tests.server.queue.sums import HACKABLE, LUCKY, RIGHT, SUM, WRONG
 
@@ -216,7 +216,7 @@ def test_a_late_hack_spares_a_scored_submission_that_still_waits(send, hack, end
     waiting = send(LUCKY)
     end_contest()
     send(LUCKY)
-    Runner(engine, Worker.objects.get()).run(hack(target, b"5 5\n").job.ticket)
+    JobRunner(engine, Worker.objects.get()).run(hack(target, b"5 5\n").job.ticket)
     judge_pending(engine)
     assert verdicts() == ["AC", "AC", "WA"]
     assert Judgement.objects.get(pk=waiting.pk).version.number == 1
@@ -231,7 +231,7 @@ def test_a_hack_in_time_rejudges_without_a_late_one_that_overtook_it(
     judge_pending(engine)
     hack(lucky, b"5 5\n")
     end_contest()
-    Runner(engine, Worker.objects.get()).run(hack(lucky, late_input).job.ticket)
+    JobRunner(engine, Worker.objects.get()).run(hack(lucky, late_input).job.ticket)
     judge_pending(engine)
     assert verdicts() == ["WA", "AC"]
 

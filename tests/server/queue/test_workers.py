@@ -14,11 +14,11 @@ from django.utils import timezone
 from judge.cli import main
 from judge.errors import SandboxError
 from judge.sandbox import Level, sandbox
-from judge.server import problems
 from judge.server.models import Contest, Judgement, Worker
-from judge.server.queue.embedded import embedded_workers
-from judge.server.queue.health import queue_status
+from judge.server.monitoring.health import queue_status
+from judge.server.problems import editing
 from judge.server.queue.sweeping import take_back_from_lost_workers
+from judge.server.worker.embedded import embedded_workers
 from tests.conftest import write_files
 from tests.server.live import wait_for
 from tests.server.queue.sums import RIGHT, SUM
@@ -58,7 +58,7 @@ def test_a_worker_prepares_tests_and_charges_no_pause_to_the_contestant(
 ):
     add_problem({**SUM, "problem.yaml": SUM["problem.yaml"].replace("time_limit: 5", "time_limit: 0.5")})
     broken = {**SUM, "validator.py": "def validate(input): input.integer('n', 7, 7)\n"}
-    problems.add_problem(contest, write_files(tmp_path / "broken", broken))
+    editing.add_problem(contest, write_files(tmp_path / "broken", broken))
     Contest.objects.update(start=timezone.now() + timedelta(hours=1))
     worker = start_worker("--jobs", 1)
     wait_for(lambda: "broken cannot be prepared" in worker.log, "the warning")

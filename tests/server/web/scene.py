@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from judge.model import Evidence, Excerpt, GroupResult, Limits, SubmissionResult, TestResult, Verdict
 from judge.server.models import Change, Job, Judgement, SourceFile, Submission, changing
-from judge.server.problems import add_problem
+from judge.server.problems.editing import add_problem
 
 SECRET = "SECRET7731"  # in everything that tells of a secret test
 RIGHT = "print(sum(map(int, input().split())))\n"

@@ -17,7 +17,7 @@ from judge.reports.translation import CATALOGUE
 from judge.server import text
 from judge.server.access import Viewer
 from judge.server.models import Job, Judgement, Submission, Token, User
-from judge.server.problems import add_problem
+from judge.server.problems.editing import add_problem
 from judge.server.standings import standings
 from judge.server.web import statements
 from judge.server.web.views import problems

@@ -8,7 +8,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile as Upload
 
 from judge.server.models import Contest, Problem, Worker
-from judge.server.problems import add_problem
+from judge.server.problems.editing import add_problem
 from tests.conftest import write_files
 from tests.server.queue.inline import judge_pending
 from tests.server.web.scene import PACKAGE, RIGHT, SECRET

@@ -5,7 +5,7 @@ from http import HTTPStatus
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
-from judge.server import submitting
+from judge.server.judging import submitting
 from judge.server.models import ExtraTest, Hack
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _

@@ -9,9 +9,9 @@ from django.db.models import F
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 
 from judge.reports.pages import standings_page
+from judge.server.judging.rejudging import unresolved_errors
 from judge.server.models import Change, Phase, Rejudge, changing
-from judge.server.queue.health import queue_status
-from judge.server.queue.rejudging import unresolved_errors
+from judge.server.monitoring.health import queue_status
 from judge.server.refusals import Refusal
 from judge.server.standings import standings
 from judge.server.text import gettext as _

@@ -10,7 +10,13 @@ from django.http import HttpResponse
 
 from judge.errors import UsageError
 from judge.server.models import Change, Phase, Problem, changing
-from judge.server.problems import add_problem, bundled_problems, package_of, warnings_about, why_no_hacks
+from judge.server.problems.editing import (
+    add_problem,
+    bundled_problems,
+    package_of,
+    warnings_about,
+    why_no_hacks,
+)
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.organiser_forms import PackageForm, ProblemForm

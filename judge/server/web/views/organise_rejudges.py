@@ -9,17 +9,17 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from msgspec.structs import replace
 
-from judge.contest.model import Row
-from judge.contest.ranking import place, rank
 from judge.errors import UsageError
+from judge.server.judging.rejudging import apply_rejudge, cancel_rejudge, start_rejudge
 from judge.server.models import Contest, Judgement, Rejudge
-from judge.server.queue.rejudging import apply_rejudge, cancel_rejudge, start_rejudge
 from judge.server.refusals import Refusal
 from judge.server.standings import as_ranked, standings
 from judge.server.text import gettext as _
 from judge.server.web.organiser_forms import RejudgeForm
 from judge.server.web.pages import Visit, Who, page, with_status
 from judge.server.web.templating import url
+from judge.standings.model import Row
+from judge.standings.ranking import place, rank
 
 _SHOWN = 200
 

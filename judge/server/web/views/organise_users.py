@@ -9,10 +9,10 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from judge.errors import UsageError
+from judge.server.account_list import MAX_BYTES, Entry
 from judge.server.accounts import Credentials, create_account, credentials_csv, import_accounts, reset_account
 from judge.server.models import User
 from judge.server.refusals import Refusal
-from judge.server.roster import MAX_BYTES, Entry
 from judge.server.text import gettext as _
 from judge.server.web.organiser_forms import AddUserForm, ImportForm, UserForm
 from judge.server.web.pages import Visit, Who, page, with_status

@@ -6,9 +6,9 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 
 from judge.model import Markup, read_content
-from judge.server import submitting
+from judge.server.judging import submitting
 from judge.server.models import Problem, Submission
-from judge.server.problems import package_of
+from judge.server.problems.editing import package_of
 from judge.server.text import gettext as _
 from judge.server.text import language
 from judge.server.web.forms import SubmitForm

@@ -1,0 +1,1 @@
+"""Turns the files that a class handed in into grades."""

@@ -1,0 +1,1 @@
+"""Finds out which student handed in which file, and for which problem."""

@@ -1,0 +1,238 @@
+"""Tells, from its path, whose each file of a class is and which problem it solves."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path, PurePosixPath
+
+from msgspec.structs import replace
+
+from judge.config import Config
+from judge.errors import UsageError
+from judge.model import Frozen, Problem
+from judge.naming import JOINT, natural_order, squeeze, storable, tidy, usual_spellings
+from judge.packages.archive import unpack
+from judge.packages.catalogue import Catalogue
+from judge.packages.paths import MAX_DEPTH, is_archive, is_metadata
+from judge.records.batch import Entry, read_entry
+
+MAX_FILES = 50_000
+MEMORY_FOLDER = ".grading"  # in a folder of results
+LAYOUTS = "STUDENT/PROBLEM.ext or STUDENT_PROBLEM.ext"
+
+
+class Unplaced(Frozen):
+    file: str  # its path in the class's folder
+    reason: str
+    student: str | None = None
+
+
+class Roster(Frozen):
+    students: tuple[str, ...]  # including those with a folder in which nothing could be placed
+    entries: tuple[Entry, ...]
+    unplaced: tuple[Unplaced, ...]
+
+    def problems(self) -> list[Problem]:
+        """Those that anyone handed in."""
+        by_name = {entry.problem.name: entry.problem for entry in self.entries}
+        return [by_name[name] for name in sorted(by_name, key=natural_order)]
+
+
+def place_class(source: Path, catalogue: Catalogue, config: Config, *, out: Path) -> Roster:
+    """Reads a folder or a zip. `out`, the folder of the results, may lie inside it."""
+    if not source.is_dir() and not is_archive(source):
+        cause = "not a folder or a zip file" if source.exists() else "no such file or folder"
+        raise UsageError(f"{source}: {cause}")
+    placer = _Placer(catalogue, config, out.resolve())
+    placer.place_class(source.resolve() if source.is_dir() else _unpack(source))
+    usual = usual_spellings(placer.students)
+    return Roster(
+        students=tuple(sorted(set(usual.values()))),
+        entries=tuple(replace(entry, who=usual[entry.who]) for entry in placer.entries),
+        unplaced=tuple(replace(each, student=usual.get(each.student or "")) for each in placer.unplaced),
+    )
+
+
+def _unpack(archive: Path) -> Path:
+    return unpack(archive, keep_top_folder=True, strict_names=True)
+
+
+def _name(path: Path) -> str:
+    return tidy(storable(path.name))
+
+
+def _stem(path: Path) -> str:
+    return _name(path) if path.is_dir() else PurePosixPath(_name(path)).stem
+
+
+def _without_last_word(path: Path) -> str:
+    return squeeze(" ".join(JOINT.split(_stem(path))[:-1]))
+
+
+class _Placer:
+    """In its methods, `shown` is the path as the teacher knows it, from the top of the class."""
+
+    def __init__(self, catalogue: Catalogue, config: Config, out: Path) -> None:
+        self.students: list[str] = []
+        self.entries: list[Entry] = []
+        self.unplaced: list[Unplaced] = []
+        self._catalogue = catalogue
+        self._config = config
+        self._out = out
+        self._files_left = MAX_FILES
+
+    def place_class(self, folder: Path, depth: int = 0) -> None:
+        top = PurePosixPath()
+        paths = [path for path in self._children(folder, top, None) if not self._set_aside(path)]
+        wrapper = self._wrapper(paths) if depth < MAX_DEPTH else None
+        numbered = self._numbered_students(paths)
+        for path in paths:
+            at = top / _name(path)
+            if path == wrapper:
+                self.place_class(path, depth + 1)
+            elif path not in numbered and (named := self._split(_stem(path))):
+                self.students.append(named[0])
+                self._place_submission(path, at, *named)
+            elif path.is_dir() or is_archive(path):
+                self.students.append(_stem(path))
+                self._place_student(path, at, _stem(path))
+            elif self._catalogue.match(_stem(path)):
+                self._refuse(at, f"it names no student; use {LAYOUTS}")
+            else:
+                _, joint, last_word = _stem(path).rpartition("_")
+                self._refuse(
+                    at, self._catalogue.unknown(last_word) if joint else f"it is not named {LAYOUTS}"
+                )
+
+    def _set_aside(self, path: Path) -> bool:
+        """Whether this is the teacher's own, lying among the students' folders."""
+        if self._catalogue.is_collection(path):
+            return True
+        if any(path.glob(f"{MEMORY_FOLDER}/")):
+            reason = "it holds the results of a grading"
+        elif self._catalogue.is_problem(path) and not self._holds_work(path):
+            reason = "it is a problem, not a student's folder"
+        else:
+            return False
+        self._refuse(PurePosixPath(_name(path)), reason)
+        return True
+
+    def _wrapper(self, paths: list[Path]) -> Path | None:
+        """The one folder that holds the whole class, as in a zip made of a folder."""
+        folders = [path for path in paths if path.is_dir()]
+        files = [path for path in paths if path not in folders]
+        if len(folders) != 1 or any(self._split(_stem(path)) or is_archive(path) for path in files):
+            return None
+        [folder] = folders
+        # `homework_logo` may be a class, and `ann_logo` one student's program.
+        is_program = self._split(_stem(folder)) and sum(map(self._may_be_work, folder.glob("*"))) < 2
+        return None if is_program or self._holds_work(folder) else folder
+
+    def _may_be_work(self, path: Path) -> bool:
+        stems = map(_stem, chain([path], islice(path.rglob("*"), MAX_FILES)))
+        return is_archive(path) or any(self._catalogue.match(stem) or self._split(stem) for stem in stems)
+
+    def _numbered_students(self, paths: list[Path]) -> set[Path]:
+        """Students' folders whose names end in that of a problem, as `team 2` does where there is a `2`.
+
+        Such a folder holds work on another problem, or is named like a folder that does.
+        """
+        work = {path: self._problems_in(path) for path in paths if path.is_dir() or is_archive(path)}
+        series = set()
+        for path, problems in work.items():
+            named = self._split(_stem(path))
+            if problems - {named and named[1]}:
+                series.add(_without_last_word(path))
+        return {path for path, problems in work.items() if problems and _without_last_word(path) in series}
+
+    def _problems_in(self, path: Path) -> set[str]:
+        """Those that the sources at the top of a folder or zip are named for."""
+        try:
+            names = [_name(each) for each in (path if path.is_dir() else unpack(path)).glob("*")]
+        except UsageError:
+            return set()  # placing it gives the reason
+        stems = {PurePosixPath(name).stem for name in names if self._config.is_code(name)}
+        return set(filter(None, map(self._catalogue.match, stems)))
+
+    def _holds_work(self, folder: Path) -> bool:
+        """Whether it is a student's. One who keeps sample inputs there makes it look like a problem too."""
+        stems = [_stem(path) for path in folder.glob("*") if squeeze(_stem(path)) != squeeze(folder.name)]
+        others = {squeeze(named[0]) for named in map(self._split, stems) if named} - {squeeze(folder.name)}
+        if len(others) > 1:
+            return False  # a class, in which someone left their name off a file
+        return any(map(self._catalogue.match, stems))
+
+    def _split(self, stem: str) -> tuple[str, str] | None:
+        """The student and the problem in `STUDENT_PROBLEM`. Either may hold `_`: the longest problem wins."""
+        if self._catalogue.match(stem):
+            return None
+        for joint in JOINT.finditer(stem, 1):
+            if problem := self._catalogue.match(stem[joint.end() :]):
+                return stem[: joint.start()], problem
+        return None
+
+    def _place_student(self, folder: Path, shown: PurePosixPath, student: str) -> None:
+        if not folder.is_dir():
+            try:
+                folder = _unpack(folder)
+            except UsageError as error:
+                return self._refuse(shown, str(error).removeprefix(f"{folder}: "), student)
+        if len(shown.parts) > MAX_DEPTH:
+            return self._refuse(shown, f"folders nest more than {MAX_DEPTH} deep", student)
+        paths = list(self._children(folder, shown, student))
+        if not paths:
+            self._refuse(shown, "this folder holds no submission", student)
+        for path in paths:
+            at = shown / _name(path)
+            named = self._split(_stem(path))
+            if problem := self._catalogue.match(_stem(path)):
+                self._place_submission(path, at, student, problem)
+            elif named and squeeze(named[0]) == squeeze(student):
+                self._place_submission(path, at, student, named[1])
+            elif path.is_dir():
+                self._place_student(path, at, student)
+            elif is_archive(path):
+                self._refuse(
+                    at, "a zip inside a student's folder must be named for a problem; unpack it", student
+                )
+            else:
+                self._refuse(at, self._catalogue.unknown(_stem(path)), student)
+
+    def _place_submission(self, path: Path, shown: PurePosixPath, student: str, name: str) -> None:
+        self._catalogue.load(name)  # a fault of the problem stops the grading
+        try:
+            self.entries.append(read_entry(student, self._catalogue, name, path, str(shown), self._config))
+        except UsageError as error:
+            self._refuse(shown, _without_advice(str(error), path, shown), student)
+
+    def _children(self, folder: Path, shown: PurePosixPath, student: str | None) -> Iterator[Path]:
+        """The plain files and folders. A link is never followed: it could lead to a classmate's work."""
+        try:
+            paths = sorted(folder.iterdir(), key=_name)
+        except OSError as error:
+            return self._refuse(shown, f"cannot be read: {error.strerror}", student)
+        self._files_left -= len(paths)
+        if self._files_left < 0:
+            raise UsageError(
+                f"{folder}: the class has more than {MAX_FILES:,} files; is this the right folder?"
+            )
+        for path in paths:
+            if is_metadata(path.name) or path.name == "__pycache__" or path == self._out:
+                continue
+            if path.is_symlink():
+                self._refuse(shown / _name(path), "it is a link; put a copy of the file here", student)
+            elif path.name.startswith("."):
+                self._refuse(shown / _name(path), "it is hidden", student)
+            elif path.is_dir() or path.is_file():
+                yield path
+            else:
+                self._refuse(shown / _name(path), "it is neither a file nor a folder", student)
+
+    def _refuse(self, shown: PurePosixPath, reason: str, student: str | None = None) -> None:
+        self.unplaced.append(Unplaced(str(shown), storable(reason).removesuffix("."), student))
+
+
+def _without_advice(message: str, path: Path, shown: PurePosixPath) -> str:
+    """The cause alone: the advice that follows it speaks of the options of `judge run`."""
+    cause = message.removeprefix(str(path)).removeprefix(str(shown)).lstrip(": ")
+    return re.sub(r"^(?=is |has )", "it ", re.split(r"[;.] ", cause)[0])

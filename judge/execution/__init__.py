@@ -1,0 +1,1 @@
+"""Runs one built solution on one input, in the sandbox."""

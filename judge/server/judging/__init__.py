@@ -1,0 +1,1 @@
+"""Takes submissions and hacks, and records their verdicts."""

@@ -1,0 +1,1 @@
+"""Says whether the site and its workers are healthy."""

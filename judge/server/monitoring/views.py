@@ -1,0 +1,83 @@
+"""What load balancers and Prometheus ask for. It comes from the database, so any web process will do."""
+
+from collections.abc import Iterator
+from http import HTTPStatus
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from judge.model import Verdict
+from judge.server.models import Judgement, Submission, Token, User
+from judge.server.monitoring.health import queue_status
+from judge.server.outages import OUTAGE
+from judge.server.queue.pools import live_pools
+
+
+@require_safe
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    """Without workers the site still takes submissions, so that is no reason to turn visitors away."""
+    try:
+        status = "ok" if live_pools() else "no-workers"
+    except OUTAGE:
+        return JsonResponse({"status": "no-database"}, status=HTTPStatus.SERVICE_UNAVAILABLE)
+    return JsonResponse({"status": status})
+
+
+@require_safe
+@never_cache
+def metrics(request: HttpRequest) -> HttpResponse:
+    """For organisers only, as the counts of verdicts would show through a freeze."""
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    user = Token.owner(token.strip()) if scheme.lower() == "bearer" else request.user
+    if isinstance(user, User) and user.is_organiser:
+        return HttpResponse(generate_latest(_SiteCollector()), content_type=CONTENT_TYPE_LATEST)
+    return HttpResponse(
+        "The metrics need an organiser's token: send Authorization: Bearer TOKEN.\n",
+        status=HTTPStatus.FORBIDDEN if isinstance(user, User) else HTTPStatus.UNAUTHORIZED,
+        headers={"Content-Type": "text/plain", "WWW-Authenticate": "Bearer"},
+    )
+
+
+class _SiteCollector(Collector):
+    def collect(self) -> Iterator[Metric]:
+        status = queue_status(listed_jobs=0)
+        alive = [worker for worker in status.workers if worker.is_alive]
+        for name, meaning, value in (
+            ("jobs_waiting", "Jobs that wait for a worker.", status.waiting),
+            ("jobs_blocked", "Waiting jobs that no live worker can take.", status.blocked),
+            ("jobs_running", "Jobs being judged.", status.running),
+            ("oldest_wait_seconds", "The longest wait of a job, rejudges apart.", status.oldest_wait_s),
+            ("workers", "Live workers.", len(alive)),
+            ("slots", "Jobs that the live workers can do at once.", sum(each.slots for each in alive)),
+            ("speed_ratio", "The slowest worker's calibration time over the fastest's.", status.speed_ratio),
+        ):
+            yield GaugeMetricFamily(f"judge_{name}", meaning, value)
+
+        labels = ["worker"]
+        up = GaugeMetricFamily("judge_worker_up", "Whether the worker is alive.", labels=labels)
+        speed = GaugeMetricFamily("judge_worker_calibration_seconds", "Its calibration time.", labels=labels)
+        jobs = CounterMetricFamily("judge_worker_jobs", "Jobs that it has done.", labels=labels)
+        busy = CounterMetricFamily(
+            "judge_worker_busy_seconds", "Time on jobs, over its slots.", labels=labels
+        )
+        for worker in status.workers:
+            up.add_metric([worker.name], worker.is_alive)
+            speed.add_metric([worker.name], worker.calibration_s or 0)
+            jobs.add_metric([worker.name], worker.judged)
+            busy.add_metric([worker.name], worker.busy_s)
+        yield from (up, speed, jobs, busy)
+
+        current = Judgement.objects.filter(
+            current=True, submission__contest__active=True, submission__kind=Submission.Kind.SOLUTION
+        )
+        counts = dict(current.values_list("verdict").annotate(Count("pk")))
+        verdicts = GaugeMetricFamily("judge_submissions", "The contest's submissions.", labels=["verdict"])
+        for verdict in (*Verdict, ""):
+            verdicts.add_metric([verdict or "pending"], counts.get(verdict, 0))
+        yield verdicts

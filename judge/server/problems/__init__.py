@@ -1,0 +1,1 @@
+"""The site's problems: their stored packages, and the versions that tests are judged on."""

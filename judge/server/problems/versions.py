@@ -1,0 +1,117 @@
+"""A version of a problem is its package, with the tests that hacks have added."""
+
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from judge.config import Config
+from judge.errors import PackageError, UsageError
+from judge.grading import Judge
+from judge.languages import MissingToolchain
+from judge.model import Aggregation, Group, Problem, TestCase
+from judge.server.models import Change, ExtraTest, ProblemVersion, changing
+from judge.server.problems.packages import load_package, tool_languages
+
+_BY_TEST = (Aggregation.SUM, Aggregation.MAX)
+
+
+def package_in(version: ProblemVersion, name: str) -> Problem:
+    """Without the tests from hacks, and with the time limit that was derived for it, if one was."""
+    package = load_package(version.package_id, name)
+    if package.time_rule is None or version.time_limit_pending:
+        return package
+    return replace(package, time_rule=None, limits=replace(package.limits, time_s=version.time_limit_s))
+
+
+def load_version(judge: Judge, version: ProblemVersion, without: Collection[int] = ()) -> Problem:
+    """Settles whatever is still open about the version. Raises JudgeError.
+
+    `without` holds the keys of extra tests to leave out.
+    """
+    keys = list(version.extra_tests().values_list("pk", flat=True))
+    if version.time_limit_pending or version.refused_tests is None:
+        _settle(judge, version, keys)
+    problem, left_out = package_in(version, version.problem.name), {*without, *(version.refused_tests or ())}
+    inputs = {number: _input(key) for number, key in enumerate(keys, 1) if key not in left_out}
+    return with_tests(problem, inputs) if inputs else problem
+
+
+def languages_of(version: ProblemVersion, config: Config, *, own_input: bool) -> list[str]:
+    """Those of the programs that judging runs. A new input takes the validators and the main solution."""
+    package = package_in(version, version.problem.name)
+    has_new_input = own_input or version.test_count > len(package.tests())
+    return tool_languages(with_tests(package, {0: b""}) if has_new_input else package, config)
+
+
+def _settle(judge: Judge, version: ProblemVersion, keys: list[int]) -> None:
+    """The first worker to finish decides for all, so that a verdict does not depend on who gives it."""
+    package = package_in(version, version.problem.name)
+    time_s = judge.limits(package, language="").time_s
+    refused = [key for key in keys if not _takes(judge, package, _input(key))]
+    row = ProblemVersion.objects.filter(pk=version.pk)
+    with changing(version.problem.contest_id) as changes:
+        row.filter(time_limit_pending=True).update(time_limit_pending=False, time_limit_s=time_s)
+        test_count = len(package.tests()) + len(keys) - len(refused)
+        row.filter(refused_tests__isnull=True).update(refused_tests=refused, test_count=test_count)
+        changes.add(Change.PROBLEM, version.problem_id)
+    version.refresh_from_db(fields=["time_limit_pending", "time_limit_s", "refused_tests", "test_count"])
+
+
+def _takes(judge: Judge, package: Problem, input: bytes) -> bool:
+    """A hack may have slipped past the validator of an earlier package."""
+    try:
+        judge.check_own_input(package, input, None)
+    except (PackageError, MissingToolchain):
+        raise
+    except UsageError:
+        return False
+    return bool(package.validators)
+
+
+@lru_cache(maxsize=256)
+def _input(test_id: int) -> bytes:
+    return bytes(ExtraTest.objects.get(pk=test_id).input)
+
+
+def hacks_cost_points(problem: Problem) -> bool:
+    """False where each test earns its own points, so that failing one more would lose none."""
+    home, _ = _home_of_hacks(problem)
+    around = [
+        each
+        for each in (problem.root, *problem.root.groups())
+        if any(inner is home for inner in each.groups())
+    ]
+    is_all_or_nothing = problem.root.max_score == 0 or any(
+        each.aggregation is Aggregation.ALL for each in around
+    )
+    return is_all_or_nothing or home.aggregation not in _BY_TEST
+
+
+def _home_of_hacks(problem: Problem) -> tuple[Group, TestCase]:
+    places = [
+        (group, child)
+        for group in (problem.root, *problem.root.groups())
+        for child in group.children
+        if isinstance(child, TestCase)
+    ]
+    return max(
+        reversed(places), key=lambda place: (place[0].counts, not place[1].sample, not place[1].constraints)
+    )
+
+
+def with_tests(problem: Problem, inputs: Mapping[int, bytes]) -> Problem:
+    """They join the last group that has the problem's full constraints. The full score stays as it was."""
+    home, model = _home_of_hacks(problem)
+    blank = model.sibling("", b"")
+    if home.aggregation not in _BY_TEST:
+        blank = replace(
+            blank, points=model.points, reject_points=model.reject_points, score_rule=model.score_rule
+        )
+    tests = [replace(blank, name=f"hack-{number}", input=input) for number, input in inputs.items()]
+
+    def extended(group: Group) -> Group:
+        children = [extended(child) if isinstance(child, Group) else child for child in group.children]
+        return replace(group, children=(*children, *(tests if group is home else ())))
+
+    return replace(problem, root=extended(problem.root))

@@ -1,0 +1,157 @@
+"""Does one job, from its claim to its recorded result."""
+
+import logging
+import time
+from fractions import Fraction
+from functools import partial
+from uuid import UUID
+
+from django.db.models import F
+from msgspec.structs import replace
+
+from judge.errors import JudgeError, PackageError, UsageError, describe_error
+from judge.grading import Judge, Options
+from judge.grading.slots import Slots
+from judge.languages import MissingToolchain
+from judge.model import Limits, Problem, Program, SubmissionResult, Verdict
+from judge.server.access import Viewer
+from judge.server.judging.claims import Claim, Superseded, claim, find_job, finishing, release
+from judge.server.judging.hacks import HackResult, record_hack, try_hack
+from judge.server.judging.rejudging import follow_judgement
+from judge.server.models import Hack, Judgement, Submission, Worker
+from judge.server.outages import persistently
+from judge.server.problems.versions import languages_of, load_version
+from judge.server.queue.jobs import needs_of
+from judge.server.worker.disturbances import Disturbances
+from judge.server.worker.progress import ProgressWriter
+
+MAX_ATTEMPTS = 3
+
+log = logging.getLogger(__name__)
+
+
+class JobRunner:
+    """Safe to share between threads."""
+
+    def __init__(self, judge: Judge, worker: Worker) -> None:
+        self.progress = ProgressWriter()
+        self.disturbances = Disturbances()
+        self._is_stopping = False
+        self._judge = judge
+        self._worker = worker
+        self._places = Slots(worker.slots)
+
+    def stop(self) -> None:
+        """Starts no more jobs."""
+        self._is_stopping = True
+        self.disturbances.note()  # a machine that shuts down sends its signal to the submissions too
+
+    def run(self, ticket: UUID) -> None:
+        """Does nothing if the ticket is void."""
+        job = persistently(lambda: find_job(ticket))
+        if job is None:
+            return
+        # A last attempt has the worker to itself, so that no job is blamed for the crash that another causes.
+        with self._places.take(alone=job.work.attempt + 1 == MAX_ATTEMPTS):
+            if self._is_stopping:  # a sweep gives the job a new ticket
+                return
+            started_s = time.monotonic()
+            try:
+                self._do(persistently(lambda: claim(job, self._worker)))
+            except Superseded:
+                return
+            done = {"judged": F("judged") + 1, "busy_s": F("busy_s") + (time.monotonic() - started_s)}
+        persistently(lambda: Worker.objects.filter(pk=self._worker.pk).update(**done))
+
+    def _do(self, held: Claim) -> None:
+        try:
+            if held.work.attempt > MAX_ATTEMPTS:
+                raise JudgeError(f"judging was given up, as {MAX_ATTEMPTS} attempts at it came to no end")
+            self._require_languages(held)
+            problem = persistently(lambda: load_version(self._judge, held.version, held.late_tests))
+            program = persistently(held.submission.program)
+            if isinstance(held.work, Hack):
+                attempt = partial(try_hack, self._judge, problem, program, bytes(held.work.input))
+                outcome = self.disturbances.avoiding(
+                    attempt, lambda each: each.state is not Hack.State.FAILED
+                )
+                persistently(lambda: record_hack(held, outcome))
+            else:
+                judging = partial(self._judged, held, problem, program)
+                self._end(held, self.disturbances.avoiding(judging, _has_failure))
+        except Superseded:
+            raise
+        except (JudgeError, OSError) as error:
+            self._fail(held, describe_error(error))
+        except Exception as error:  # the job must end all the same
+            log.exception("Judging submission %s failed", held.submission.pk)
+            self._fail(held, f"the judge failed: {error!r}")
+
+    def _require_languages(self, held: Claim) -> None:
+        """A job names those of its package as it was. A hack, a trial or an upload may call for more."""
+        own_input = isinstance(held.work, Hack) or held.submission.kind == Submission.Kind.TRIAL
+        tools = persistently(lambda: languages_of(held.version, self._judge.config, own_input=own_input))
+        if not set(tools) <= set(self._worker.languages):
+            persistently(lambda: release(held.work, needs=needs_of(held.submission.language, tools)))
+            raise Superseded
+
+    def _judged(self, held: Claim, problem: Problem, program: Program) -> SubmissionResult:
+        options = Options(pictures=True)
+        if held.submission.kind == Submission.Kind.TRIAL:
+            options = persistently(lambda: _trial_options(held.submission))
+        try:
+            return self._judge.run(problem, program, options, self.progress.listener(held))
+        except UsageError as error:
+            if options.input is None or isinstance(error, PackageError | MissingToolchain):
+                raise
+            # An invalid input is the user's to mend, like a source that does not compile.
+            return replace(self._no_result(held, str(error)), verdict=Verdict.CE)
+        finally:
+            self.progress.forget(held)
+
+    def _fail(self, held: Claim, message: str) -> None:
+        if isinstance(held.work, Hack):
+            persistently(lambda: record_hack(held, HackResult(Hack.State.ERROR, message, Verdict.JE)))
+        else:
+            self._end(held, self._no_result(held, message))
+
+    def _no_result(self, held: Claim, message: str) -> SubmissionResult:
+        version = held.version
+        return SubmissionResult(
+            version.problem.name,
+            held.submission.language,
+            self._worker.sandbox,
+            Verdict.JE,
+            Fraction(0),
+            version.max_score,
+            Limits(version.time_limit_s, version.memory_limit_mib, version.output_limit_mib),
+            message=message,
+        )
+
+    def _end(self, held: Claim, result: SubmissionResult) -> None:
+        is_trial = held.submission.kind == Submission.Kind.TRIAL
+        if result.verdict is Verdict.JE and not is_trial:
+            cause = result.failure.message if result.failure else result.message
+            log.warning("Judge error on submission %s: %r", held.submission.pk, cause)
+            if held.work.attempt == 1:  # the fault may be this machine's, or may pass
+                persistently(lambda: release(held.work))
+                raise Superseded
+        persistently(lambda: _record(held, result))
+
+
+def _trial_options(trial: Submission) -> Options:
+    """An excerpt that is centred on the first difference would tell that there is one, and where."""
+    is_checked = Viewer(trial.contest, trial.user).trials_are_checked
+    return Options(
+        pictures=True, input=bytes(trial.input or b""), show_accepted=True, locate_difference=is_checked
+    )
+
+
+def _has_failure(result: SubmissionResult) -> bool:
+    return result.verdict is not Verdict.AC or any(test.verdict is not Verdict.AC for test in result.tests)
+
+
+def _record(held: Claim, result: SubmissionResult) -> None:
+    assert isinstance(held.work, Judgement)
+    with finishing(held, **Judgement.result_fields(result)) as changes:
+        follow_judgement(changes, held.work)

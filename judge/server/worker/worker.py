@@ -1,0 +1,195 @@
+"""A worker: takes jobs from its pool's queue, shows that it is alive, and sweeps up after those that die."""
+
+import logging
+import secrets
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from dbos import DBOS
+from dbos import error as dbos_errors
+from django.db import connection
+from django.db.models import Q
+from django.db.models.functions import Now
+from sqlalchemy.exc import DBAPIError
+
+from judge import __version__, cache
+from judge.errors import JudgeError
+from judge.grading import Judge
+from judge.model import MIB
+from judge.server.models import Job, Problem, Worker
+from judge.server.outages import OUTAGE, first_line, limit_idle_transactions
+from judge.server.problems.versions import load_version
+from judge.server.queue import engine, sweeping
+from judge.server.queue.pools import LOST_AFTER_S, live_workers, pool_name
+from judge.server.worker.calibration import calibrate, find_languages
+from judge.server.worker.disturbances import TICK_S
+from judge.server.worker.progress import WRITE_EVERY_S
+from judge.server.worker.runner import JobRunner
+
+_POLL_S = 0.1
+_WAKE_AFTER_S = (0.004, 0.015, 0.04)  # DBOS frees a slot a moment after its job returns
+_BEAT_S = min(2.0, LOST_AFTER_S / 6)
+_SWEEP_S = min(1.0, _BEAT_S)
+_ADOPT_AND_PURGE_S = 5
+_PREPARE_S = 10
+_CALIBRATE_AND_TRIM_S = 600
+_DRAIN_S = 24 * 3600
+
+log = logging.getLogger(__name__)
+
+
+class Service:
+    """One to a process, as DBOS is."""
+
+    def __init__(self, judge: Judge, name: str | None = None) -> None:
+        host = socket.gethostname()
+        self._judge = judge
+        self.row = Worker(
+            name=f"{(name or host)[:80]}-{secrets.token_hex(3)}",
+            host=host,
+            version=__version__,
+            sandbox=judge.level.value,
+            slots=judge.slots.count,
+            languages=find_languages(judge),
+            calibration_s=calibrate(judge),
+        )
+        self._pool = pool_name(self.row)
+        self._runner = JobRunner(judge, self.row)
+        self._prepared: set[int] = set()
+        self._most_ahead = (self.row.slots + 1) // 2
+        self._ahead: int | None = None
+        self._ended = threading.Event()
+        self._last_beat_s = time.monotonic()
+        self._trust_heartbeats_from_s = 0.0
+
+    def start(self) -> None:
+        limit_idle_transactions(engine.IDLE_TRANSACTION_S)
+        connection.close()
+        engine.migrate_queue()
+        DBOS(config=engine.worker_config(self.row.name, self.row.slots + self._most_ahead))
+
+        @DBOS.workflow(name=engine.WORKFLOW)
+        def run_job(ticket: str) -> None:
+            self._runner.run(UUID(ticket))
+            threading.Thread(target=self._look_for_more, daemon=True).start()
+
+        self._take_ahead(0)
+        DBOS.listen_queues([self._pool])
+        self.row.heartbeat = Now()
+        self.row.save()
+        self._last_beat_s = time.monotonic()
+        self._repeat(self._beat, _BEAT_S)
+        self._repeat(self._runner.disturbances.tick, TICK_S)
+        DBOS.launch()
+        self._repeat(self._runner.progress.write, WRITE_EVERY_S)
+        self._repeat(self._sweep, _SWEEP_S)
+        self._repeat(self._tidy, _ADOPT_AND_PURGE_S)
+        self._repeat(self._prepare, _PREPARE_S)
+        self._repeat(self._maintain, _CALIBRATE_AND_TRIM_S, at_once=False)
+        connection.close()
+
+    def drain(self) -> None:
+        """Takes no more jobs, and waits for those at hand."""
+        self._runner.stop()
+        self._note(stopping=True)
+        DBOS.destroy(workflow_completion_timeout_sec=_DRAIN_S)
+
+    def leave(self) -> None:
+        """Others take over at once whatever is unfinished."""
+        self._ended.set()
+        self._note(stopped=Now())
+
+    def _note(self, **fields: Any) -> None:
+        with suppress(*OUTAGE):  # its silence will say the same, only later
+            self._update(**fields)
+        connection.close()
+
+    def _update(self, **fields: Any) -> None:
+        Worker.objects.filter(pk=self.row.pk).update(**fields)
+
+    def _take_ahead(self, count: int) -> None:
+        """Sets, for the whole pool, how many tickets a worker holds beyond those that it is working on."""
+        if count != self._ahead:
+            engine.client().register_queue(
+                self._pool, worker_concurrency=self.row.slots + count, polling_interval_sec=_POLL_S
+            )
+            self._ahead = count
+
+    def _look_for_more(self) -> None:
+        with suppress(dbos_errors.DBOSException):  # it is shutting down
+            for delay_s in _WAKE_AFTER_S:
+                time.sleep(delay_s)
+                DBOS.wake_queue(self._pool)
+
+    def _beat(self) -> None:
+        self._update(heartbeat=Now())
+        now_s = time.monotonic()
+        if now_s - self._last_beat_s > 3 * _BEAT_S:
+            # The database may have been away, and then every worker looks dead until it is back too.
+            self._trust_heartbeats_from_s = now_s + 3 * _BEAT_S
+        self._last_beat_s = now_s
+
+    def _is_sweeper(self) -> bool:
+        """The oldest live worker does the sweeping, so that its cost does not grow with their number."""
+        oldest = live_workers().filter(stopping=False).order_by("pk").values_list("pk", flat=True).first()
+        return bool(oldest == self.row.pk)
+
+    def _sweep(self) -> None:
+        has_jobs = Job.objects.exists()
+        # Without a backlog, a job taken ahead might wait here while another worker is idle.
+        self._take_ahead(self._most_ahead if has_jobs and sweeping.has_backlog(self._pool) else 0)
+        if not has_jobs:
+            return
+        sweeping.relieve_busy_pools(self.row)
+        if not self._is_sweeper():
+            return
+        if self._trust_heartbeats_from_s < time.monotonic() < self._last_beat_s + 3 * _BEAT_S:
+            sweeping.take_back_from_lost_workers()
+            sweeping.replace_void_tickets()
+        sweeping.dispatch_stranded_jobs()
+
+    def _tidy(self) -> None:
+        if self._is_sweeper():
+            sweeping.adopt_work_without_jobs()
+            engine.purge()
+
+    def _prepare(self) -> None:
+        """Derives time limits, and makes a coming contest's tests, so that no contestant waits for that."""
+        is_due = Q(contest__start__gt=Now()) | Q(version__time_limit_pending=True)
+        coming = Problem.objects.filter(is_due, contest__active=True)
+        for problem in coming.exclude(version__in=self._prepared):
+            try:
+                self._judge.generate(load_version(self._judge, problem.latest))
+            except JudgeError as error:
+                if not self._ended.is_set():
+                    log.warning("%s cannot be prepared: %s", problem.name, error)
+            self._prepared.add(problem.latest.pk)
+        connection.close()
+
+    def _maintain(self) -> None:
+        if not Job.objects.exists():
+            self._update(calibration_s=calibrate(self._judge))
+        cache.trim(self._judge.config.cache_limit_mib * MIB)
+        connection.close()
+
+    def _repeat(self, duty: Callable[[], None], every_s: float, *, at_once: bool = True) -> None:
+        def loop() -> None:
+            delay_s, is_failing = 0 if at_once else every_s, False
+            while not self._ended.wait(delay_s):
+                delay_s = every_s
+                try:
+                    duty()
+                    is_failing = False
+                except Exception as error:  # no duty may end while the worker lives
+                    if not is_failing:
+                        is_outage = isinstance(error, (*OUTAGE, DBAPIError))
+                        log.warning("Will try again: %s", first_line(error), exc_info=not is_outage)
+                    is_failing = True
+                    connection.close()
+
+        threading.Thread(target=loop, name=duty.__name__, daemon=True).start()

@@ -1,0 +1,1 @@
+"""Ranks the teams of a contest, as a pure function of their submissions."""

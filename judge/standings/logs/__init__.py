@@ -1,0 +1,1 @@
+"""Reads the submissions of a contest from a table or from a CLICS event feed."""

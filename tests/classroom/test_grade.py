@@ -1,0 +1,184 @@
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from click.testing import CliRunner
+
+from judge.classroom.gradebook import grades_csv
+from judge.cli import main
+from judge.sandbox import Level
+from judge.standings.model import Contest, Team
+from judge.standings.ranking import rank
+from tests.classroom.sums import CRASHING_CHECKER, LARGE_ONLY, RIGHT, SECRET, SMALL_ONLY, write_problems
+from tests.conftest import write_files
+
+GRADE = ("grade", "class", "--out", "out")
+
+
+@pytest.fixture
+def hand_in(tmp_path):
+    write_problems(tmp_path)
+    return lambda files: write_files(tmp_path / "class", files)
+
+
+def sheet(tmp_path):
+    with (tmp_path / "out/grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def scores(standings):
+    return {row["name"]: row["score"] for row in standings["rows"]}
+
+
+def test_a_class_from_files_to_grades(cli, hand_in, tmp_path):
+    hostile = "<i>a'b&c\x1b[2J"
+    copied = RIGHT + "for number in range(a, a):\n    print(number * number + 1)\n"
+    hand_in(
+        {
+            "김 철수/Two_Sum.py": copied + "# kims_own_words\n",
+            "=1+1_two-sum.py": copied.replace("number", "n"),
+            f"{hostile}/two-sum.py": SMALL_ONLY + "import sys; print(a, file=sys.stderr)",
+            f"{hostile}/second try/two-sum.py": "print(",
+            f"{hostile}/summ.py": RIGHT,
+        }
+    )
+    done = cli(*GRADE, "--hand-back", "--similarity")
+    out = tmp_path / "out"
+    assert done.returncode == 0
+    assert "\x1b" not in done.stdout + done.stderr
+    assert "Did you mean 'sum'" in done.stdout and "100%  two-sum  =1+1  김 철수" in done.stdout
+    assert "has 2 submissions for two-sum" in done.stderr
+    assert scores(json.loads((out / "standings.json").read_bytes())) == {
+        "=1+1": 100,
+        "김 철수": 100,
+        hostile: 30,
+    }
+    assert (out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,two-sum,total,rank,notes\r\n")
+    assert sheet(tmp_path)[1:] == [
+        ["'=1+1", "100", "100", "1", ""],
+        ["김 철수", "100", "100", "1", ""],
+        [hostile, "30", "30", "3", f"not placed: {hostile}/summ.py"],
+    ]
+    assert "김 철수" in (out / "index.html").read_text() and (out / "similarity.html").is_file()
+    assert any(SECRET in page.read_text() for page in out.glob("submission/*.html"))
+    pages = {page.stem: page.read_text() for page in out.glob("hand-back/*.html")}
+    assert len(pages) == 3
+    assert not any(SECRET in page for page in pages.values())
+    assert [name for name, page in pages.items() if "kims_own_words" in page or "김 철수" in page] == [
+        "김 철수"
+    ]
+
+
+def test_grading_again_judges_what_changed_and_says_why(cli, hand_in, tmp_path):
+    folder = hand_in(
+        {"ann_two-sum.py": SMALL_ONLY, "bob_sum.py": RIGHT, "cho_sum.py": RIGHT, "eve_two-sum.py": RIGHT}
+    )
+    first = cli(*GRADE, "--json", "--hand-back").json
+    assert (first["judged"], first["reused"], first["changes"]) == (4, 0, [])
+
+    (folder / "cho_sum.py").rename(folder / "dee_sum.py")
+    hand_in({"ann_two-sum.py": LARGE_ONLY})
+    write_files(tmp_path, {"problems/sum/1.ans": "4\n"})
+    second = cli(*GRADE, "--json").json
+    assert (second["judged"], second["reused"]) == (3, 1)
+    assert [tuple(change.values()) for change in second["changes"]] == [
+        ("ann", "two-sum", 30, 70, "the submission changed (WA)"),
+        ("bob", "sum", 100, 0, "the problem, its limits or the toolchain changed (AC → WA)"),
+        ("cho", "sum", 100, None, "the submission is gone"),
+        ("dee", "sum", None, 0, "a new submission (WA)"),
+    ]
+    assert sorted(page.stem for page in tmp_path.glob("out/hand-back/*.html")) == ["ann", "bob", "dee", "eve"]
+    assert len(list(tmp_path.glob("out/.grading/records/*"))) == 4
+    assert "Judged 0; 4 had not changed.\nNo score changed." in cli(*GRADE).stdout
+
+
+def test_again_trusts_no_earlier_result(cli, hand_in):
+    hand_in({"ann_sum.py": RIGHT})
+    assert [cli(*GRADE, "--json", "--again").json["judged"] for _ in range(2)] == [1, 1]
+
+
+def test_a_judge_error_is_neither_a_zero_nor_kept(cli, hand_in, tmp_path):
+    hand_in({"ann/sum.py": RIGHT, "ann/two-sum.py": RIGHT})
+    checker = write_files(tmp_path / "problems/two-sum", {"checker.py": CRASHING_CHECKER}) / "checker.py"
+    done = cli(*GRADE)
+    assert done.returncode == 3
+    assert "Judge error on two-sum, for ann" in done.stdout and "the checker is broken" in done.stdout
+    assert sheet(tmp_path)[1] == ["ann", "100", "", "", "", "not graded (judge error): two-sum"]
+    assert cli(*GRADE, "--json").json["judged"] == 1
+    checker.unlink()
+    done = cli(*GRADE)
+    assert (done.returncode, sheet(tmp_path)[1][:4]) == (0, ["ann", "100", "100", "200"])
+    assert "none → 100" in done.stdout
+
+
+def test_a_missing_compiler_stops_nobody_else(cli, hand_in, tmp_path):
+    hand_in({"ann_sum.py": RIGHT, "bob_sum.c": "int main() {}"})
+    config = (
+        write_files(tmp_path, {"no-c.yaml": "languages: {c: {executable: no-such-compiler}}"}) / "no-c.yaml"
+    )
+    done = cli(*GRADE, "--json", env={"JUDGE_CONFIG": str(config)})
+    [error] = done.json["errors"]
+    assert (done.returncode, error["student"], scores(done.json)["ann"]) == (3, "bob", 100)
+    assert "no-such-compiler" in error["message"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_grading_resumes(cli, hand_in, tmp_path, home, stop):
+    hand_in({"ann_sum.py": RIGHT, "bob_sum.py": "import time; time.sleep(60)"})
+    write_files(tmp_path, {"config.yaml": "limits: {time_s: 60}"})
+    environment = {**os.environ, "JUDGE_HOME": str(home)}
+    command = [sys.executable, "-m", "judge", *GRADE, "--jobs", "2"]
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True
+    ) as grading:
+        while grading.poll() is None and not any(tmp_path.glob("out/.grading/records/*.json")):
+            time.sleep(0.02)
+        grading.send_signal(stop)
+        assert "Traceback" not in grading.communicate(timeout=30)[1]
+    assert not (tmp_path / "out/grades.csv").exists()
+    hand_in({"bob_sum.py": RIGHT})
+    resumed = cli(*GRADE, "--json").json
+    assert (resumed["judged"], resumed["reused"], scores(resumed)) == (1, 1, {"ann": 100, "bob": 100})
+
+
+def test_a_machine_without_isolation_grades_only_when_told_to(hand_in, tmp_path, monkeypatch):
+    hand_in({"ann_sum.py": RIGHT})
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("judge.sandbox.sandbox._strongest_level", lambda: Level.NONE)
+    refused = CliRunner().invoke(main, GRADE)
+    assert refused.exit_code == 3 and "--sandbox none" in refused.stderr
+    assert not (tmp_path / "out").exists()
+    assert CliRunner().invoke(main, [*GRADE, "--sandbox", "none"]).exit_code == 0
+    assert sheet(tmp_path)[1][:2] == ["ann", "100"]
+
+
+def test_nothing_to_judge_is_an_error_that_lists_the_files(cli, hand_in, tmp_path):
+    hand_in({"ann/hello.py": RIGHT, "bob/hello.py": RIGHT})
+    done = cli(*GRADE)
+    assert done.returncode == 2
+    assert "bob/hello.py: no problem is named 'hello'" in done.stderr and "--problems" in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_teachers_own_sheet_is_not_overwritten(cli, hand_in, tmp_path):
+    hand_in({"ann_sum.py": RIGHT})
+    write_files(tmp_path, {"out/grades.csv": "mine"})
+    assert (cli(*GRADE).returncode, sheet(tmp_path)) == (2, [["mine"]])
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        *((name, f"'{name}") for name in ("=A1", "+1", "-1", "@a", "007", "3-1", "1e5", "202612345678")),
+        *((name, name) for name in ("20261234", 'a,"b"', "ann-lee")),
+        ("a;=1", "a;'=1"),
+    ],
+)
+def test_a_spreadsheet_keeps_names_as_text(name, cell):
+    content = grades_csv(rank(Contest("c", (), (Team(name, name),)), []), ())
+    assert list(csv.reader(content.decode().splitlines()))[1][0] == cell
