@@ -161,11 +161,10 @@ def _check_solutions(judge: Judge, problem: Problem, options: Options, breaks: P
     main = problem.main_solution
     for program in filter(None, (main, breaks)):
         result = judge.run(problem, program, options)
-        message = result.failure.message if result.failure else result.message
         if result.verdict is Verdict.JE:
-            raise ToolError(message)
+            raise ToolError(result.cause)
         if program is main and result.verdict is not Verdict.AC:
-            raise RefusedTest(f"the main solution {program.name} gets {result.verdict} on it: {message}")
+            raise RefusedTest(f"the main solution {program.name} gets {result.verdict} on it: {result.cause}")
         if program is breaks and result.verdict in (Verdict.AC, Verdict.CE):
             raise RefusedTest(f"the input does not break {program.name}, which gets {result.verdict}")
 

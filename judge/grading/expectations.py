@@ -8,8 +8,7 @@ def unmet_expectations(solution: Solution, result: SubmissionResult) -> list[str
     """One sentence for each miss. Only a run of all the tests can show every miss."""
     if result.verdict in (Verdict.CE, Verdict.JE):
         expected = any(result.verdict in rule.required | rule.overall for rule in solution.expectations)
-        cause = result.failure.message if result.failure else result.message
-        return [] if expected else [f"got {result.verdict}: {cause}"]
+        return [] if expected else [f"got {result.verdict}: {result.cause}"]
     return [miss for rule in solution.expectations for miss in _misses(rule, result)]
 
 

@@ -36,6 +36,7 @@ from judge.model import (
     TestCase,
     TestResult,
     Verdict,
+    judge_error_result,
 )
 from judge.sandbox import Level, Sandbox
 from judge.testdata import TestStore, clean_text
@@ -74,14 +75,8 @@ class Judge:
         admitted = admit(problem, program, self.config)
         assert admitted.language is not None
         judged = apply_options(problem, options)
-        blank = SubmissionResult(
-            problem.name,
-            admitted.language,
-            self.level.value,
-            Verdict.JE,
-            Fraction(0),
-            judged.root.max_score,
-            problem.limits,
+        blank = judge_error_result(
+            problem.name, admitted.language, self.level.value, judged.root.max_score, problem.limits
         )
         try:
             blank = replace(blank, limits=self.limits(problem, admitted.language, options, listen))

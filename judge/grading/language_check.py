@@ -63,7 +63,7 @@ def examine_language(judge: Judge, identifier: str) -> LanguageHealth:
     except (JudgeError, OSError) as error:
         return replace(health, reason=describe_error(error))
     if result.verdict is not Verdict.AC:
-        said = result.failure.message if result.failure else result.compile_output or result.message
+        said = result.compile_output if result.verdict is Verdict.CE else result.cause
         return replace(health, reason=f"its example got {result.verdict.value}: {said}")
     return replace(
         health, status=Status.WORKS, time_s=result.time_s, memory_mib=result.memory_mib, advice=None

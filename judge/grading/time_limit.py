@@ -49,5 +49,5 @@ def running_times_s(run: PatientRun, problem: Problem, solution: Program) -> lis
     except UsageError:
         return []
     if result.verdict is Verdict.JE:
-        raise ToolError(result.failure.message if result.failure else result.message)
+        raise ToolError(result.cause)
     return [test.time_s for test in result.tests if test.verdict is not Verdict.TLE]

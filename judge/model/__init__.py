@@ -14,7 +14,15 @@ from judge.model.program import (
     Tool,
     read_content,
 )
-from judge.model.results import Evidence, Excerpt, GroupResult, SubmissionResult, TestResult, round_score
+from judge.model.results import (
+    Evidence,
+    Excerpt,
+    GroupResult,
+    SubmissionResult,
+    TestResult,
+    judge_error_result,
+    round_score,
+)
 from judge.model.run import RunResult, Stop
 from judge.model.tests import Aggregation, Constraints, Generated, Group, ScoreRule, TestCase, VerdictRule
 from judge.model.verdict import Verdict
@@ -24,5 +32,5 @@ __all__ = [
     "Excerpt", "Expectation", "Frozen", "Generated", "Group", "GroupResult", "Limits", "Markup", "Problem",
     "Program", "RunResult", "Sample", "ScoreRule", "Solution", "StandardChecker", "Statement", "Stop",
     "SubmissionResult", "TestCase", "TestResult", "TimeRule", "Tool", "Verdict", "VerdictRule",
-    "read_content", "round_score",
+    "judge_error_result", "read_content", "round_score",
 ]  # fmt: skip

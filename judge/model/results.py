@@ -89,6 +89,12 @@ class SubmissionResult(Frozen):
             return None
         return next((test for test in self.tests if test.verdict is self.verdict), None)
 
+    @property
+    def cause(self) -> str:
+        """Why the submission was not accepted: the failed test's message, or else its own."""
+        failure = self.failure
+        return failure.message if failure else self.message
+
     def to_json(self) -> dict[str, Any]:
         """What `judge run --json` prints."""
         return {
@@ -102,7 +108,7 @@ class SubmissionResult(Frozen):
             "time_limit_s": self.limits.time_s,
             "memory_limit_mib": self.limits.memory_mib,
             "compile_output": self.compile_output,
-            "message": self.failure.message if self.failure else self.message,
+            "message": self.cause,
             "groups": [
                 {"name": group.name, **_outcome_json(group), "skipped": group.blocked_by is not None}
                 for group in self.groups
@@ -119,6 +125,15 @@ class SubmissionResult(Frozen):
                 for test in self.tests
             ],
         }
+
+
+def judge_error_result(
+    problem: str, language: str, sandbox: str, max_score: Fraction | None, limits: Limits, message: str = ""
+) -> SubmissionResult:
+    """The result of a submission that could not be judged."""
+    return SubmissionResult(
+        problem, language, sandbox, Verdict.JE, Fraction(0), max_score, limits, message=message
+    )
 
 
 def _outcome_json(result: SubmissionResult | GroupResult) -> dict[str, Any]:

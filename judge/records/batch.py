@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from fractions import Fraction
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from judge.errors import PackageError, UsageError
 from judge.grading import Judge, Options
 from judge.grading.admission import admit
 from judge.languages import read_program
-from judge.model import MIB, Frozen, Problem, Program, SubmissionResult, Verdict
+from judge.model import MIB, Frozen, Problem, Program, Verdict, judge_error_result
 from judge.packages.archive import unpack
 from judge.packages.catalogue import Catalogue
 from judge.packages.paths import is_archive
@@ -59,7 +58,7 @@ def judge_error(record: Record) -> str | None:
     result = record.result
     if result.verdict is not Verdict.JE:
         return None
-    return (result.failure.message if result.failure else result.message) or Verdict.JE.label
+    return result.cause or Verdict.JE.label
 
 
 class Batch:
@@ -117,9 +116,8 @@ class Batch:
             result = self._judge.run(problem, entry.program, self._options)
         except UsageError as error:  # such as a missing compiler, which must not stop the rest
             language, level = entry.program.language or "", self._judge.level.value
-            nothing, full = Fraction(0), problem.root.max_score
-            result = SubmissionResult(
-                problem.name, language, level, Verdict.JE, nothing, full, problem.limits, message=str(error)
+            result = judge_error_result(
+                problem.name, language, level, problem.root.max_score, problem.limits, str(error)
             )
         record = new_record(entry.who, entry.problem_source, entry.program, result)
         return replace(record, fingerprint=self._fingerprint(entry))

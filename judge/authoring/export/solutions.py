@@ -126,7 +126,7 @@ def _folder(bundle: Bundle, plan: Plan, judge: Judge, solution: Solution, listen
     except UsageError:  # its language is not installed
         return declared.pop() if len(declared) == 1 else None
     if result.verdict is Verdict.JE:
-        raise ToolError(result.failure.message if result.failure else result.message)
+        raise ToolError(result.cause)
     failures = [test.verdict for test in result.tests if test.verdict is not Verdict.AC]
     if not failures:
         return None

@@ -37,11 +37,10 @@ def try_hack(judge: Judge, problem: Problem, target: Program, input: bytes) -> H
     if not validation.valid:
         return HackResult(Hack.State.INVALID, validation.message)
     result = judge.run(problem, target, Options(input=input))
-    message = result.failure.message if result.failure else result.message
     if result.verdict in (Verdict.JE, Verdict.CE):  # the target has compiled before
-        return HackResult(Hack.State.ERROR, message, Verdict.JE)
+        return HackResult(Hack.State.ERROR, result.cause, Verdict.JE)
     state = Hack.State.FAILED if result.verdict is Verdict.AC else Hack.State.SUCCEEDED
-    return HackResult(state, message, result.verdict)
+    return HackResult(state, result.cause, result.verdict)
 
 
 def record_hack(held: Claim, outcome: HackResult) -> None:

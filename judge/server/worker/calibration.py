@@ -42,6 +42,7 @@ def calibrate(judge: Judge) -> float | None:
         return None
     for result in results:
         if result.verdict is not Verdict.AC:
-            cause = result.failure.message if result.failure else result.message
-            raise JudgeError(f"a correct program gets {result.verdict} here ({cause}). See `judge doctor`.")
+            raise JudgeError(
+                f"a correct program gets {result.verdict} here ({result.cause}). See `judge doctor`."
+            )
     return min(result.time_s for result in results)

@@ -2,7 +2,6 @@
 
 import logging
 import time
-from fractions import Fraction
 from functools import partial
 from uuid import UUID
 
@@ -13,7 +12,7 @@ from judge.errors import JudgeError, PackageError, UsageError, describe_error
 from judge.grading import Judge, Options
 from judge.grading.slots import Slots
 from judge.languages import MissingToolchain
-from judge.model import Limits, Problem, Program, SubmissionResult, Verdict
+from judge.model import Limits, Problem, Program, SubmissionResult, Verdict, judge_error_result
 from judge.server.access import Viewer
 from judge.server.judging.claims import Claim, Superseded, claim, find_job, finishing, release
 from judge.server.judging.hacks import HackResult, record_hack, try_hack
@@ -117,22 +116,19 @@ class JobRunner:
 
     def _no_result(self, held: Claim, message: str) -> SubmissionResult:
         version = held.version
-        return SubmissionResult(
+        return judge_error_result(
             version.problem.name,
             held.submission.language,
             self._worker.sandbox,
-            Verdict.JE,
-            Fraction(0),
             version.max_score,
             Limits(version.time_limit_s, version.memory_limit_mib, version.output_limit_mib),
-            message=message,
+            message,
         )
 
     def _end(self, held: Claim, result: SubmissionResult) -> None:
         is_trial = held.submission.kind == Submission.Kind.TRIAL
         if result.verdict is Verdict.JE and not is_trial:
-            cause = result.failure.message if result.failure else result.message
-            log.warning("Judge error on submission %s: %r", held.submission.pk, cause)
+            log.warning("Judge error on submission %s: %r", held.submission.pk, result.cause)
             if held.work.attempt == 1:  # the fault may be this machine's, or may pass
                 persistently(lambda: release(held.work))
                 raise Superseded
