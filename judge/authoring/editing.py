@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from judge.errors import UsageError
 from judge.folders import bundled_folder, cache_folder
 from judge.model import Problem
+from judge.packages.formats import format_of
 
 
 def why_not_editable(problem: Problem) -> str | None:
-    if problem.format != "native" or problem.folder.is_relative_to(cache_folder()):
+    if not format_of(problem).editable or problem.folder.is_relative_to(cache_folder()):
         return f"{problem.name} cannot be changed, as it is not a folder with judge's own problem.yaml"
     bundled = bundled_folder()
     if problem.folder.is_relative_to(bundled) and not (bundled / "pyproject.toml").exists():

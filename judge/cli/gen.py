@@ -18,6 +18,7 @@ from judge.grading import Judge
 from judge.model import Problem
 from judge.model.results import JSON_FORMAT
 from judge.packages import load_problem
+from judge.packages.formats import format_of
 from judge.packages.native import HASHES_FILE
 from judge.sandbox import Level
 from judge.testdata import TestStore
@@ -110,7 +111,7 @@ def _print_hash_findings(
         )
     elif updated:
         echo(f"Wrote {count} hashes to {printable(str(problem.folder / HASHES_FILE))}")
-    elif unrecorded and problem.format == "native":
+    elif unrecorded and format_of(problem).editable:
         echo(f"{len(unrecorded)} files have no recorded hash: `judge gen --update-hashes` adds them")
     elif count and not unrecorded:
         echo(f"All {count} generated files match the recorded hashes")

@@ -1,9 +1,7 @@
 """Finds a problem by path or by name, and tells which format it is in."""
 
-import codecs
 import os
 import re
-from importlib import import_module
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,24 +11,9 @@ from judge.errors import PackageError, UsageError, suggestion
 from judge.folders import bundled_folder
 from judge.model import Problem
 from judge.naming import storable
+from judge.packages.formats import PLAIN, detect_format
 from judge.packages.paths import is_archive
 
-_ICPC_FOLDERS = (
-    "data/secret",
-    "data/sample",
-    "problem_statement",
-    "submissions",
-    "input_validators",
-    "input_format_validators",
-)
-_ICPC_KEY = re.compile(rb"^(?:problem_format_version|validation|limits|uuid) *:", re.MULTILINE)
-_NATIVE_KEY = re.compile(
-    rb"^(?:(?:title|time_limits?|memory_limit|output_limit|checker|tolerance|ignore_case|validator|generator"
-    rb"|visualiser|solutions|main_solution|scores|constraints|tests|points|groups|unjudged_samples|interactor"
-    rb"|passes|input_file|output_file|accepts_text|output_only|include|open_to_hacks) *:"
-    rb"|scoring *: *(?:each|all))",
-    re.MULTILINE,
-)
 _MISNAMED_YAML = re.compile(r"problem\.ya?ml(\.txt)?", re.IGNORECASE)
 
 
@@ -48,7 +31,7 @@ def find_problem(problem: str | os.PathLike[str]) -> Path:
     """The folder or archive that `problem` is the path or the name of."""
     path = Path(problem)
     exists = os.path.exists(path)  # noqa: PTH110 (Path.exists raises on an over-long name)
-    if exists and (is_archive(path) or (path.is_dir() and is_package(path))):
+    if exists and (is_archive(path) or is_package(path)):
         return path
     # A student's folder or program is often named after the problem, and must not hide it.
     known = list_problems()
@@ -72,11 +55,11 @@ def find_problem(problem: str | os.PathLike[str]) -> Path:
     )
 
 
-def is_package(folder: Path) -> bool:
-    """Whether the folder has the marks of a problem in some format. It may still have faults."""
+def is_package(path: Path) -> bool:
+    """Whether the path looks like a problem in some format. It may still have faults."""
     from judge.packages.plain import has_tests
 
-    return _marked_format(folder) is not None or has_tests(folder)
+    return detect_format(path) is not None or (path.is_dir() and has_tests(path))
 
 
 def load_problem(problem: str | os.PathLike[str], config: Config) -> Problem:
@@ -96,8 +79,7 @@ def load_problem(problem: str | os.PathLike[str], config: Config) -> Problem:
 
     try:
         _refuse_misnamed_yaml(folder.resolve())
-        loader = import_module(f"judge.packages.{_marked_format(folder) or 'plain'}")
-        loaded: Problem = loader.load(folder.resolve(), config)
+        loaded = (detect_format(folder.resolve()) or PLAIN).load(folder.resolve(), config)
     except OSError as error:
         raise PackageError(f"{error.filename or path}: {error.strerror}") from None
     except PackageError as error:
@@ -109,28 +91,6 @@ def load_problem(problem: str | os.PathLike[str], config: Config) -> Problem:
 def _refuse_misnamed_yaml(folder: Path) -> None:
     """Otherwise the tests would be judged without its limits and checker."""
     if not any((folder / marker).exists() for marker in ("problem.yaml", "problem.xml", "info.toml")):
-        for path in folder.iterdir():
+        for path in folder.glob("*"):
             if _MISNAMED_YAML.fullmatch(path.name):
                 raise PackageError(f"{path}: rename this to problem.yaml")
-
-
-def _marked_format(folder: Path) -> str | None:
-    """The name of the loader's module, unless the folder has no format's marker."""
-
-    def has(*names: str) -> bool:
-        return any((folder / name).exists() for name in names)
-
-    if (folder / "problem.yaml").is_file():
-        with (folder / "problem.yaml").open("rb") as file:
-            text = file.read(1 << 16).removeprefix(codecs.BOM_UTF8)
-        icpc_signs = bool(_ICPC_KEY.search(text)) + has(*_ICPC_FOLDERS)
-        if icpc_signs and re.search(rb"(?m)^name *:", text):  # alone, it may be a slip for `title`
-            return "icpc"
-        return "icpc" if icpc_signs > bool(_NATIVE_KEY.search(text)) else "native"
-    if has("problem.xml"):
-        return "polygon"
-    if has("info.toml"):
-        return "library_checker"
-    if has("init.yml", "task.yaml", "gen/GEN"):
-        return "unsupported"
-    return "icpc" if has("domjudge-problem.ini", "data/secret") else None

@@ -10,6 +10,7 @@ from judge.config import Config
 from judge.errors import UsageError
 from judge.folders import cache_folder
 from judge.model import Convention, Frozen, Group, Problem, Program, TestCase, Tool
+from judge.packages.formats import format_of
 
 DEFAULT_GENERATOR_ARGS = "{seed}"
 
@@ -65,7 +66,9 @@ def _obstacle(problem: Problem, *, has_generator: bool) -> str | None:
         return f"{name} takes outputs, not programs, so there is nothing to stress"
     if not has_generator and has_no_input(problem):
         return None
-    program_decides = problem.format == "native" and all(isinstance(each, Tool) for each in problem.checkers)
+    program_decides = format_of(problem).checks_without_answer and all(
+        isinstance(each, Tool) for each in problem.checkers
+    )
     if problem.main_solution is None and not (problem.interactor or last.interactor or program_decides):
         return f"{name} has no solution to answer new inputs: give a slow but right one with --brute"
     if not (has_generator or has_stress_function(problem) or problem.validators or last.validators):

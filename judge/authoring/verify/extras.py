@@ -12,6 +12,7 @@ from judge.checking import TestData, check_output, validate_input
 from judge.errors import PackageError, ToolError
 from judge.grading.evidence import draw
 from judge.model import TestCase, Verdict, read_content
+from judge.packages.formats import format_of
 from judge.packages.icpc.examples import Example, read_examples
 
 
@@ -53,7 +54,7 @@ def check_visualiser(subject: Subject) -> Check | None:
 
 
 def check_examples(subject: Subject) -> Check | None:
-    if subject.problem.format != "icpc":
+    if not format_of(subject.problem).has_examples:
         return None
     findings = Findings("examples")
     try:

@@ -12,6 +12,7 @@ from judge.checking.validators import validators_of
 from judge.errors import ToolError
 from judge.grading.scoring import innermost
 from judge.model import Constraints, TestCase
+from judge.packages.formats import format_of
 
 
 def validate_all(subject: Subject) -> dict[str, Validation]:
@@ -65,7 +66,7 @@ def _find_duplicates(subject: Subject, findings: Findings) -> None:
         if len(names) == 1:
             continue
         # Other formats have no way but a copy to put a test in two groups, or to show it as a sample.
-        if problem.format != "native":
+        if not format_of(problem).shares_tests:
             names = max(
                 ([name for name in names if name in group] for group in groups), key=len, default=names
             )

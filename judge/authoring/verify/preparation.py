@@ -9,6 +9,7 @@ from judge.checking.validators import validators_of
 from judge.errors import ToolError, UsageError
 from judge.languages import with_included
 from judge.model import Generated, Program, TestCase, Tool
+from judge.packages.formats import format_of
 from judge.testdata import TestStore, generate_input
 
 
@@ -101,7 +102,7 @@ class Generation:
                 f"{test.name} ({' '.join(test.input.args)}) is different when generated again: "
                 "seed every random choice, and keep no state between calls"
             )
-        advice = "; if you changed it, run `judge gen --update-hashes`" * (subject.problem.format == "native")
+        advice = "; if you changed it, run `judge gen --update-hashes`" * format_of(subject.problem).editable
         for test in tests:
             if test not in unstable and (differing := self._store.differing(test)):
                 findings.faults.append(f"{differing[0]} differs from its recorded hash{advice}")

@@ -7,6 +7,7 @@ from judge.authoring.verify.timing import check_time_limit, retimed
 from judge.authoring.wording import counted
 from judge.grading import unmet_expectations
 from judge.model import Verdict, round_score
+from judge.packages.formats import format_of
 
 _COMPILER_LINES = 6
 
@@ -33,7 +34,7 @@ def check_solutions(subject: Subject) -> tuple[list[Check], list[Row]]:
         names = sorted(name for name in runner.not_run if runner.not_run[name] == cause)
         findings.warnings.append(f"did not run {', '.join(names)}: {cause}")
     if not any(run.solution.is_accepted for run in runs):
-        is_needed = problem.format != "plain" and not problem.output_only
+        is_needed = format_of(problem).has_solutions and not problem.output_only
         findings.add("no accepted solution shows that the problem can be solved", is_fault=is_needed)
     summary = f"{sum(not row.misses for row in rows)} of {counted(len(rows), 'solution')} as expected"
     if not subject.is_whole:
