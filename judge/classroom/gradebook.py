@@ -1,20 +1,15 @@
 """A class's grades: the sheet for a spreadsheet, and what changed since the last time."""
 
-import csv
-import io
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from judge import spreadsheet
 from judge.cache import digest
 from judge.classroom.readers.folders import Unplaced
 from judge.model import Frozen, Verdict, round_score
 from judge.naming import fold
 from judge.records.store import Record
 from judge.standings.model import Cell, Row, Standings, Task
-
-# What a spreadsheet would run as a formula, or turn into another number or a date.
-_NOT_KEPT_AS_TEXT = re.compile(r"[=+\-@\t\r].*|0\d+|\d{12,}|\d+([-/.:,]\d+)+|\d+[eE][+-]?\d+", re.DOTALL)
 
 
 class Mark(Frozen):
@@ -42,18 +37,14 @@ def is_open(cell: Cell) -> bool:
 
 
 def grades_csv(standings: Standings, unplaced: Sequence[Unplaced]) -> bytes:
-    """With a BOM, without which Excel misreads UTF-8. A score that is open is blank, and so is its total."""
+    """A score that a judge error leaves unknown is blank, and so is that student's total."""
     tasks = standings.contest.tasks
-    text = io.StringIO()
-    sheet = csv.writer(text)
-    sheet.writerow(["student", *(as_cell_text(task.label) for task in tasks), "total", "rank", "notes"])
+    rows: list[list[object]] = [["student", *(task.label for task in tasks), "total", "rank", "notes"]]
     for row in standings.rows:
         scores = ["" if is_open(cell) else round_score(cell.score) for cell in row.cells]
         totals = ["", ""] if "" in scores else [round_score(row.score), row.rank]
-        sheet.writerow(
-            [as_cell_text(row.team.name), *scores, *totals, "; ".join(_notes(row, tasks, unplaced))]
-        )
-    return text.getvalue().encode("utf-8-sig")
+        rows.append([row.team.name, *scores, *totals, "; ".join(_notes(row, tasks, unplaced))])
+    return spreadsheet.write(rows)
 
 
 def _notes(row: Row, tasks: Sequence[Task], unplaced: Sequence[Unplaced]) -> Iterator[str]:
@@ -63,16 +54,7 @@ def _notes(row: Row, tasks: Sequence[Task], unplaced: Sequence[Unplaced]) -> Ite
         "not handed in": [label for label, cell in cells.items() if cell.submission is None],
         "not placed": [each.file for each in unplaced if each.student == row.team.id],
     }
-    return (f"{topic}: {_one_cell(', '.join(names))}" for topic, names in topics.items() if names)
-
-
-def as_cell_text(text: str) -> str:
-    return _one_cell(f"'{text}" if _NOT_KEPT_AS_TEXT.fullmatch(text) else text)
-
-
-def _one_cell(text: str) -> str:
-    """Where lists are separated by semicolons, a spreadsheet starts a new cell after one, quotes or not."""
-    return re.sub(r";(?=[\s\"]*[=+\-@])", ";'", text)
+    return (f"{topic}: {', '.join(names)}" for topic, names in topics.items() if names)
 
 
 def class_marks(standings: Standings, records: Sequence[Record]) -> list[Mark]:

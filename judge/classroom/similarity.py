@@ -11,6 +11,7 @@ from pygments.token import is_token_subtype as is_a
 
 from judge.model import Frozen
 from judge.records.store import Record
+from judge.text import decode_lossy
 
 SHORTEST_PASSAGE_TOKENS = 12
 LEAST_SIMILARITY = 0.7
@@ -56,7 +57,7 @@ class _Source:
         for name, content in sorted(record.sources.items()):
             # Text files have a lexer too, but notes and outputs are not code.
             if (lexer := find_lexer_class_for_filename(name.lower())) and not name.lower().endswith(".txt"):
-                code = content[:MAX_FILE_BYTES].decode("utf-8-sig", "replace")
+                code = decode_lossy(content[:MAX_FILE_BYTES])
                 code = code.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
                 self._add(lexer(stripnl=False), code, first_line=text.count("\n") + 1)
                 text += code

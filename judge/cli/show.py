@@ -17,6 +17,7 @@ from judge.model.results import JSON_FORMAT
 from judge.packages import load_problem
 from judge.reports.statements.text import statement_text
 from judge.sandbox import Level
+from judge.text import decode_lossy
 
 _MAX_COLUMNS = 100
 
@@ -100,4 +101,4 @@ def _facts(problem: Problem, config: Config) -> list[str]:
 
 
 def _text(content: Content | None) -> str | None:
-    return None if content is None else read_content(content).decode("utf-8-sig", "replace")
+    return None if content is None else decode_lossy(read_content(content))

@@ -14,6 +14,7 @@ from judge.errors import UsageError
 from judge.model import read_content
 from judge.naming import tidy
 from judge.server import bootstrap
+from judge.text import decode_lossy
 
 if TYPE_CHECKING:
     from judge.server.accounts import Credentials
@@ -76,9 +77,9 @@ def import_file(file: Path, as_json: bool) -> None:
     if as_json:
         emit_json(msgspec.to_builtins(accounts))
     elif sys.stdout.isatty():
-        echo(printable(credentials_csv(accounts)).rstrip("\n"))
+        echo(printable(decode_lossy(credentials_csv(accounts))).rstrip("\n"))
     else:
-        click.echo(credentials_csv(accounts).encode("utf-8-sig"), nl=False)  # the mark is for Excel
+        click.echo(credentials_csv(accounts), nl=False)
     echo(f"Accounts made: {len(accounts)}. Keep this list: the passwords cannot be shown again.", err=True)
 
 

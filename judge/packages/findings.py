@@ -8,6 +8,7 @@ from pathlib import Path
 
 from judge.errors import PackageError
 from judge.model import MIB, Markup
+from judge.text import decode_lossy
 
 MAX_TEXT_MIB = 16
 MAX_TESTS = 100_000
@@ -67,7 +68,7 @@ def read_small(path: Path) -> bytes:
 
 
 def read_small_text(path: Path) -> str:
-    return read_small(path).decode("utf-8-sig", errors="replace")
+    return decode_lossy(read_small(path))
 
 
 def parse_number(text: str) -> Fraction:

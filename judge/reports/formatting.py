@@ -7,6 +7,7 @@ from functools import cache
 
 from judge.config import load_config
 from judge.model import round_score
+from judge.text import decode_lossy
 
 # Controls other than tab and newline, the marks that reorder text, and the surrogates of undecodable names.
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -34,7 +35,7 @@ def columns(text: str) -> int:
 
 def decoded(data: bytes) -> str:
     """A file's text for display."""
-    return visible(data.decode("utf-8-sig", "replace"))
+    return visible(decode_lossy(data))
 
 
 def score(value: Fraction | int) -> str:

@@ -1,7 +1,5 @@
 """Makes and changes accounts, for `judge user` and the organisers' page."""
 
-import csv
-import io
 import re
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +10,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from judge.classroom.gradebook import as_cell_text
+from judge import spreadsheet
 from judge.errors import PackageError, UsageError, suggestion
 from judge.model import Frozen
 from judge.server.account_list import Entry, read_roster
@@ -79,14 +77,9 @@ def find_account(name: str) -> User:
         raise UsageError(f"there is no account named '{name}'.{hint}") from None
 
 
-def credentials_csv(accounts: Iterable[Credentials]) -> str:
-    sheet = io.StringIO()
-    writer = csv.writer(sheet, lineterminator="\n")
-    writer.writerow(["username", "name", "password", "token"])
-    writer.writerows(
-        map(as_cell_text, (each.name, each.display_name, each.password, each.token)) for each in accounts
-    )
-    return sheet.getvalue()
+def credentials_csv(accounts: Iterable[Credentials]) -> bytes:
+    rows = [(each.name, each.display_name, each.password, each.token) for each in accounts]
+    return spreadsheet.write([("username", "name", "password", "token"), *rows], line_end="\n")
 
 
 def _create(entries: Sequence[Entry]) -> list[Credentials]:

@@ -9,6 +9,7 @@ from judge.authoring.export.bundle import Bundle
 from judge.authoring.export.latex import escape, markdown_to_latex, verbatim
 from judge.model import Markup, Statement, read_content
 from judge.packages.paths import files_below
+from judge.text import decode_lossy
 
 _SAMPLE_MARK = re.compile(r"\{\{\s*(samples|nextsample|remainingsamples)\s*\}\}")
 _LATEX_SAMPLE_MARK = re.compile(r"\\(nextsample|remainingsamples)\b")
@@ -31,7 +32,7 @@ def add_statements(bundle: Bundle) -> list[str]:
         if statement.markup is Markup.PDF:
             bundle.files[f"{stem}.pdf"] = statement.content
             continue
-        text = read_content(statement.content).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+        text = decode_lossy(read_content(statement.content)).replace("\r\n", "\n")
         for suffix, converted in _versions(bundle, statement, text):
             bundle.files[f"{stem}.{suffix}"] = converted.encode()
         for name, path in _used_files(statement, text).items():

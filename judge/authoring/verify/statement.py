@@ -9,6 +9,7 @@ from judge.authoring.wording import counted
 from judge.errors import ToolError
 from judge.model import Markup, Problem, Sample, Statement, TestCase, Verdict, read_content
 from judge.testdata import clean_text
+from judge.text import decode_lossy
 
 # A block of code straight after a line such as "Sample input 1".
 _EXAMPLE = re.compile(
@@ -58,7 +59,7 @@ def _check_sample(subject: Subject, sample: Sample, test: TestCase, findings: Fi
 
 
 def _check_text(problem: Problem, statement: Statement, findings: Findings) -> None:
-    text = read_content(statement.content).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    text = decode_lossy(read_content(statement.content)).replace("\r\n", "\n")
     where = f"the statement ({statement.language})"
     if statement.markup is Markup.MARKDOWN:
         for placeholder in _PLACEHOLDER.findall(_CODE_OR_MATHS.sub("", text)):

@@ -34,6 +34,7 @@ from judge.model import (
 from judge.model.problem import Seconds
 from judge.packages.icpc.settings import GROUP_FILES
 from judge.packages.paths import FileName, inside
+from judge.text import decode_lossy
 
 SIDE_FILE = "judge.json"
 
@@ -146,7 +147,7 @@ def with_side_file(problem: Problem) -> Problem:
     try:
         if path.stat().st_size > _MAX_MIB << 20:
             raise PackageError(f"it is over the limit of {_MAX_MIB} MiB")
-        text = path.read_text("utf-8-sig")
+        text = decode_lossy(path.read_bytes())
         return _Restorer(problem).restore(msgspec.json.decode(text, type=SideFile, dec_hook=_fraction))
     except (msgspec.DecodeError, ValueError, RecursionError, PackageError) as error:
         raise PackageError(

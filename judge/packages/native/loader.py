@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from judge.config import Config
-from judge.errors import PackageError
+from judge.errors import PackageError, UsageError
 from judge.model import Checker, Comparison, Limits, Markup, Problem, StandardChecker, Statement, Tool
 from judge.naming import storable
 from judge.packages.findings import MARKUPS
@@ -15,6 +15,7 @@ from judge.packages.native.package import Package
 from judge.packages.native.programs import check_language, load_included, load_solutions, load_tool
 from judge.packages.native.spec import Bounds, ToleranceSpec
 from judge.packages.plain import no_answer
+from judge.text import decode, decode_lossy
 
 HASHES_FILE = "hashes.json"
 
@@ -107,10 +108,10 @@ def _statements(package: Package, bounds: Bounds) -> tuple[Statement, ...]:
             package.faults.append(f"{path}: a statement may be at most {_MAX_STATEMENT_BYTES >> 20} MiB")
         else:
             try:
-                text = package.fill_bounds(path.read_text("utf-8-sig"), bounds)
+                text = package.fill_bounds(decode(path.read_bytes(), path).replace("\r\n", "\n"), bounds)
                 statements.append(Statement(language, markup, text.encode(), package.folder))
-            except UnicodeDecodeError:
-                package.faults.append(f"{path}: this is not UTF-8 text; save it as UTF-8")
+            except UsageError as error:
+                package.faults.append(str(error))
             except KeyError as error:
                 package.faults.append(f"{path}: problem.yaml has no constraint named {error}")
     preference = list(MARKUPS.values())
@@ -120,7 +121,11 @@ def _statements(package: Package, bounds: Bounds) -> tuple[Statement, ...]:
 def _hashes(package: Package) -> dict[str, str]:
     path = package.folder / HASHES_FILE
     try:
-        return msgspec.json.decode(path.read_text("utf-8-sig"), type=dict[str, str]) if path.is_file() else {}
+        return (
+            msgspec.json.decode(decode_lossy(path.read_bytes()), type=dict[str, str])
+            if path.is_file()
+            else {}
+        )
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         package.faults.append(f"{path}: {error}; delete it, and run `judge gen --update-hashes`")
         return {}

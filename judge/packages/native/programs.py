@@ -13,6 +13,7 @@ from judge.packages.native.package import Package
 from judge.packages.native.spec import ToolSpec
 from judge.packages.paths import files_below
 from judge.packages.plain import unused_programs
+from judge.text import decode_lossy
 from judge.yamlfile import Keys
 
 _DECIDING_ROLES = ("checker", "interactor", "validator")
@@ -82,7 +83,7 @@ def _used_files(package: Package, path: Path) -> dict[str, Path]:
     pending = [path]
     while pending:
         current = pending.pop()
-        text = current.read_text("utf-8-sig", "replace")
+        text = decode_lossy(current.read_bytes()).replace("\r\n", "\n")
         if current.suffix == ".py":
             modules = " ".join(first or second for first, second in _IMPORT.findall(text))
             names = [f"{word}.py" for word in re.findall(r"\w+", modules)]

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from judge.text import decode_lossy
+
 _GROWTH_LIMIT = 250_000  # characters that inputs and macros may add
 _ROUNDS = 12
 _VERBATIM = (
@@ -53,7 +55,11 @@ def _with_inputs(source: str, folder: Path | None) -> str:
             if not (path.is_relative_to(folder.resolve()) and path.suffix == ".tex" and path.is_file()):
                 return ""
             left_bytes -= path.stat().st_size
-            return _without_comments(path.read_text("utf-8-sig", "replace")) if left_bytes >= 0 else ""
+            return (
+                _without_comments(decode_lossy(path.read_bytes()).replace("\r\n", "\n"))
+                if left_bytes >= 0
+                else ""
+            )
         except (OSError, RuntimeError):  # unreadable, or a loop of links
             return ""
 

@@ -1,14 +1,12 @@
 """A contest's results as files."""
 
-import csv
-import io
 import tempfile
 import zipfile
 from collections import defaultdict
 from pathlib import Path
 from typing import IO
 
-from judge.classroom.gradebook import as_cell_text
+from judge import spreadsheet
 from judge.model import round_score
 from judge.records.store import Record
 from judge.reports.site import write_site
@@ -19,22 +17,21 @@ from judge.standings.model import Rules, Standings
 
 
 def results_csv(standings: Standings) -> bytes:
-    """With a BOM, without which Excel misreads UTF-8."""
-    text = io.StringIO()
-    sheet = csv.writer(text)
     parts = ("minute", "tries") if standings.contest.rules is Rules.ICPC else ("score", "tries")
-    columns = [as_cell_text(f"{task.label} {part}") for task in standings.contest.tasks for part in parts]
-    sheet.writerow(["rank", "team", "name", "affiliation", "solved", "penalty", "score", "pending", *columns])
+    columns = [f"{task.label} {part}" for task in standings.contest.tasks for part in parts]
+    rows: list[list[object]] = [
+        ["rank", "team", "name", "affiliation", "solved", "penalty", "score", "pending", *columns]
+    ]
     for row in standings.rows:
-        names = map(as_cell_text, (row.team.id, row.team.name, row.team.affiliation))
+        names = row.team.id, row.team.name, row.team.affiliation
         totals = row.solved, row.penalty_min, round_score(row.score), sum(cell.pending for cell in row.cells)
         cells = [
             value
             for cell in row.cells
             for value in (cell.minute if "minute" in parts else round_score(cell.score), cell.attempts)
         ]
-        sheet.writerow([row.rank, *names, *totals, *cells])
-    return text.getvalue().encode("utf-8-sig")
+        rows.append([row.rank, *names, *totals, *cells])
+    return spreadsheet.write(rows)
 
 
 def write_site_zip(archive: IO[bytes], contest: Contest, standings: Standings, language: str) -> None:

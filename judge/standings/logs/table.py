@@ -1,19 +1,12 @@
 """Finds the columns and rows of a CSV log of submissions, as a spreadsheet or a person wrote it."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
-from itertools import islice
 from operator import itemgetter
 
+from judge import spreadsheet
 from judge.errors import UsageError
 from judge.model import Frozen
-from judge.naming import fold
 from judge.standings.logs.times import Unit
-
-_SEPARATORS = ",;\t|"
-_ROWS_ABOVE_HEADER = 50
 
 _TIME_UNITS = {
     Unit.MINUTES: "minutes minute mins min 분",
@@ -72,72 +65,24 @@ class Table(Frozen):
 
 
 def read_table(name: str, content: bytes) -> Table:
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise UsageError(f"{name}:{line}: not UTF-8 text; save the log as CSV UTF-8") from error
-    separator, header_number, header = _find_header(name, text)
-    headings = [_heading(cell) for cell in header]
-    columns = _columns(headings)
-    _check_header(f"{name}:{header_number}", headings, columns)
-    groups = {heading: at for at, heading in enumerate(headings) if _GROUP_HEADING.fullmatch(heading)}
-    width = len(headings)
-    cells_of = itemgetter(*(columns.get(column, width) for column in _HEADINGS))
-    lines = []
-    for number, row in _rows(name, text, separator, strict=True):
-        if number <= header_number or not any(row) or row == header:  # logs may be joined end to end
-            continue
-        if any(row[width:]):
-            raise UsageError(
-                f"{name}:{number}: more cells than the header has; quote any cell that holds '{separator}'"
-            )
-        row += [""] * (width + 1 - len(row))
-        scores = {group: row[at] for group, at in groups.items() if row[at]} if groups else {}
-        lines.append(Line(number, scores, *cells_of(row)))
-    unit = _UNIT_OF_HEADING.get(headings[columns["time"]]) if "time" in columns else None
-    return Table(frozenset(columns), unit, lines)
-
-
-def _rows(name: str, text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the number of its first line."""
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
-    )
-    number = 1
-    try:
-        for row in reader:
-            yield number, list(map(str.strip, row))
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise UsageError(f"{name}:{number}: not CSV ({error}); look for a stray quote") from error
-
-
-def _find_header(name: str, text: str) -> tuple[str, int, list[str]]:
-    for separator in _SEPARATORS:
-        for number, row in islice(_rows(name, text, separator, strict=False), _ROWS_ABOVE_HEADER):
-            if {"team", "problem"} <= _columns([_heading(cell) for cell in row]).keys():
-                return separator, number, row
-    raise UsageError(
-        f"{name}: neither a CLICS event feed nor a CSV log with a header. "
-        "A log's first row names its columns, such as: team,problem,time,verdict"
-    )
-
-
-def _heading(cell: str) -> str:
-    return re.sub(r"[\W_]+", "", fold(cell))
-
-
-def _columns(headings: list[str]) -> dict[str, int]:
-    columns: dict[str, int] = {}
-    for column, spellings in _HEADINGS.items():
-        places = (headings.index(spelling) for spelling in spellings.split() if spelling in headings)
-        place = next((at for at in places if at not in columns.values()), None)
-        if place is not None:
-            columns[column] = place
+    sheet = spreadsheet.read(content, name, _HEADINGS, {"team", "problem"})
+    if sheet is None:
+        raise UsageError(
+            f"{name}: neither a CLICS event feed nor a CSV log with a header. "
+            "A log's first row names its columns, such as: team,problem,time,verdict"
+        )
+    headings, columns = sheet.headings, dict(sheet.columns)
     if "time" not in columns and "date" in columns:
         columns["time"] = columns.pop("date")
-    return columns
+    _check_header(f"{name}:{sheet.header_line}", headings, columns)
+    groups = {heading: at for at, heading in enumerate(headings) if _GROUP_HEADING.fullmatch(heading)}
+    cells_of = itemgetter(*(columns.get(column, -1) for column in _HEADINGS))
+    lines = []
+    for number, row in sheet.rows:
+        scores = {group: row[at] for group, at in groups.items() if row[at]} if groups else {}
+        lines.append(Line(number, scores, *cells_of([*row, ""])))
+    unit = _UNIT_OF_HEADING.get(headings[columns["time"]]) if "time" in columns else None
+    return Table(frozenset(columns), unit, lines)
 
 
 def _check_header(place: str, headings: list[str], columns: dict[str, int]) -> None:

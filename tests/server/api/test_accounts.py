@@ -58,7 +58,7 @@ def test_imported_accounts_work_and_reach_the_scoreboard(scene):
     assert User.objects.get(username="dan").check_password(dan.password)
     assert eve.password == "chosen by eve" and Token.owner(eve.token).is_organiser
     assert {row["team_id"] for row in scene.get("scoreboard")["rows"]} == {"ada", "bob", "cyd", "dan"}
-    assert credentials_csv([dan]).splitlines()[1].startswith(f"dan,'=1+1,{dan.password},")
+    assert credentials_csv([dan]).decode().splitlines()[1].startswith(f"dan,'=1+1,{dan.password},")
 
 
 def test_a_reset_ends_the_old_password_and_token(db):

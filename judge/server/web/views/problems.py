@@ -17,6 +17,7 @@ from judge.server.web.pages import Visit, Who, page, with_status
 from judge.server.web.statements import statement_of
 from judge.server.web.statistics import statistics_for
 from judge.server.web.templating import url
+from judge.text import decode_lossy
 
 
 def find_problem(visit: Visit, name: str) -> Problem:
@@ -92,8 +93,8 @@ def _submit_form(visit: Visit, problem: Problem) -> SubmitForm:
         sources = list(earlier.sources().values())
         initial = {
             "language": earlier.language,
-            "source": sources[0].decode("utf-8-sig", "replace") if len(sources) == 1 else "",
-            "input": bytes(earlier.input or b"").decode("utf-8-sig", "replace"),
+            "source": decode_lossy(sources[0]) if len(sources) == 1 else "",
+            "input": decode_lossy(bytes(earlier.input or b"")),
         }
         return SubmitForm(languages, initial=initial)
     return SubmitForm(languages, initial={"language": own.values_list("language", flat=True).last()})
