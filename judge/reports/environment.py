@@ -1,7 +1,7 @@
 """The Jinja2 set-up that static pages and the server share."""
 
 from base64 import b64encode
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -23,11 +23,9 @@ STATIC = Path(__file__).with_name("static")
 ASSETS = ("judge.css", "judge.js")
 
 
-def install(
-    environment: Environment, language: str | Callable[[], str | None], catalogues: Iterable[Path] = ()
-) -> Environment:
+def install(environment: Environment, language: str | Callable[[], str | None]) -> Environment:
     """Adds what the templates need. `language` may be a function, which is asked at each use."""
-    translator = Translator(language, catalogues)
+    translator = Translator(language)
     environment.autoescape = True
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.finalize = _finalize

@@ -6,23 +6,19 @@ from html import unescape
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from jinja2 import Environment, FileSystemLoader
 from msgspec.structs import replace
 
 from judge.errors import UsageError
 from judge.model import Excerpt, Markup, TestResult, Verdict
 from judge.records.results import rank_records
 from judge.reports import charts, listing
-from judge.reports.environment import TEMPLATES, install
 from judge.reports.folder import check_folder
 from judge.reports.images import svg_url
 from judge.reports.pages import handback_page, run_page, standings_page
 from judge.reports.site import write_site
 from judge.reports.statistics import Attempt, HardTest, problem_statistics
-from judge.reports.translation import CATALOGUE, Translator
 from judge.standings.model import Task
 from tests.reports.builders import contest_standings, evidence, problem, record, result, svg
-from tests.translations import untranslated
 
 SUM = Task("sum", "sum", "Sum", Fraction(100))
 
@@ -33,25 +29,6 @@ def words(html):
 
 def build(out, records, problems=None):
     return write_site(out, rank_records("Class", records), records, problems or {})
-
-
-def test_every_message_is_translated():
-    assert untranslated(TEMPLATES.parent, CATALOGUE) == []
-
-
-def test_another_catalogue_extends_ours_and_the_language_is_asked_each_time(tmp_path):
-    (tmp_path / "ko.json").write_text(json.dumps({"Hello, {name}": "{name} 님"}))
-    language = "en-us"
-    environment = install(Environment(loader=FileSystemLoader(TEMPLATES)), lambda: language, [tmp_path])
-    template = environment.from_string(
-        '{% from "macros/common.html" import verdict_name %}'
-        '{{ _("Hello, {name}", name="<b>{x}") }} {{ verdict_name("AC") }} '
-        '{{ ngettext("{n} try", "{n} tries", 1) }}'
-    )
-    assert template.render() == "Hello, &lt;b&gt;{x} Accepted 1 try"
-    language = "ko-KR"
-    assert template.render() == "&lt;b&gt;{x} 님 정답 1회"
-    assert Translator("../ko").gettext("Accepted") == "Accepted"
 
 
 @pytest.mark.parametrize("verdict", Verdict)

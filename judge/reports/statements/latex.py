@@ -15,7 +15,7 @@ from pylatexenc import latex2text, latexwalker, macrospec  # type: ignore[import
 from judge.reports.statements.markers import NEXT_SAMPLE, REMAINING_SAMPLES
 from judge.reports.statements.maths import mathml
 from judge.reports.statements.tex_source import prepare
-from judge.reports.translation import Translator
+from judge.reports.translation import Translator, gettext_noop
 
 Node = Any  # pylatexenc has no type information
 
@@ -32,10 +32,12 @@ _SWITCHES = {
     "bf": "b", "bfseries": "b", "it": "i", "itshape": "i", "em": "em", "tt": "code", "ttfamily": "code",
 }  # fmt: skip
 _HEADINGS = {
-    "Input": "Input", "InputFile": "Input", "Output": "Output", "OutputFile": "Output",
-    "Interaction": "Interaction", "Scoring": "Scoring", "Note": "Note", "Notes": "Notes",
-    "Constraints": "Constraints", "Explanation": "Explanation", "Explanations": "Explanation",
-    "Subtasks": "Subtasks",
+    **dict.fromkeys(("Input", "InputFile"), gettext_noop("Input")),
+    **dict.fromkeys(("Output", "OutputFile"), gettext_noop("Output")),
+    **dict.fromkeys(("Explanation", "Explanations"), gettext_noop("Explanation")),
+    "Interaction": gettext_noop("Interaction"), "Scoring": gettext_noop("Scoring"),
+    "Note": gettext_noop("Note"), "Notes": gettext_noop("Notes"),
+    "Constraints": gettext_noop("Constraints"), "Subtasks": gettext_noop("Subtasks"),
 }  # fmt: skip
 _FIXED = {
     "nextsample": NEXT_SAMPLE, "remainingsamples": REMAINING_SAMPLES, "\\": "<br>", "newline": "<br>",
@@ -257,7 +259,8 @@ class _Writer:
             case "example" | "examplewide" | "examplethree":
                 return REMAINING_SAMPLES
             case "tikzpicture" | "picture":
-                return f"<p><i>{escape(self._translate('This drawing needs TeX to be shown.'))}</i></p>"
+                notice = self._translate("This drawing needs TeX to be shown.")
+                return f"<p><i>{escape(notice)}</i></p>"
             case "comment":
                 return ""
         return self._blocks(body)

@@ -104,7 +104,7 @@ class _Writer:
             case "br":
                 return _LINE_BREAK
             case "img":
-                return f"[{': '.join(filter(None, (self._translate('Picture'), element.get('alt'))))}]"
+                return "[" + ": ".join(filter(None, (self._translate("Picture"), element.get("alt")))) + "]"
         text = (element.text or "") + "".join(self._inline(each) + (each.tail or "") for each in element)
         target = element.get("href", "#")
         if not target.startswith("#") and target != text:

@@ -36,7 +36,7 @@ def span(length: timedelta) -> str:
 def environment() -> Environment:
     loader = FileSystemLoader([Path(__file__).with_name("templates"), reports.TEMPLATES])
     made = Environment(loader=loader, undefined=StrictUndefined, auto_reload=False)
-    reports.install(made, text.language, [text.CATALOGUE])
+    reports.install(made, text.language)
     made.globals.update(url=url, asset_url=asset_url)
     made.filters.update(span=span)
     return made

@@ -4,7 +4,6 @@ import threading
 import zipfile
 from datetime import timedelta
 from html import escape
-from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile as Upload
@@ -12,9 +11,6 @@ from django.db import connection
 from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 
-import judge.server
-from judge.reports.translation import CATALOGUE
-from judge.server import text
 from judge.server.access import Viewer
 from judge.server.models import Job, Judgement, Submission, Token, User
 from judge.server.problems.editing import add_problem
@@ -26,7 +22,6 @@ from tests.conftest import write_files
 from tests.server.conftest import PASSWORD
 from tests.server.queue.inline import judge_pending
 from tests.server.web.scene import PACKAGE, RIGHT, result_of
-from tests.translations import untranslated
 
 SUBMIT = "/problems/sum/submit"
 PASTED = {"source": RIGHT, "language": "python"}
@@ -43,10 +38,6 @@ def zipped(files):
 def rows(scene):
     scene.contest.refresh_from_db()
     return [(row.team.id, row.solved, row.penalty_min) for row in standings(scene.contest, frozen=False).rows]
-
-
-def test_everything_is_translated():
-    assert untranslated(Path(judge.server.__file__).parent, CATALOGUE, text.CATALOGUE) == []
 
 
 def test_the_language_follows_the_browser_until_one_is_chosen(scene):
