@@ -29,6 +29,7 @@ class Command(Frozen):
     memory_bytes: int  # the stack may grow to this too
     output_bytes: int  # caps standard output, and each file that the run writes
     profile: Profile = Profile.SOLUTION
+    output_is_total: bool = False  # `output_bytes` also caps the sum of those and standard error
     threads: int = 64  # threads and processes alive at once
     env: Mapping[str, str] = {}  # added to a minimal environment; the judge's own is never passed on
     # Files and folders shown read-only, at the same path, besides the system's folders.
@@ -39,4 +40,5 @@ class Command(Frozen):
     # Path keeps its executable bit.
     files: Mapping[str, Path | bytes | BinaryIO] = {}
     folders: tuple[str, ...] = ()  # empty folders made in the working folder first
+    start_in: str = "."  # the program's current folder: the working folder, or a folder given inside it
     keep_files: bool = False  # whether the working folder can be read once the run has ended

@@ -11,7 +11,7 @@ from judge.model import RunResult, Stop
 from judge.sandbox.command import Command
 from judge.sandbox.inputs import BASE_ENVIRONMENT
 
-COPY_STDIN, CAPTURE_STDOUT, KEEP_FILES, STDIN_HAS_PATH = 1, 2, 4, 8
+COPY_STDIN, CAPTURE_STDOUT, KEEP_FILES, STDIN_HAS_PATH, OUTPUT_IS_TOTAL = 1, 2, 4, 8, 16
 KILL, IS_WAITING = b"k", b"w"
 
 _REQUEST, _REPORT = struct.Struct("9q"), struct.Struct("6q")
@@ -23,8 +23,8 @@ _FD_SPACE = socket.CMSG_SPACE(8)
 
 def encode_request(command: Command, flags: int, entries: int) -> bytes:
     environment = [f"{name}={value}" for name, value in {**BASE_ENVIRONMENT, **command.env}.items()]
-    strings = os.fsencode("\0".join((*command.argv, *environment, "")))
-    if not command.argv or strings.count(0) != len(command.argv) + len(environment):
+    strings = os.fsencode("\0".join((*command.argv, *environment, command.start_in, "")))
+    if not command.argv or strings.count(0) != len(command.argv) + len(environment) + 1:
         raise SandboxError("cannot execute a command that is empty or holds a NUL character")
     if _REQUEST.size + len(strings) > _MAX_REQUEST_BYTES:
         raise SandboxError(f"cannot execute {command.argv[0]}: its arguments take more than 128 KiB")
@@ -34,7 +34,7 @@ def encode_request(command: Command, flags: int, entries: int) -> bytes:
         min(command.memory_bytes, _BOUNDLESS),
         min(command.output_bytes, _BOUNDLESS),
         command.threads,
-        flags,
+        flags | (OUTPUT_IS_TOTAL if command.output_is_total else 0),
         len(command.argv),
         len(environment),
         entries,

@@ -70,7 +70,7 @@ class WatchedRun(Run):
                 stdin=stdin,
                 stdout=stdout,
                 stderr=subprocess.PIPE,
-                cwd=self._folder,
+                cwd=self._folder / self._command.start_in,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
@@ -199,8 +199,11 @@ class WatchedRun(Run):
         """Raises the run's figures to these, and returns the first limit that it is over."""
         command, sizes = self._command, self._file_sizes()
         self._cpu_s = max(self._cpu_s, cpu_s)
-        self._memory_bytes = max(self._memory_bytes, resident_bytes + max(0, sum(sizes) - self._given_bytes))
+        file_bytes = max(0, sum(sizes) - self._given_bytes)
+        self._memory_bytes = max(self._memory_bytes, resident_bytes + file_bytes)
         printed_bytes = os.fstat(self._stdout.fileno()).st_size if self._stdout else 0
+        if command.output_is_total:
+            printed_bytes += self._stderr_bytes + file_bytes
         oversize = sum(size > command.output_bytes for size in sizes) - self._given_oversize
         passed = {
             Stop.CPU: self._cpu_s > command.cpu_s,

@@ -96,6 +96,14 @@ def test_inputs_and_given_files_are_not_the_runs_memory(isolated, folder):
     assert isolated.result("sleep", 30, files={"large": large}, memory_mib=16).succeeded
 
 
+@pytest.mark.parametrize(("place", "stop"), [("&2", Stop.OUTPUT), ("file", Stop.OUTPUT), ("/dev/null", None)])
+def test_a_total_output_limit_adds_standard_error_and_files(each_level, place, stop):
+    script = f"printf %6000s; printf %6000s >{place}"
+    limits = {"output_bytes": 10_000, "files": {"given": bytes(9000)}}
+    assert each_level.result("/bin/sh", "-c", script, output_is_total=True, **limits).stop is stop
+    assert each_level.result("/bin/sh", "-c", script, **limits).stop is None
+
+
 def test_captured_output_is_capped(each_level):
     with each_level.run("flood", 100, output_bytes=1000) as run:
         assert run.stdout.read() == b"x" * 1000

@@ -208,3 +208,8 @@ with Sandbox(Level("{level}")) as sandbox:
     ).splitlines()
     assert ["No space left on device" in line for line in lines] == [True, True, False], lines
     assert lines[2] == "True"
+
+
+def test_a_run_can_start_in_a_folder_that_it_is_given(each_level):
+    files = {"inner/a": b"1", "b": b"2"}
+    assert each_level.output("/bin/cat", "a", "../b", files=files, start_in="inner") == "12"

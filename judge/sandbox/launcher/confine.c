@@ -133,6 +133,7 @@ static void filter_calls(void) {
 static int become_run(void *unused) {
     (void)unused;
     STEP(setsid(), "start its session");
+    STEP(chdir(run.start_in), "enter its folder");
     drop_privileges();
     STEP(prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0), "tie itself to its keeper");
     if (jail.landlock_abi) restrict_files();

@@ -50,6 +50,7 @@ static void take_request(void) {
     char *next = message + sizeof run.limits;
     run.argv = split_strings(&next, message + length, run.limits.argc, 0);
     run.env = split_strings(&next, message + length, run.limits.envc, 2);
+    run.start_in = next;
 }
 
 static void default_to_folder(const char *prefix, char storage[PATH_MAX + 8]) {

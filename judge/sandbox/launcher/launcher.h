@@ -30,7 +30,7 @@
 /* What the judge and a keeper say to each other; protocol.py has the other half. */
 
 enum { MAX_REQUEST_BYTES = 128 << 10, STDERR_END_BYTES = 32 << 10 };
-enum { COPY_STDIN = 1, CAPTURE_STDOUT = 2, KEEP_FILES = 4, STDIN_HAS_PATH = 8 };
+enum { COPY_STDIN = 1, CAPTURE_STDOUT = 2, KEEP_FILES = 4, STDIN_HAS_PATH = 8, OUTPUT_IS_TOTAL = 16 };
 enum stop {
     STOP_NONE,
     STOP_CPU,
@@ -42,7 +42,8 @@ enum stop {
     STOP_ERROR
 };
 
-/* Followed by argv and the environment. Carries the channel, stdin and, unless captured, stdout. */
+/* Followed by argv, the environment and the folder to start in. Carries the channel, stdin and, unless
+ * captured, stdout. */
 struct request {
     int64_t cpu_ns, wall_ns, memory_bytes, output_bytes, threads, flags, argc, envc, entries;
 };
@@ -93,7 +94,7 @@ extern _Atomic bool *is_free; /* shared by the launcher and its keepers */
 /* The keeper's present run. All of it is cleared before the next. */
 extern struct run {
     struct request limits;
-    char **argv, **env;
+    char **argv, **env, *start_in;
     int channel, listener, ruleset, streams[3];
     int stdin_copy, stdout_capture, stderr_reader;
     char folder_path[PATH_MAX];

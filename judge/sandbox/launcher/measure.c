@@ -167,10 +167,11 @@ static enum stop record(int64_t used_ns, int64_t resident_bytes, struct folder_u
     if (report->wall_ns > run.limits.wall_ns) return STOP_WALL;
     if (report->memory_bytes > run.limits.memory_bytes) return STOP_MEMORY;
     if (files.oversize_files > run.given.oversize_files) return STOP_OUTPUT;
-    if (run.limits.flags & CAPTURE_STDOUT && !fstat(run.streams[1], &output) &&
-        output.st_size > run.limits.output_bytes)
-        return STOP_OUTPUT;
-    return STOP_NONE;
+    bool captured = run.limits.flags & CAPTURE_STDOUT && !fstat(run.streams[1], &output);
+    int64_t written = captured ? output.st_size : 0;
+    if (run.limits.flags & OUTPUT_IS_TOTAL)
+        written += run.stderr_bytes + MAX(files.bytes - run.given.bytes, 0);
+    return written > run.limits.output_bytes ? STOP_OUTPUT : STOP_NONE;
 }
 
 enum stop sample_run(bool with_starvation) {
