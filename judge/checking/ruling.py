@@ -31,6 +31,11 @@ class Ruling(Frozen):
     points: Fraction | None = None
     difference: tuple[Span, Span] | None = None  # in the output, and in the answer
     next_pass: TestData | None = None
+    team_message: str | None = None  # where part of `message` is for the jury alone, the rest of it
+
+    @property
+    def public_message(self) -> str:
+        return self.message if self.team_message is None else self.team_message
 
 
 ACCEPTED = Ruling(Verdict.AC)

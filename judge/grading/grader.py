@@ -20,6 +20,7 @@ from judge.grading.slots import Slots
 from judge.languages import Executable, stack
 from judge.model import (
     MIB,
+    Convention,
     Limits,
     Problem,
     StandardChecker,
@@ -29,6 +30,7 @@ from judge.model import (
     Verdict,
 )
 
+_RULED = (Verdict.AC, Verdict.WA)  # the verdicts that a checker or interactor gives
 _STOP_VERDICTS = {
     Stop.CPU: Verdict.TLE,
     Stop.WALL: Verdict.TLE,
@@ -80,6 +82,7 @@ class Grader:
                     wall_s=max(each.wall_s for each in passes),
                     memory_mib=max(each.memory_mib for each in passes),
                     message=result.message and f"pass {number}: {result.message}",
+                    public_message=result.public_message and f"pass {number}: {result.public_message}",
                 )
             data = next_data
         raise ToolError(f"the checker asks for more than the problem's limit of {len(passes)} passes")
@@ -95,6 +98,8 @@ class Grader:
                 attempt = self._roomier.run(test, data, interactor, cancellation, held)
             stderr = self.executable.as_known(attempt.stderr) if attempt.stderr else ""
             ruling = apply_score_rule(test, self._rule(test, data, attempt, stderr))
+            if interactor and interactor.convention is Convention.TESTLIB and ruling.verdict in _RULED:
+                ruling = replace(ruling, team_message="")  # its standard error often quotes the secret input
             evidence = self._witness.evidence(
                 test, data, ruling, None if interactor else attempt.output, stderr
             )
@@ -115,6 +120,7 @@ class Grader:
             ruling.credit,
             ruling.points,
             evidence,
+            ruling.public_message if test.sample else None,
         ), ruling.next_pass
 
     def _outgrew_its_heap(self, attempt: Attempt) -> bool:
@@ -143,7 +149,8 @@ class Grader:
         if ruling.verdict is Verdict.WA and reports_no_memory(self.executable.language, stderr):
             return self._failure(attempt, stderr)  # in a second thread, which leaves the exit code at 0
         if ruling.verdict is Verdict.WA and (hint := self._hint(attempt.output, stderr)):
-            return replace(ruling, message=f"{ruling.message}. {hint}")
+            for_team = f"{ruling.public_message}. {hint}".removeprefix(". ")
+            return replace(ruling, message=f"{ruling.message}. {hint}", team_message=for_team)
         return ruling
 
     def _failure(self, attempt: Attempt, stderr: str) -> Ruling:

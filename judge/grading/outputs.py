@@ -77,7 +77,7 @@ class OutputGrader:
             ruling = apply_score_rule(test, check_output(self._toolbox, checkers, data, output, test.points))
             output.seek(0)
             if ruling.verdict is Verdict.WA and output.read(2) in UTF_16_BOMS:
-                ruling = replace(ruling, message=UTF_16_ADVICE)
+                ruling = replace(ruling, message=UTF_16_ADVICE, team_message=None)
             evidence = self._witness.evidence(test, data, ruling, output, "")
         return TestResult(
             test.name,
@@ -87,4 +87,5 @@ class OutputGrader:
             credit=ruling.credit,
             points=ruling.points,
             evidence=evidence,
+            public_message=ruling.public_message if test.sample else None,
         )

@@ -49,6 +49,7 @@ class TestResult(Frozen):
     credit: Fraction | None = None  # the share of the test's points, where the checker gave one
     points: Fraction | None = None  # the score itself, where the checker gave one
     evidence: Evidence | None = None
+    public_message: str | None = None  # what a contestant may read of a sample's `message`; None: unknown
 
 
 class GroupResult(Frozen):

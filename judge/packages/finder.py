@@ -13,6 +13,7 @@ from judge.model import Problem
 from judge.naming import storable
 from judge.packages.formats import PLAIN, detect_format
 from judge.packages.paths import is_archive
+from judge.packages.samples import without_interactor_files
 
 _MISNAMED_YAML = re.compile(r"problem\.ya?ml(\.txt)?", re.IGNORECASE)
 
@@ -85,6 +86,7 @@ def load_problem(problem: str | os.PathLike[str], config: Config) -> Problem:
     except PackageError as error:
         raise PackageError(map(as_given, error.faults)) from None
     name = storable(path.stem if is_archive(path) else loaded.name)
+    loaded = without_interactor_files(loaded)
     return replace(loaded, name=name, warnings=tuple(map(as_given, loaded.warnings)))
 
 

@@ -6,10 +6,11 @@ from judge.model import SubmissionResult, TestResult, Verdict
 
 
 def without_secrets(result: SubmissionResult) -> SubmissionResult:
-    """Keeps verdicts, scores and measurements, and drops whatever could tell of a secret test.
+    """Keeps verdicts, scores and measurements, and drops what is for the jury alone.
 
-    That is its name, message, data, stderr and picture, and the text of any judge error, which may quote
-    a package's own programs.
+    A secret test loses its name, message, data, standard error and picture. A sample loses the jury's
+    part of its message and, if it is interactive, its input. A judge error loses its text, which may
+    quote the package's own programs.
     """
     return replace(
         result,
@@ -19,10 +20,8 @@ def without_secrets(result: SubmissionResult) -> SubmissionResult:
 
 
 def _public_test(test: TestResult, number: int) -> TestResult:
-    if test.sample and test.verdict is not Verdict.JE:
-        return test
     # Built from a list of what is safe, so that a field added later stays hidden.
-    return TestResult(
+    public = TestResult(
         name=test.name if test.sample else f"#{number}",
         verdict=test.verdict,
         time_s=test.time_s,
@@ -32,3 +31,18 @@ def _public_test(test: TestResult, number: int) -> TestResult:
         credit=test.credit,
         points=test.points,
     )
+    if not test.sample or test.verdict is Verdict.JE:
+        return public
+    evidence = test.evidence
+    if evidence and evidence.output is None:  # only an interactive test has no output to show
+        evidence = replace(evidence, input=None)
+    return replace(public, message=_public_message(test), evidence=evidence)
+
+
+def _public_message(test: TestResult) -> str:
+    if test.public_message is not None:
+        return test.public_message
+    # Results stored by earlier releases do not say which part is the jury's. Their message is safe only
+    # if judge wrote it: about a run that failed, or about a comparison with the expected output.
+    is_compared = test.evidence is not None and test.evidence.expected is not None
+    return test.message if is_compared or test.verdict not in (Verdict.AC, Verdict.WA) else ""

@@ -26,20 +26,20 @@ def read_ruling(run: Run, data: TestData, who: str) -> Ruling | None:
     """None: it did not end as an output validator does."""
     if run.result.exit_code not in (ACCEPT, REJECT):
         return None
-    said = (read_file(run, f"feedback/{name}message.txt") for name in ("judge", "team"))
-    message = as_message(b"\n".join(dict.fromkeys(filter(None, said))))
+    said = [read_file(run, f"feedback/{name}message.txt") for name in ("judge", "team")]
+    message, for_team = as_message(b"\n".join(dict.fromkeys(filter(None, said)))), as_message(said[1] or b"")
     points, credit = _number(run, "score.txt", who), _number(run, "score_multiplier.txt", who)
     next_input = read_file(run, _NEXT_INPUT)
     if run.result.exit_code == REJECT:
         if next_input is not None:
             raise ToolError(f"{who} rejected the output, yet asked for another pass")
-        return Ruling(Verdict.WA, message)
+        return Ruling(Verdict.WA, message, team_message=for_team)
     if points is not None and credit is not None:
         raise ToolError(f"{who} wrote both score.txt and score_multiplier.txt")
     if credit is not None and not 0 <= credit <= 1:
         raise ToolError(f"{who} wrote a score multiplier of {float(credit):g}, which is not from 0 to 1")
     next_pass = None if next_input is None else TestData(next_input, data.answer, _feedback(run))
-    return Ruling(Verdict.AC, message, credit=credit, points=points, next_pass=next_pass)
+    return Ruling(Verdict.AC, message, credit, points, next_pass=next_pass, team_message=for_team)
 
 
 def _number(run: Run, name: str, who: str) -> Fraction | None:
