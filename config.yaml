@@ -76,6 +76,7 @@ languages:
     compile: >-
       {executable} -std=gnu++20 -O2 -DONLINE_JUDGE -pthread -I. -I{prebuilt} {flags} -o main -x c++ {sources}
     sanitize: *sanitize
+    newer_standard: -std=gnu++23
     prebuild:
       when: '#\s*include\s*[<"]bits/stdc\+\+\.h'
       # The compiler notices a macro that would change the header, but not a pragma.

@@ -60,6 +60,7 @@ class Language(Frozen, forbid_unknown_fields=True):
     compile: str | None = None
     check: str | None = None
     sanitize: str | None = None  # flags for the build that explains a failure
+    newer_standard: str | None = None  # flags for a second try at compiling a package's own program
     prebuild: Prebuild | None = None
     locate: str | None = None
     locate_pattern: str | None = None

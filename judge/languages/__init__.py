@@ -2,8 +2,9 @@
 
 from judge.languages.build import Builder
 from judge.languages.executable import Executable
+from judge.languages.included import with_included
 from judge.languages.layout import CompileError
-from judge.languages.sources import detect_language, read_program, with_included
+from judge.languages.sources import detect_language, read_program
 from judge.languages.toolchain import MissingToolchain, Toolchain, find_toolchain
 
 __all__ = [

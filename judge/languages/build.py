@@ -66,9 +66,12 @@ class Builder:
             }
             return self._build(_SCRIPTS, Layout(files, [], ""), (), hidden=hidden)
         language = self._config.languages[detect_language(program, self._config)]
+        if program.forks:
+            language = replace(language, forks=True)
         layout = lay_out(program, language)
+        newer = language.newer_standard if scripts or program.from_package else None
         try:
-            executable = self._build(language, layout, program.flags, hidden=hidden)
+            executable = self._build(language, layout, program.flags, hidden=hidden, newer_standard=newer)
             started = self._started_file(executable)
         except CompileError:
             self._require_working(language)
@@ -138,21 +141,32 @@ class Builder:
         flags: tuple[str, ...],
         limits: Limits | None = None,
         hidden: tuple[Path, ...] = (),
+        newer_standard: str | None = None,
     ) -> Executable:
         toolchain = self.toolchain(language)
         limits = limits or self._config.compile_limits
+        tries = [flags, (*flags, *newer_standard.split())] if newer_standard else [flags]
 
         def make(folder: Path) -> None:
             if language.compile is None:
                 _write_files(folder, layout.files)
-                return
+                return None
             folders = {"prebuilt": self._prebuilt(language, toolchain, layout)}
-            command = _compile_command(language.compile, language, toolchain, limits, layout, flags, folders)
-            self._compile(replace(command, hidden=(*hidden, *own_folders())), limits, layout.renamed, folder)
+            errors = []
+            for each in tries:
+                command = _compile_command(
+                    language.compile, language, toolchain, limits, layout, each, folders
+                )
+                command = replace(command, hidden=(*hidden, *own_folders()))
+                try:
+                    return self._compile(command, limits, layout.renamed, folder)
+                except CompileError as error:
+                    errors.append(error)
+            raise errors[0]  # a later one may only say that the compiler lacks the newer standard
 
         named_files = [(os.fsencode(name), content) for name, content in layout.files.items()]
         recipe = (
-            (language.compile, language.env, toolchain.identity, flags, limits) if language.compile else ()
+            (language.compile, language.env, toolchain.identity, tries, limits) if language.compile else ()
         )
         folder = cached("builds", digest(named_files, ascii((layout.sources, layout.entry)), recipe), make)
         log = (folder / _LOG).read_text("utf-8") if language.compile else ""

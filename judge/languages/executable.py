@@ -97,6 +97,15 @@ class Executable(Frozen):
             threads=command.threads + 1,
         )
 
+    def files(self) -> dict[str, Path]:
+        """The program's files, under the names that its author gave them, and what the compiler made."""
+        found = {path.relative_to(self.folder).as_posix(): path for path in sorted(self.folder.rglob("*"))}
+        return {
+            self.renamed.get(name, name): path
+            for name, path in found.items()
+            if path.is_file() and not name.startswith(".") and name not in self.language.files
+        }
+
     def as_carried(self) -> "Executable":
         """Has a lone script copied into each run, so that all such programs can share one jail.
 

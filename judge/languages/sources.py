@@ -4,11 +4,9 @@ import os
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from msgspec.structs import replace
-
 from judge.config import Config, Language
 from judge.errors import UsageError, suggestion
-from judge.model import Content, Problem, Program
+from judge.model import Content, Program
 
 MAX_FILES = 1000
 _CLUTTER = ("__pycache__", "__MACOSX", "CMakeFiles", "node_modules", "target", "venv")
@@ -73,27 +71,4 @@ def sources_in(language: Language, names: Iterable[str]) -> list[str]:
     suffixes = {name: PurePosixPath(name).suffix for name in names}
     return sorted(
         name for name, suffix in suffixes.items() if {suffix, suffix.lower()} & set(language.extensions)
-    )
-
-
-def with_included(program: Program, problem: Problem, config: Config) -> Program:
-    """A submission with its language settled, under the files that the problem supplies for it."""
-    identifier = detect_language(program, config)
-    language = config.languages[identifier]
-    # PyPy is served by Python's files, since it takes the same sources.
-    kin = [each for each, other in config.languages.items() if other.extensions == language.extensions]
-    included = next(filter(None, map(problem.included.get, (identifier, *kin, "default"))), None)
-    if included is None:
-        return replace(program, language=identifier)
-    sources = dict(program.sources)
-    if problem.submission_stem and len(sources) == 1:
-        sources = {problem.submission_stem + language.extensions[0]: next(iter(sources.values()))}
-    return replace(
-        program,
-        language=identifier,
-        sources={name: each for name, each in sources.items() if name not in included.support}
-        | dict(included.sources),
-        support={**program.support, **included.support},
-        entry=included.entry or program.entry,
-        flags=program.flags + included.flags,
     )

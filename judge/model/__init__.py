@@ -1,7 +1,7 @@
 """The frozen types that every other part shares."""
 
 from judge.model.base import MIB, Frozen
-from judge.model.problem import Limits, Markup, Problem, Sample, Statement, TimeRule
+from judge.model.problem import Limits, Markup, OutputRule, Problem, Sample, Statement, TimeRule
 from judge.model.program import (
     Checker,
     Comparison,
@@ -28,9 +28,40 @@ from judge.model.tests import Aggregation, Constraints, Generated, Group, ScoreR
 from judge.model.verdict import Verdict
 
 __all__ = [
-    "MIB", "Aggregation", "Checker", "Comparison", "Constraints", "Content", "Convention", "Evidence",
-    "Excerpt", "Expectation", "Frozen", "Generated", "Group", "GroupResult", "Limits", "Markup", "Problem",
-    "Program", "RunResult", "Sample", "ScoreRule", "Solution", "StandardChecker", "Statement", "Stop",
-    "SubmissionResult", "TestCase", "TestResult", "TimeRule", "Tool", "Verdict", "VerdictRule",
-    "judge_error_result", "read_content", "round_score",
+    "MIB",
+    "Aggregation",
+    "Checker",
+    "Comparison",
+    "Constraints",
+    "Content",
+    "Convention",
+    "Evidence",
+    "Excerpt",
+    "Expectation",
+    "Frozen",
+    "Generated",
+    "Group",
+    "GroupResult",
+    "Limits",
+    "Markup",
+    "OutputRule",
+    "Problem",
+    "Program",
+    "RunResult",
+    "Sample",
+    "ScoreRule",
+    "Solution",
+    "StandardChecker",
+    "Statement",
+    "Stop",
+    "SubmissionResult",
+    "TestCase",
+    "TestResult",
+    "TimeRule",
+    "Tool",
+    "Verdict",
+    "VerdictRule",
+    "judge_error_result",
+    "read_content",
+    "round_score",
 ]  # fmt: skip

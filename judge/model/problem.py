@@ -24,11 +24,19 @@ class Limits(Frozen, forbid_unknown_fields=True):
 
     time_s: Seconds = 2.0
     memory_mib: Mebibytes = 256
-    output_mib: Mebibytes = 64  # raised for a test whose answer needs more
+    output_mib: Mebibytes = 64  # see OutputRule
 
     @property
     def wall_s(self) -> float:
         return 2 * self.time_s + 1
+
+
+class OutputRule(StrEnum):
+    """How the output limit applies to a submission."""
+
+    ROOMY = "roomy"  # to its output, and raised for a test whose answer needs more
+    EXACT = "exact"  # to its output, and never raised
+    TOTAL = "total"  # to the sum of its output, standard error and files, and never raised
 
 
 class TimeRule(Frozen):
@@ -78,6 +86,7 @@ class Problem(Frozen):
     titles: Mapping[str, str] = {}  # by language
     source: str = ""
     limits: Limits = Limits()
+    output_rule: OutputRule = OutputRule.ROOMY
     time_limits_s: Mapping[str, float] = {}  # by language id, where they differ
     time_rule: TimeRule | None = None  # where given, it replaces `limits.time_s`
     source_limit_kib: int | None = None
@@ -107,6 +116,8 @@ class Problem(Frozen):
     # `entry`, if set, replaces the submission's.
     included: Mapping[str, Program] = {}
     submission_stem: str | None = None  # beside included files, a lone source gets this name
+    # A submission's own files are in its working folder, and in that of an ICPC output validator.
+    shows_submitted_files: bool = False
 
     def title(self, language: str = "en") -> str:
         return self.titles.get(language) or next(iter(self.titles.values()), self.name)

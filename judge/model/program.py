@@ -25,6 +25,8 @@ class Program(Frozen):
     language: str | None = None  # None: detected from the sources
     entry: str | None = None  # the file or class to start; None: found from the sources
     flags: tuple[str, ...] = ()  # added to the compile command
+    forks: bool = False  # it may start processes, whatever its language allows
+    from_package: bool = False  # a problem's setter wrote it, perhaps in the language's `newer_standard`
 
 
 class Convention(StrEnum):

@@ -24,8 +24,9 @@ class ScoreRule(StrEnum):
     """What becomes of a score that the checker or interactor gives a test."""
 
     BOUNDED = "bounded"  # it is at most the test's points, or a share of them
+    STRICT = "strict"  # as BOUNDED, even for a test worth 0, and a score for a rejection is a judge error
     OPEN = "open"  # any number replaces the test's points
-    REQUIRED = "required"  # as OPEN, and accepting without a number is a judge error
+    REQUIRED = "required"  # as STRICT with no upper bound, and accepting without a number is a judge error
     IGNORED = "ignored"
     FORBIDDEN = "forbidden"  # it is a judge error
 
