@@ -11,7 +11,7 @@ from judge.cli.progress import ProgressBar
 from judge.cli.result import EXIT_CODES, print_result
 from judge.cli.terminal import echo, emit_json, printable, warn
 from judge.errors import UsageError
-from judge.server.client import Site, SubmissionStatus
+from judge.server.client import Site
 
 
 @click.command("submit")
@@ -51,14 +51,7 @@ def command(
     if no_wait:
         return
     with ProgressBar() as bar:
-
-        def show(outcome: SubmissionStatus) -> None:
-            label = (
-                "Waiting in the queue" if outcome.state == "queued" else outcome.stage.title() or "Judging"
-            )
-            bar.update(label, outcome.tests_done, outcome.tests_total if outcome.tests_done else 0)
-
-        result = site.follow(id, show)
+        result = site.follow(id, bar.update, warn)
     if as_json:
         emit_json({**result.to_json(), "id": id, "url": url})
     else:

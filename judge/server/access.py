@@ -4,6 +4,7 @@ from datetime import datetime
 from functools import cached_property
 
 from django.db.models import F, Q, QuerySet
+from django.http import HttpRequest
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -26,6 +27,11 @@ from judge.server.models import (
     User,
 )
 from judge.server.models.rows import row_where
+
+
+def contest_for(request: HttpRequest) -> Contest:
+    """The contest that a request is about. The site shows one at a time."""
+    return Contest.current()
 
 
 class Viewer:

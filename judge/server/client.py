@@ -32,10 +32,15 @@ class Unreachable(JudgeError):
 
 class SubmissionStatus(Frozen):
     state: str
+    reason: str = ""  # why no worker can take it
     stage: str = ""
     tests_done: int = 0
     tests_total: int = 0
     detail: SubmissionResult | None = None
+
+    @property
+    def label(self) -> str:
+        return "Waiting in the queue" if self.state == "queued" else self.stage.title() or "Judging"
 
 
 class _Contest(Frozen):
@@ -80,8 +85,12 @@ class Site:
     def is_late(self, receipt: Receipt) -> bool:
         return parse_clock_ms(receipt.contest_time) >= parse_clock_ms(self._contest.duration)
 
-    def follow(self, id: str, on_progress: Callable[[SubmissionStatus], None]) -> SubmissionResult:
+    def follow(
+        self, id: str, on_progress: Callable[[str, int, int], None], on_warning: Callable[[str], None]
+    ) -> SubmissionResult:
+        """Waits for the verdict. `on_progress` gets a label, the tests done and the number of tests."""
         began = heard = time.monotonic()
+        warned = {""}
         while True:
             try:
                 outcome = self._call(f"{self._submissions}/{quote(id)}/outcome", SubmissionStatus)
@@ -92,7 +101,10 @@ class Site:
                 if outcome.detail:
                     return outcome.detail
                 heard = time.monotonic()
-                on_progress(outcome)
+                if outcome.reason not in warned:
+                    warned.add(outcome.reason)
+                    on_warning(outcome.reason)
+                on_progress(outcome.label, outcome.tests_done, outcome.tests_done and outcome.tests_total)
             # A quick verdict is seen at once, and a long queue is not made longer.
             time.sleep(min(max((time.monotonic() - began) / 20, 0.05), 2))
 

@@ -12,6 +12,7 @@ from judge.server.models import Change, Contest, Event, Judgement, Problem, Subm
 from judge.standings import model
 from judge.standings.incremental import RunningStandings
 
+BOARDS_KEPT = 128  # in each process; a contest has two, the public's and the organisers'
 _MOST_EVENTS = 20_000  # beyond this, reading everything afresh is as quick
 _fraction = lru_cache(maxsize=4096)(Fraction)
 
@@ -21,7 +22,7 @@ def standings(contest: Contest, *, frozen: bool) -> model.Standings:
 
     A team's id is its user name, a task's its problem's name, and a submission's its primary key.
     """
-    return _ledger(contest.pk, contest.created.timestamp(), frozen).standings(contest)
+    return _cache_for(contest.pk, contest.created.timestamp(), frozen).standings(contest)
 
 
 def definition(contest: Contest) -> model.Contest:
@@ -63,7 +64,7 @@ class _StandingsCache:
         defined = definition(contest)
         self._basis = contest.origin, defined
         self._running = RunningStandings(defined, frozen=self._frozen)
-        self._read_teams(User.objects.teams())
+        self._set_teams(contest.teams())
         for submission in as_ranked(contest, _current().filter(submission__contest=contest)):
             self._running.set_submission(submission)
 
@@ -81,7 +82,10 @@ class _StandingsCache:
             return events.filter(kind=kind).values_list("object_id", flat=True)
 
         if Change.USER in kinds:
-            self._read_teams(User.objects.filter(pk__in=changed(Change.USER)))
+            users = User.objects.filter(pk__in=changed(Change.USER))
+            for username in users.exclude(pk__in=contest.teams()).values_list("username", flat=True):
+                self._running.remove_team(username)
+            self._set_teams(contest.teams() & users)
         touched = {
             Change.SUBMISSION: changed(Change.SUBMISSION),
             Change.JUDGEMENT: Judgement.objects.filter(pk__in=changed(Change.JUDGEMENT)).values("submission"),
@@ -92,16 +96,13 @@ class _StandingsCache:
                     self._running.set_submission(submission)
         return True
 
-    def _read_teams(self, users: QuerySet[User]) -> None:
-        for user in users.order_by("pk"):
-            if user.is_active and not user.is_organiser:
-                self._running.set_team(model.Team(user.username, user.name, user.affiliation))
-            else:
-                self._running.remove_team(user.username)
+    def _set_teams(self, teams: QuerySet[User]) -> None:
+        for user in teams.order_by("pk"):
+            self._running.set_team(model.Team(user.username, user.name, user.affiliation))
 
 
-@lru_cache(maxsize=4)
-def _ledger(contest_id: int, created_s: float, frozen: bool) -> _StandingsCache:
+@lru_cache(maxsize=BOARDS_KEPT)
+def _cache_for(contest_id: int, created_s: float, frozen: bool) -> _StandingsCache:
     """`created_s` tells apart contests of one id, as after a restore."""
     return _StandingsCache(frozen)
 

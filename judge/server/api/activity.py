@@ -201,8 +201,10 @@ def clarifications(viewer: Viewer) -> list[shapes.Clarification]:
         message(f"n{each.pk}", each.problem, each.text, each.created)
         for each in viewer.announcements().select_related("problem")
     ]
-    for each in viewer.clarifications().select_related("problem", "author"):
-        team = each.author.username if each.author.is_active and not each.author.is_organiser else None
+    questions = viewer.clarifications()
+    teams = set(viewer.contest.teams().filter(pk__in=questions.values("author")).values_list("pk", flat=True))
+    for each in questions.select_related("problem", "author"):
+        team = each.author.username if each.author_id in teams else None
         sees_question = team is not None and (viewer.is_organiser or each.author == viewer.user)
         if sees_question:
             found.append(message(f"q{each.pk}", each.problem, each.question, each.asked))

@@ -10,8 +10,8 @@ from ninja.security.http import HttpAuthBase
 
 from judge.model import Frozen
 from judge.server import throttle
-from judge.server.access import Viewer
-from judge.server.models import Contest, Token, User
+from judge.server.access import Viewer, contest_for
+from judge.server.models import Token, User
 from judge.server.refusals import Refusal
 
 SIGN_IN = "This needs a token, or a name and password."
@@ -53,7 +53,7 @@ def anonymous(request: HttpRequest) -> Caller:
 
 
 def viewer_of(request: HttpRequest, contest_id: str | None = None) -> Viewer:
-    contest = Contest.current()
+    contest = contest_for(request)
     if contest_id not in (None, contest.slug):
         raise Refusal(f"There is no such contest; the one here is '{contest.slug}'.", HTTPStatus.NOT_FOUND)
     return Viewer(contest, request.auth.user, getattr(request, "received", None))  # type: ignore[attr-defined]

@@ -9,6 +9,7 @@ from judge.model import Verdict
 from judge.server.access import Viewer
 from judge.server.api import shapes
 from judge.server.api.shapes import absolute, relative
+from judge.server.judging.availability import site_languages
 from judge.server.models import Judgement, Rejudge, Role, Submission, User
 from judge.server.problems.editing import site_config
 from judge.standings.model import MINUTE_MS, Rules
@@ -110,9 +111,9 @@ def own_language(id: str) -> str:
 
 
 def languages(viewer: Viewer) -> list[shapes.Language]:
-    """Those allowed, and any other that a submission has: one since forbidden, or that of outputs."""
+    """Those that may be submitted, and any other that a submission refers to, such as one since forbidden."""
     known = site_config().languages
-    allowed = [id for id in known if id in (viewer.contest.languages or known)]
+    allowed = [id for id in site_languages() if id in (viewer.contest.languages or known)]
     used = viewer.submissions().exclude(language__in=allowed).values_list("language", flat=True).distinct()
     return [
         {
@@ -153,7 +154,7 @@ def groups(viewer: Viewer) -> list[shapes.Group]:
 
 
 def organizations(viewer: Viewer) -> list[shapes.Organization]:
-    names = User.objects.teams().exclude(affiliation="").values_list("affiliation", flat=True).distinct()
+    names = viewer.contest.teams().exclude(affiliation="").values_list("affiliation", flat=True).distinct()
     return [{"id": _organization_id(name), "name": name} for name in sorted(names)]
 
 
@@ -162,7 +163,7 @@ def _organization_id(name: str) -> str:
 
 
 def teams(viewer: Viewer) -> list[shapes.Team]:
-    rows = User.objects.teams().order_by("pk").values_list("username", "display_name", "affiliation")
+    rows = viewer.contest.teams().order_by("pk").values_list("username", "display_name", "affiliation")
     return [
         {
             "id": id,

@@ -10,7 +10,8 @@ from django.db import Error as DatabaseError
 
 from judge.server.access import Viewer
 from judge.server.api.journal import Journal
-from judge.server.serving.threads import in_thread
+from judge.server.standings import BOARDS_KEPT
+from judge.server.threads import in_thread
 
 KEEP_ALIVE_S = 15.0  # well within the time-outs of proxies
 _POLL_S = 0.25
@@ -77,6 +78,6 @@ def feed_for(viewer: Viewer) -> Feed:
     return _feed(viewer.contest.pk, viewer.contest.created.timestamp(), viewer.is_organiser)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=BOARDS_KEPT)
 def _feed(contest_id: int, created_s: float, for_organisers: bool) -> Feed:
     return Feed(Journal(contest_id, for_organisers=for_organisers))

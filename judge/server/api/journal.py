@@ -16,6 +16,7 @@ from django.db.models import Q, QuerySet
 from judge.server.access import Viewer
 from judge.server.api import activity, configuration, scoreboard
 from judge.server.api.shapes import Objects
+from judge.server.judging.availability import site_languages
 from judge.server.models import Change, Contest, Event, Judgement, Role, Submission, User
 from judge.server.standings import definition
 
@@ -53,10 +54,11 @@ class Journal:
         with self._lock:
             viewer = Viewer(Contest.objects.get(pk=self._contest_id), self._reader)
             contest, state = viewer.contest, configuration.state(viewer)
-            if (clock := (contest.revision, state)) == self._clock:
+            languages = list(site_languages())  # a new worker may add some, which logs no event
+            if (clock := (contest.revision, state, languages)) == self._clock:
                 return
             # Whatever changes every submission or judgement at once.
-            basis = (viewer.sees_problems, viewer.hidden_from, contest.origin, definition(contest))
+            basis = (viewer.sees_problems, viewer.hidden_from, contest.origin, definition(contest), languages)
             events = Event.objects.filter(contest=contest, id__gt=self._revision)
             afresh = basis != self._basis or events[_MOST_EVENTS:].exists()
             found, stale = self._read(viewer, None if afresh else events)

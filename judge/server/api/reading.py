@@ -18,6 +18,7 @@ from judge.server.api.feed import feed_for
 from judge.server.api.replies import ERRORS, reply
 from judge.server.api.shapes import Objects
 from judge.server.client import zipped
+from judge.server.judging.availability import why_waiting
 from judge.server.models import Judgement, Submission, User
 from judge.server.refusals import Refusal
 
@@ -249,6 +250,7 @@ def outcome(request: HttpRequest, contest_id: str, id: str) -> HttpResponse:
     return reply(
         shapes.Outcome(
             state="done" if result else "running" if judgement.state == Judgement.State.RUNNING else "queued",
+            reason=why_waiting(judgement),
             stage=judgement.stage,
             tests_done=len(viewer.progress(submission, judgement)),
             tests_total=judgement.tests_total,

@@ -213,6 +213,7 @@ class Outcome(TypedDict):
     """How far a submission has got, and what its author may know of the result. Not part of CLICS."""
 
     state: Literal["queued", "running", "done"]
+    reason: str  # why no worker can take it; empty if one can
     stage: str
     tests_done: int
     tests_total: int

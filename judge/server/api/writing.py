@@ -130,7 +130,7 @@ def clarify(request: HttpRequest, contest_id: str, body: NewClarification) -> Ht
 
 
 def _answer(viewer: Viewer, question_id: str, text: str, recipients: set[str]) -> Clarification:
-    questions = viewer.clarifications().filter(author__in=User.objects.teams())
+    questions = viewer.clarifications().filter(author__in=viewer.contest.teams())
     asked = questions.filter(pk=primary_key(question_id.removeprefix("q"))).first()
     if asked is None:
         raise Refusal("reply_to_id: there is no such question.")
@@ -183,7 +183,7 @@ def _set_thaw(contest: Contest, thaw: datetime, now: datetime) -> None:
 
 def _acting_for(viewer: Viewer, team_id: str | None) -> User:
     user = signed_in(viewer)
-    if team_id is not None and (team_id != user.username or user.is_organiser):
+    if team_id is not None and (team_id != user.username or viewer.is_organiser):
         raise Refusal("You cannot act for another team.", HTTPStatus.FORBIDDEN)
     return user
 

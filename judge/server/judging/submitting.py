@@ -16,6 +16,7 @@ from judge.packages.archive import read_files
 from judge.server import throttle
 from judge.server.access import Viewer
 from judge.server.client import MAX_UPLOAD_BYTES
+from judge.server.judging.availability import site_languages
 from judge.server.models import (
     Change,
     Contest,
@@ -40,7 +41,7 @@ def allowed_languages(contest: Contest, problem: Problem) -> dict[str, Language]
     takes_text = package_of(problem).accepts_text
     return {
         identifier: language
-        for identifier, language in site_config().languages.items()
+        for identifier, language in site_languages().items()
         if (takes_text if language.is_output else identifier in (contest.languages or [identifier]))
         and identifier in (problem.latest.languages or [identifier])
     }
@@ -178,6 +179,11 @@ def _settle_language(
     if found in allowed:
         return found
     names = ", ".join(f"{each.name} ({identifier})" for identifier, each in allowed.items())
+    if found and found not in site_languages():
+        lacking = config.languages[found].name
+        raise Refusal(
+            _("This site cannot judge {language}. Choose one of {names}.", language=lacking, names=names)
+        )
     if language or found:
         raise Refusal(_("That language is not taken here. Choose one of {names}.", names=names))
     raise Refusal(_("The file name does not tell the language. Choose one of {names}.", names=names))

@@ -28,10 +28,6 @@ class UserManager(BaseUserManager["User"]):
         """Letter case does not matter, since phones capitalise the first letter."""
         return self.alias(folded=Lower("username")).filter(folded=username.lower())
 
-    def teams(self) -> "models.QuerySet[User]":
-        """Those who are on the scoreboard."""
-        return self.filter(role=Role.CONTESTANT, is_active=True)
-
 
 class User(AbstractBaseUser):
     """A person or a team. `username` is its id on the scoreboard and in the API, and never changes."""

@@ -6,6 +6,7 @@ from enum import StrEnum
 from django.db import models
 from django.utils import timezone
 
+from judge.server.models.accounts import Role, User
 from judge.server.models.rows import row_where
 from judge.standings.model import Rules
 
@@ -71,6 +72,10 @@ class Contest(models.Model):
     @property
     def freeze(self) -> datetime | None:
         return self.end - self.freeze_duration if self.end and self.freeze_duration else None
+
+    def teams(self) -> "models.QuerySet[User]":
+        """The accounts that are on its scoreboard."""
+        return User.objects.filter(role=Role.CONTESTANT, is_active=True)
 
     def time_ms(self, moment: datetime) -> int:
         return (moment - self.origin) // timedelta(milliseconds=1)

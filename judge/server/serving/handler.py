@@ -20,7 +20,7 @@ from django.http import HttpResponseBase, StreamingHttpResponse
 from django.utils import timezone
 
 from judge.model import MIB
-from judge.server.serving.threads import in_thread, threads_for
+from judge.server.threads import in_thread, threads_for
 from judge.server.web.middleware import MAX_PACKAGE_BYTES
 
 Scope = Any

@@ -1,6 +1,6 @@
 """The contestants' forms. Their labels are in the templates."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from django import forms
@@ -130,15 +130,18 @@ class SubmitForm(InputForm):
     source = _code_field(rows=14)
     upload = forms.Field(required=False, widget=_ManyFiles)
 
-    def __init__(self, languages: Mapping[str, Language], **arguments: Any) -> None:
+    def __init__(self, languages: Mapping[str, Language], recent: Sequence[str], **arguments: Any) -> None:
+        """`recent` has the ids of the languages that the user has submitted in, the latest first."""
         super().__init__(**arguments)
         self.languages = languages
+        self._preferred = [id for id in dict.fromkeys([*recent, *languages]) if id in languages]
         self.offer(
             "language", {"": _("From the file name")} | {key: each.name for key, each in languages.items()}
         )
 
-    def extensions(self) -> dict[str, tuple[str, ...]]:
-        return {key: each.extensions for key, each in self.languages.items()}
+    def extensions(self) -> list[tuple[str, tuple[str, ...]]]:
+        """Each language's id and extensions. When a file is chosen, site.js selects the first that fits."""
+        return [(id, self.languages[id].extensions) for id in self._preferred]
 
     def sources(self) -> dict[str, bytes]:
         uploads: list[UploadedFile[bytes]] = self.cleaned_data["upload"] or []

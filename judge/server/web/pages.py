@@ -12,8 +12,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpRespons
 from django.middleware.csrf import get_token
 from markupsafe import Markup
 
-from judge.server.access import Viewer
-from judge.server.models import Contest, User
+from judge.server.access import Viewer, contest_for
+from judge.server.models import User
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.templating import environment, url
@@ -41,7 +41,7 @@ class Visit:
 
     def __init__(self, request: HttpRequest) -> None:
         self.request = request
-        self.contest = Contest.current()
+        self.contest = contest_for(request)
         self.is_post = request.method == "POST"
         # The web server notes when the last byte arrived, so that waiting for a thread makes nobody late.
         received = getattr(request, "received", None) if self.is_post else None
@@ -70,7 +70,8 @@ class Visit:
         return int(text) if text.isdecimal() and len(text) < 16 else None
 
     def require_organiser(self) -> None:
-        if not self.user.is_organiser:
+        self.require_user()
+        if not self.viewer.is_organiser:
             raise Refusal(_("This is for the organisers."), HTTPStatus.FORBIDDEN)
 
     def render(self, template: str, **context: object) -> HttpResponse:

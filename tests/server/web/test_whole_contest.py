@@ -99,6 +99,7 @@ def test_a_whole_contest(home, tmp_path, open_page):  # noqa: F811
         expect(bob.page.locator("#news")).to_be_hidden()  # this page shows the announcement itself
         bob.go("/problems/sum")
         bob.page.locator("[name=upload]").set_input_files(tmp_path / "bob.py")
+        expect(bob.page.locator("select[name=language]")).to_have_value("python")
         bob.press("Submit")
         bob.sees("Accepted")
 

@@ -95,11 +95,11 @@
 
   // The language chosen last time must not be applied to a file in another.
   function followFile(input) {
-    const extensions = JSON.parse(input.form.dataset.extensions);
+    const extensions = new Map(JSON.parse(input.form.dataset.extensions));
     const language = input.form.elements.language;
     const names = [...input.files].map((file) => file.name);
-    const fits = (id) => extensions[id]?.some((extension) => names.some((name) => name.endsWith(extension)));
-    if (names.length && !fits(language.value)) language.value = Object.keys(extensions).find(fits) ?? "";
+    const fits = (id) => extensions.get(id)?.some((extension) => names.some((name) => name.endsWith(extension)));
+    if (names.length && !fits(language.value)) language.value = [...extensions.keys()].find(fits) ?? "";
   }
 
   function showStartLocally({ elements: { start, time_zone: zone } }) {

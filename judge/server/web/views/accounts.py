@@ -82,7 +82,7 @@ def register(visit: Visit) -> HttpResponse:
 def account(visit: Visit) -> HttpResponse:
     user, action = visit.user, visit.request.POST.get("action")
     # Where the organisers make the accounts, they also choose the names.
-    may_rename = visit.contest.registration_open or user.is_organiser
+    may_rename = visit.contest.registration_open or visit.viewer.is_organiser
 
     def rename(given: dict[str, Any]) -> bool:
         if not may_rename:

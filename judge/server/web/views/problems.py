@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Max
 from django.http import Http404, HttpResponse
 
 from judge.model import Markup, read_content
@@ -84,11 +85,12 @@ def submit(visit: Visit, name: str) -> HttpResponse:
 
 
 def _submit_form(visit: Visit, problem: Problem) -> SubmitForm:
-    """Starts from the user's submission that `from` names, or else in the language of their last."""
+    """Filled in from the user's submission that `?from=` names. Otherwise their last language is selected."""
     languages = submitting.allowed_languages(visit.contest, problem)
-    if visit.is_post:
-        return SubmitForm(languages, **visit.posted())
     own = Submission.objects.filter(user=visit.user)
+    last_uses = own.values_list("language").annotate(last=Max("pk")).order_by("-last")
+    recent = [id for id, _last in last_uses]
+    initial = {"language": recent[0] if recent else ""}
     if (pk := visit.number("from")) and (earlier := own.filter(pk=pk).first()):
         sources = list(earlier.sources().values())
         initial = {
@@ -96,5 +98,4 @@ def _submit_form(visit: Visit, problem: Problem) -> SubmitForm:
             "source": decode_lossy(sources[0]) if len(sources) == 1 else "",
             "input": decode_lossy(bytes(earlier.input or b"")),
         }
-        return SubmitForm(languages, initial=initial)
-    return SubmitForm(languages, initial={"language": own.values_list("language", flat=True).last()})
+    return SubmitForm(languages, recent, initial=initial, **visit.posted())

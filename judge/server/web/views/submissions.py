@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from judge.model import Verdict
 from judge.server.client import zipped
+from judge.server.judging.availability import why_waiting
 from judge.server.models import Feedback, Judgement, Submission, User
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
@@ -92,6 +93,7 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
         summary=replace(result, tests=()) if result and feedback is not Feedback.TESTS else result,
         progress=viewer.progress(submission, judgement) if judgement else [],
         feedback=feedback,
+        obstacle=why_waiting(judgement) if judgement else "",
         is_queued=judgement is not None and judgement.state == Judgement.State.QUEUED,
         **context,
     )

@@ -1,0 +1,36 @@
+"""What the site's workers are able to judge, as contestants are told it."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from judge.config import Language
+from judge.server.models import Judgement, Worker
+from judge.server.problems.editing import site_config
+from judge.server.queue.pools import live_pools
+from judge.server.text import gettext as _
+
+_USUAL_WAIT = timedelta(seconds=2)  # most submissions start sooner, so their pages need not ask
+
+
+def site_languages() -> dict[str, Language]:
+    """The configured languages that some worker has, or has had. Until a worker has run, all of them."""
+    had = {each for ids in Worker.objects.values_list("languages", flat=True).distinct() for each in ids}
+    return {id: language for id, language in site_config().languages.items() if id in had or not had}
+
+
+def why_waiting(judgement: Judgement) -> str:
+    """Why no worker can take this judgement. Empty if it has started, or only waits for its turn."""
+    if judgement.state != Judgement.State.QUEUED or timezone.now() - judgement.queued < _USUAL_WAIT:
+        return ""
+    if not (pools := live_pools()):
+        return _("No judging machine is running. The submission is stored, and is judged when one starts.")
+    needs = set(judgement.job.needs.split() if hasattr(judgement, "job") else ())
+    if missing := min((needs - pool.languages for pool in pools), key=len):
+        known = site_config().languages
+        return _(
+            "No running judging machine has {languages}, which this submission needs. "
+            "It is stored, and is judged when one does. Tell the organisers.",
+            languages=", ".join(known[id].name if id in known else id for id in sorted(missing)),
+        )
+    return ""
