@@ -6,7 +6,6 @@ copy of the solution's end of its pipe, and holds back the end of a failed solut
 interactor has ended or is waiting for more. It keeps both reading ends too, so that no write ever fails.
 """
 
-import json
 import os
 import select
 from collections.abc import Callable
@@ -15,11 +14,11 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from judge.checking.conventions import icpc, python, testlib
+from judge.checking.conventions import adapter_for
 from judge.checking.ruling import Ruling, TestData, read_file
 from judge.checking.toolbox import Toolbox
-from judge.checking.warm import host_command, is_readable
-from judge.model import Convention, Frozen, Limits, RunResult, Tool, Verdict
+from judge.checking.warm import is_readable
+from judge.model import Frozen, RunResult, Tool, Verdict
 from judge.sandbox import Command, Run
 
 _ROLE = "interactor"
@@ -36,7 +35,7 @@ class Conversation(Frozen):
     ruling: Ruling
     overrides: bool  # the ruling stands even if the solution failed
     delay_s: float  # how long the solution may have waited for the interactor
-    output: bytes | None  # what a testlib interactor left for the checker
+    output: bytes | None  # what the interactor wrote for the checker, if its convention has such a file
 
 
 def converse(
@@ -50,8 +49,9 @@ def converse(
 ) -> Conversation:
     limits = toolbox.config.checker_limits
     limits = replace(limits, time_s=limits.time_s + command.cpu_s)  # it has as many queries to answer
-    interactor_command = _command(toolbox, tool, data, limits)
-    interactor_command = replace(interactor_command, wall_s=command.wall_s + limits.time_s, keep_files=True)
+    adapter = adapter_for(tool.convention)
+    interactor_command, read_ruling = adapter.interactor(toolbox, tool, data, worth, limits)
+    interactor_command = replace(interactor_command, wall_s=command.wall_s + limits.time_s)
     with ExitStack() as stack:
         replies, queries = _Pipe(stack, make_pipe("<")), _Pipe(stack, make_pipe(">"))
         start = toolbox.sandbox.start
@@ -69,12 +69,15 @@ def converse(
             unprompted = not solution.result.succeeded and replies.drain(interactor, until_waiting=True)
             queries.writer.close()
             replies.drain(interactor)
-        ruling = _read_ruling(toolbox, tool, data, worth, limits, interactor)
+        ruling = read_ruling(interactor) if interactor.result.stop is None else None
+        if ruling is None:
+            raise toolbox.failure(tool.program, _ROLE, limits, interactor)
         overrides = unprompted and ruling.verdict is Verdict.WA and not ruling.credit
         if overrides:
             solution.kill()
         queries.drain(solution)
-        output = (read_file(interactor, "output") or b"") if tool.convention is Convention.TESTLIB else None
+        name = adapter.interactor_output
+        output = None if name is None else read_file(interactor, name) or b""
         delay_s = interactor.result.cpu_s + interactor.result.starved_s
         return Conversation(solution.wait(), solution.stderr, ruling, overrides, delay_s, output)
 
@@ -102,31 +105,3 @@ def _wait_for(*descriptors: int, timeout_ms: int | None = None) -> list[int]:
     for descriptor in descriptors:
         poll.register(descriptor, select.POLLIN)
     return [descriptor for descriptor, _ in poll.poll(timeout_ms)]
-
-
-def _command(toolbox: Toolbox, tool: Tool, data: TestData, limits: Limits) -> Command:
-    executable = toolbox.build(tool.program, _ROLE)
-    if tool.convention is Convention.ICPC:
-        command = executable.command(limits, (*icpc.ARGS, *tool.args), forks=True)
-        return replace(command, files=icpc.files(data), folders=icpc.FOLDERS)
-    if tool.convention is Convention.TESTLIB:
-        command = executable.command(limits, (*testlib.ARGS, *tool.args), forks=True)
-    else:
-        command = host_command(executable, limits, "interact")
-    return replace(command, files={"input": data.input, "answer": data.answer})
-
-
-def _read_ruling(
-    toolbox: Toolbox, tool: Tool, data: TestData, worth: Fraction, limits: Limits, run: Run
-) -> Ruling:
-    who = f"the {_ROLE} {tool.program.name}"
-    ruling = None
-    if run.result.stop is None and tool.convention is Convention.ICPC:
-        ruling = icpc.read_ruling(run, data, who)
-    elif run.result.stop is None and tool.convention is Convention.TESTLIB:
-        ruling = testlib.read_ruling(run, tool, worth, who)
-    elif run.result.succeeded and (reply := read_file(run, "reply")):
-        ruling = python.read_ruling(json.loads(toolbox.build(tool.program, _ROLE).as_known(reply)), data, who)
-    if ruling is None:
-        raise toolbox.failure(tool.program, _ROLE, limits, run)
-    return ruling

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import BinaryIO
 
-from judge.model import Content, Frozen, Verdict
+from judge.model import Constraints, Content, Frozen, Verdict
 from judge.sandbox import Run
 
 MAX_MESSAGE_CHARACTERS = 2000
@@ -39,6 +39,14 @@ class Ruling(Frozen):
 
 
 ACCEPTED = Ruling(Verdict.AC)
+
+
+class Validation(Frozen):
+    """What a validator decided about an input."""
+
+    valid: bool
+    message: str = ""  # why it is invalid
+    reached: Constraints = {}  # the least and greatest value that it has for each named constraint
 
 
 def open_content(content: Content) -> BinaryIO:

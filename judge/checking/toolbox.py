@@ -10,10 +10,17 @@ from judge.checking.warm import Reply, WarmHosts
 from judge.config import Config
 from judge.errors import SandboxError, ToolError
 from judge.languages import Builder, CompileError, Executable
-from judge.model import Content, Limits, Program, Stop, Tool
-from judge.sandbox import Run, Sandbox
+from judge.model import Content, Frozen, Limits, Program, Stop, Tool
+from judge.sandbox import Command, Run, Sandbox
 
-Files = Mapping[str, Content | BinaryIO]
+
+class Call(Frozen):
+    """What a program is given for one run."""
+
+    args: Sequence[str] = ()  # these come before the tool's own arguments
+    stdin: Content = b""
+    files: Mapping[str, Content] = {}  # put in its working folder, by name
+    folders: tuple[str, ...] = ()  # made there, empty
 
 
 class Toolbox:
@@ -45,21 +52,13 @@ class Toolbox:
         except ToolError as error:
             raise ToolError(f"the {role} {tool.program.name} {error}") from None
 
-    def run(
-        self,
-        tool: Tool,
-        role: str,
-        limits: Limits,
-        args: Sequence[str],
-        *,
-        stdin: Content = b"",
-        files: Files | None = None,
-        folders: tuple[str, ...] = (),
-    ) -> Run:
+    def command(self, tool: Tool, role: str, limits: Limits, call: Call) -> Command:
+        command = self.build(tool.program, role).command(limits, (*call.args, *tool.args), forks=True)
+        return replace(command, files=call.files, folders=call.folders, keep_files=True)
+
+    def run(self, tool: Tool, role: str, limits: Limits, call: Call) -> Run:
         """Runs a program to its end, whatever its exit code. The caller closes the run."""
-        command = self.build(tool.program, role).command(limits, (*args, *tool.args), forks=True)
-        command = replace(command, files=files or {}, folders=folders, keep_files=True)
-        run = self.sandbox.run(command, stdin=stdin)
+        run = self.sandbox.run(self.command(tool, role, limits, call), stdin=call.stdin)
         if run.result.stop is not None:
             with run:
                 raise self.failure(tool.program, role, limits, run)

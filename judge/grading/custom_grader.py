@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from judge.checking import Toolbox
+from judge.checking.toolbox import Call, Toolbox
 from judge.errors import ToolError
 from judge.grading.scoring import GroupScore
 from judge.kit.grammar import quote
@@ -21,7 +21,7 @@ def run_grader(toolbox: Toolbox, group: Group, outcomes: Sequence[GroupScore]) -
     lines = "".join(
         f"{_COARSER.get(each.verdict, each.verdict)} {float(each.score)!r}\n" for each in outcomes
     )
-    with toolbox.run(group.grader, _ROLE, limits, (), stdin=lines.encode()) as run:
+    with toolbox.run(group.grader, _ROLE, limits, Call(stdin=lines.encode())) as run:
         if not run.result.succeeded:
             raise toolbox.failure(group.grader.program, _ROLE, limits, run)
         printed = run.stdout.read(1000)

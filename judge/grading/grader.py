@@ -20,7 +20,6 @@ from judge.grading.slots import Slots
 from judge.languages import Executable, stack
 from judge.model import (
     MIB,
-    Convention,
     Limits,
     Problem,
     StandardChecker,
@@ -98,8 +97,9 @@ class Grader:
                 attempt = self._roomier.run(test, data, interactor, cancellation, held)
             stderr = self.executable.as_known(attempt.stderr) if attempt.stderr else ""
             ruling = apply_score_rule(test, self._rule(test, data, attempt, stderr))
-            if interactor and interactor.convention is Convention.TESTLIB and ruling.verdict in _RULED:
-                ruling = replace(ruling, team_message="")  # its standard error often quotes the secret input
+            # An interactor that writes a file for the checker has no separate message for the contestant.
+            if attempt.conversation and attempt.conversation.output is not None and ruling.verdict in _RULED:
+                ruling = replace(ruling, team_message="")  # what it says often quotes the secret input
             evidence = self._witness.evidence(
                 test, data, ruling, None if interactor else attempt.output, stderr
             )

@@ -1,45 +1,25 @@
 """Runs generators for inputs, and the main solution for answers."""
 
-import hashlib
 from fractions import Fraction
 
 from judge.checking import TestData, Toolbox
-from judge.checking.ruling import read_file
+from judge.checking.conventions import adapter_for
 from judge.errors import ToolError
 from judge.execution.invocation import Invocation
 from judge.languages import with_included
-from judge.model import Content, Convention, Generated, Limits, Problem, TestCase, Verdict
-from judge.sandbox import Run
+from judge.model import Content, Generated, Limits, Problem, TestCase, Verdict
 
 _MAIN = "main solution"
 
 
 def generate_input(toolbox: Toolbox, recipe: Generated) -> bytes:
-    tool, limits = recipe.generator, toolbox.config.generator_limits
-    if tool.convention is Convention.PYTHON:
-        # This formula is part of the package format: committed hashes depend on it.
-        line = f"{' '.join(recipe.args)}#{recipe.repeat}"
-        seed = int.from_bytes(hashlib.sha256(line.encode()).digest()[:8])
-        return toolbox.call(tool, "generator", limits, "generate", words=recipe.args, seed=seed)[1]
-    with toolbox.run(tool, "generator", limits, recipe.args) as run:
-        if not run.result.succeeded:
-            raise toolbox.failure(tool.program, "generator", limits, run)
-        made = run.stdout.read() if recipe.file is None else _named_output(run, recipe.file)
-    if made is None:
-        raise ToolError(f"the generator {tool.program.name} did not write the file {recipe.file}")
-    return made
-
-
-def _named_output(run: Run, name: str) -> bytes | None:
-    """Polygon lets a generator pad the number of a file with zeros."""
-    found = (read_file(run, padding + name) for padding in ("", "0", "00"))
-    return next((content for content in found if content is not None), None)
+    return adapter_for(recipe.generator.convention).generate(toolbox, recipe)
 
 
 def main_answer(toolbox: Toolbox, problem: Problem, input: Content, test: TestCase) -> bytes:
     """The main solution's output. It is empty where there is none, or no one output to speak of."""
     interactor = test.interactor or problem.interactor
-    leaves_answer = interactor is None or interactor.convention is Convention.TESTLIB
+    leaves_answer = interactor is None or adapter_for(interactor.convention).interactor_output
     if problem.main_solution is None or not leaves_answer:
         return b""
     program = with_included(problem.main_solution, problem, toolbox.config)

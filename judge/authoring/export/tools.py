@@ -10,6 +10,7 @@ from typing import Any
 
 from judge import kit
 from judge.authoring.export.bundle import Bundle, portable, program_record
+from judge.checking.conventions import adapter_for
 from judge.checking.validators import validators_of
 from judge.config import Config
 from judge.languages import detect_language
@@ -115,7 +116,9 @@ class Tools:
         checkers = test.checkers or self._problem.checkers
         if interactor is None:
             return checkers
-        return (interactor, *checkers) if interactor.convention is Convention.TESTLIB else (interactor,)
+        return (
+            (interactor, *checkers) if adapter_for(interactor.convention).interactor_output else (interactor,)
+        )
 
     def _add_validators(self, tests: list[TestCase]) -> dict[str, str]:
         """Gives the names that they have in the package."""

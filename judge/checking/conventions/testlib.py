@@ -3,12 +3,12 @@
 import re
 from fractions import Fraction
 
-from judge.checking.ruling import POINTS_ROUNDING, Ruling, as_message
+from judge.checking.conventions.adapter import CommandAdapter
+from judge.checking.ruling import POINTS_ROUNDING, Ruling, TestData, as_message
+from judge.checking.toolbox import Call
 from judge.errors import ToolError
 from judge.model import Tool, Verdict
 from judge.sandbox import Run
-
-ARGS = ("input", "output", "answer")
 
 _OK, _FAIL, _POINTS = 0, 3, 7
 _REJECTIONS = (1, 2, 4, 8)  # wrong answer, wrong format, left-over output, early end
@@ -21,29 +21,35 @@ _CRASH = re.compile(
 )
 
 
-def read_ruling(run: Run, tool: Tool, worth: Fraction, who: str) -> Ruling | None:
-    """None: it did not end as testlib does. `worth` is the test's points."""
-    code, said = run.result.exit_code, run.stderr.decode(errors="replace")
-    prefix = _PREFIX.search(said)
-    message = as_message(said[prefix.end() :] if prefix else said)
-    # A partial result's exit code is its number, which can be any of the other codes.
-    if not prefix and (partial := _PARTIAL.search(said)) and code == int(partial[1]):
-        return _share(Fraction(int(partial[1]), 100), as_message(partial[2]), who)
-    if code == _OK:
-        return Ruling(Verdict.AC, message)
-    if code in _REJECTIONS and (prefix or not _CRASH.search(said)):
-        return Ruling(Verdict.WA, message)
-    if code == _FAIL:
-        raise ToolError(f"{who} reports a fault of the problem: {message}")
-    if code == _POINTS and (given := _POINTS_GIVEN.search(said)):
-        points, message = Fraction(given[1]), as_message(given[2])
-        if tool.points_are_percent:
-            return _share(points / 100, message, who)
-        if worth:
-            is_full = abs(points - worth) <= POINTS_ROUNDING
-            return _share(Fraction(1) if is_full else points / worth, message, who)
-        return Ruling(Verdict.AC if points else Verdict.WA, message, points=points)
-    return None
+class Testlib(CommandAdapter):
+    interactor_output = "output"
+
+    def call(self, data: TestData, output: bytes | None) -> Call:
+        files = {"input": data.input, "answer": data.answer} | ({} if output is None else {"output": output})
+        return Call(("input", "output", "answer"), files=files)
+
+    def read_ruling(self, run: Run, tool: Tool, data: TestData, worth: Fraction, who: str) -> Ruling | None:
+        code, said = run.result.exit_code, run.stderr.decode(errors="replace")
+        prefix = _PREFIX.search(said)
+        message = as_message(said[prefix.end() :] if prefix else said)
+        # A partial result's exit code is its number, which can be any of the other codes.
+        if not prefix and (partial := _PARTIAL.search(said)) and code == int(partial[1]):
+            return _share(Fraction(int(partial[1]), 100), as_message(partial[2]), who)
+        if code == _OK:
+            return Ruling(Verdict.AC, message)
+        if code in _REJECTIONS and (prefix or not _CRASH.search(said)):
+            return Ruling(Verdict.WA, message)
+        if code == _FAIL:
+            raise ToolError(f"{who} reports a fault of the problem: {message}")
+        if code == _POINTS and (given := _POINTS_GIVEN.search(said)):
+            points, message = Fraction(given[1]), as_message(given[2])
+            if tool.points_are_percent:
+                return _share(points / 100, message, who)
+            if worth:
+                is_full = abs(points - worth) <= POINTS_ROUNDING
+                return _share(Fraction(1) if is_full else points / worth, message, who)
+            return Ruling(Verdict.AC if points else Verdict.WA, message, points=points)
+        return None
 
 
 def _share(credit: Fraction, message: str, who: str) -> Ruling:
@@ -52,3 +58,6 @@ def _share(credit: Fraction, message: str, who: str) -> Ruling:
     if credit == 1:
         return Ruling(Verdict.AC, message)
     return Ruling(Verdict.WA, message or "partly right", credit=credit)
+
+
+ADAPTER = Testlib()
