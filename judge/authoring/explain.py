@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from judge.authoring.sanitizer_reports import Finding, read_findings
 from judge.checking import TestData
 from judge.errors import JudgeError
-from judge.execution.invocation import Invocation
+from judge.execution import executor_for
 from judge.grading import Judge, Options
 from judge.grading.admission import admit
 from judge.grading.selection import apply_options
 from judge.languages import CompileError, Executable
-from judge.model import Frozen, Limits, Problem, Program, RunResult, SubmissionResult, TestCase, TestResult
+from judge.model import Frozen, Limits, Problem, Program, SubmissionResult, TestCase, TestResult
 from judge.model.verdict import Verdict
 from judge.testdata import TestStore
 
@@ -70,7 +70,9 @@ def explain_run(
         with judge.slots.take():
             flags = (*admitted.flags, *shlex.split(language.sanitize))
             executable = judge.toolbox.builder.build(replace(admitted, flags=flags), hidden=(problem.folder,))
-            ending, stderr = _run(judge, problem, executable, test, data, limits)
+            executor = executor_for(judge.toolbox, problem, executable)
+            with executor.run(test, data, limits, env=_ENVIRONMENT) as run:
+                ending, stderr = run.result, run.stderr
     except CompileError:
         return Explanation(f"{language.executable} cannot build it with the sanitizers here.")
     except (JudgeError, OSError) as error:
@@ -84,21 +86,6 @@ def explain_run(
     if _OWN_TROUBLE.search(stderr):
         return Explanation("the sanitizers do not work on this machine.")
     return Explanation("the sanitizers found no overflow or bad memory access on this test.")
-
-
-def _run(
-    judge: Judge, problem: Problem, executable: Executable, test: TestCase, data: TestData, limits: Limits
-) -> tuple[RunResult, bytes]:
-    invocation = Invocation(problem, executable)
-    command = invocation.command(test, data.input, limits)
-    command = replace(command, env={**command.env, **_ENVIRONMENT})
-    if interactor := test.interactor or problem.interactor:
-        from judge.checking.interaction import converse
-
-        conversation = converse(judge.toolbox, interactor, data, test.points, command)
-        return conversation.result, conversation.stderr
-    with judge.toolbox.sandbox.run(command, stdin=invocation.stdin(data.input)) as run:
-        return run.result, run.stderr
 
 
 def _culprit(findings: list[Finding], verdict: Verdict) -> Finding:

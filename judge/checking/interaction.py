@@ -44,8 +44,8 @@ def converse(
     data: TestData,
     worth: Fraction,
     command: Command,
-    on_start: Callable[[Run], None] = lambda run: None,
-    make_pipe: PipeMaker = lambda speaker: os.pipe(),
+    on_start: Callable[[Run], None],
+    make_pipe: PipeMaker | None,
 ) -> Conversation:
     limits = toolbox.config.checker_limits
     limits = replace(limits, time_s=limits.time_s + command.cpu_s)  # it has as many queries to answer
@@ -53,7 +53,7 @@ def converse(
     interactor_command, read_ruling = adapter.interactor(toolbox, tool, data, worth, limits)
     interactor_command = replace(interactor_command, wall_s=command.wall_s + limits.time_s)
     with ExitStack() as stack:
-        replies, queries = _Pipe(stack, make_pipe("<")), _Pipe(stack, make_pipe(">"))
+        replies, queries = (_Pipe(stack, make_pipe(side) if make_pipe else os.pipe()) for side in "<>")
         start = toolbox.sandbox.start
         interactor = stack.enter_context(
             start(interactor_command, stdin=queries.reader.fileno(), stdout=replies.writer.fileno())
@@ -71,7 +71,7 @@ def converse(
             replies.drain(interactor)
         ruling = read_ruling(interactor) if interactor.result.stop is None else None
         if ruling is None:
-            raise toolbox.failure(tool.program, _ROLE, limits, interactor)
+            raise toolbox.failure(tool.program, _ROLE, limits, interactor.result, interactor.stderr)
         overrides = unprompted and ruling.verdict is Verdict.WA and not ruling.credit
         if overrides:
             solution.kill()

@@ -10,7 +10,7 @@ from judge.checking.warm import Reply, WarmHosts
 from judge.config import Config
 from judge.errors import SandboxError, ToolError
 from judge.languages import Builder, CompileError, Executable
-from judge.model import Content, Frozen, Limits, Program, Stop, Tool
+from judge.model import Content, Frozen, Limits, Program, RunResult, Stop, Tool
 from judge.sandbox import Command, Run, Sandbox
 
 
@@ -61,13 +61,15 @@ class Toolbox:
         run = self.sandbox.run(self.command(tool, role, limits, call), stdin=call.stdin)
         if run.result.stop is not None:
             with run:
-                raise self.failure(tool.program, role, limits, run)
+                raise self.failure(tool.program, role, limits, run.result, run.stderr)
         return run
 
-    def failure(self, program: Program, role: str, limits: Limits, run: Run) -> ToolError:
-        """The error for a run that ended in a way that its convention does not allow."""
-        if run.result.stop is Stop.CANCELLED:
+    def failure(
+        self, program: Program, role: str, limits: Limits, result: RunResult, stderr: bytes
+    ) -> ToolError:
+        """The error to raise for a program that did not end as it should have."""
+        if result.stop is Stop.CANCELLED:
             raise SandboxError("judging was interrupted")
         executable = self.build(program, role)
-        ending = describe_ending(run.result, limits, executable.language, executable.as_known(run.stderr))
+        ending = describe_ending(result, limits, executable.language, executable.as_known(stderr))
         return ToolError(f"the {role} {program.name} {ending.replace(' instead of 0', '', 1)}")

@@ -1,66 +1,41 @@
-"""One run of a submission on one input, timed fairly."""
+"""Times a submission fairly: a run whose time is in doubt is repeated with nothing beside it."""
 
-import io
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, BinaryIO
 
 from msgspec.structs import replace
 
 from judge.checking import TestData, Toolbox
 from judge.checking.ruling import content_size
 from judge.errors import SandboxError
-from judge.execution.invocation import Invocation
+from judge.execution import Execution, Executor
 from judge.grading.schedule import Cancellation
 from judge.grading.slots import Slots
-from judge.model import MIB, Frozen, Limits, RunResult, Stop, TestCase, Tool
-from judge.sandbox import Command
+from judge.model import MIB, Limits, Stop, TestCase
 
-if TYPE_CHECKING:
-    from judge.checking.interaction import Conversation
-
-# Beside other runs a program is slower, as they share caches and cores. So it may overrun by this
-# factor, and if it ends within that it is run again alone.
+# A program is slower beside other runs, as they share caches and cores. So it may pass the time limit by
+# this factor, and if it ends within that it is run again alone.
 _NARROW_MISS = 1.5
-_PATIENT_WALL_FACTOR = 4
-_SIGNIFICANT_DELAY = 0.1  # of the wall time
-
-
-class Attempt(Frozen):
-    result: RunResult
-    limits: Limits
-    stderr: bytes
-    output: BinaryIO
-    conversation: "Conversation | None" = None
-
-    @property
-    def delay_s(self) -> float:
-        """Wall time that was not the submission's doing."""
-        return self.result.starved_s + (self.conversation.delay_s if self.conversation else 0)
+_PATIENT_WALL_FACTOR = 4  # a run that had to wait is repeated with this many times the wall time
+_SIGNIFICANT_DELAY = 0.1  # as a share of the wall time
 
 
 class FairTimer:
-    def __init__(self, toolbox: Toolbox, slots: Slots, invocation: Invocation, limits: Limits) -> None:
+    def __init__(self, toolbox: Toolbox, slots: Slots, executor: Executor, limits: Limits) -> None:
         self._toolbox, self._slots = toolbox, slots
-        self.invocation = invocation
+        self.executor = executor
         self._limits = limits
 
-    def run(
-        self,
-        test: TestCase,
-        data: TestData,
-        interactor: Tool | None,
-        cancellation: Cancellation,
-        stack: ExitStack,
-    ) -> Attempt:
-        """`stack` gets the attempt's files, and a slot for checking them."""
+    def run(self, test: TestCase, data: TestData, cancellation: Cancellation, stack: ExitStack) -> Execution:
+        """Until the caller closes `stack`, the output stays open and a slot stays taken for checking it."""
         room_mib = 2 * content_size(data.answer) // MIB + 1
         limits = replace(self._limits, output_mib=max(self._limits.output_mib, room_mib))
-        command = self.invocation.command(test, data.input, limits)
 
-        def attempt(command: Command, stack: ExitStack, *, alone: bool) -> Attempt:
+        def attempt(stack: ExitStack, cpu_s: float, wall_s: float, *, alone: bool) -> Execution:
             stack.enter_context(self._slots.take(alone=alone))
             cancellation.raise_if_cancelled()
-            made = self._attempt(command, limits, test, data, interactor, cancellation, stack)
+            made = stack.enter_context(
+                self.executor.run(test, data, limits, cpu_s=cpu_s, wall_s=wall_s, on_start=cancellation.watch)
+            )
             cancellation.raise_if_cancelled()
             if made.result.stop is Stop.CANCELLED and not (made.conversation and made.conversation.overrides):
                 raise SandboxError("judging was interrupted")
@@ -68,15 +43,15 @@ class FairTimer:
 
         with ExitStack() as first_stack:
             margin = _NARROW_MISS if self._slots.count > 1 else 1
-            first = attempt(replace(command, cpu_s=limits.time_s * margin), first_stack, alone=False)
+            first = attempt(first_stack, limits.time_s * margin, limits.wall_s, alone=False)
             if not _is_doubtful(first):
                 stack.enter_context(first_stack.pop_all())
                 return first
         patience_s = limits.wall_s * _PATIENT_WALL_FACTOR + (
-            self._toolbox.config.checker_limits.time_s if interactor else 0
+            self._toolbox.config.checker_limits.time_s if first.conversation else 0
         )
         second = attempt(
-            replace(command, wall_s=patience_s) if _was_held_up(first) else command, stack, alone=True
+            stack, limits.time_s, patience_s if _was_held_up(first) else limits.wall_s, alone=True
         )
         own_wall_s = second.result.wall_s - second.delay_s
         if _was_held_up(second) and own_wall_s < limits.wall_s * (1 - _SIGNIFICANT_DELAY):
@@ -85,33 +60,12 @@ class FairTimer:
             return replace(second, result=replace(second.result, stop=Stop.WALL))
         return second
 
-    def _attempt(
-        self,
-        command: Command,
-        limits: Limits,
-        test: TestCase,
-        data: TestData,
-        interactor: Tool | None,
-        cancellation: Cancellation,
-        stack: ExitStack,
-    ) -> Attempt:
-        if interactor is not None:
-            from judge.checking.interaction import converse
 
-            talk = converse(self._toolbox, interactor, data, test.points, command, cancellation.watch)
-            return Attempt(talk.result, limits, talk.stderr, io.BytesIO(talk.output or b""), talk)
-        run = stack.enter_context(
-            self._toolbox.sandbox.start(command, stdin=self.invocation.stdin(data.input))
-        )
-        cancellation.watch(run)
-        return Attempt(run.wait(), limits, run.stderr, stack.enter_context(self.invocation.output(run)))
-
-
-def _was_held_up(attempt: Attempt) -> bool:
+def _was_held_up(attempt: Execution) -> bool:
     return attempt.result.stop is Stop.WALL and attempt.delay_s > attempt.result.wall_s * _SIGNIFICANT_DELAY
 
 
-def _is_doubtful(attempt: Attempt) -> bool:
+def _is_doubtful(attempt: Execution) -> bool:
     result = attempt.result
     overran = result.cpu_s > attempt.limits.time_s
     if attempt.conversation and attempt.conversation.overrides:

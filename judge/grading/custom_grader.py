@@ -23,7 +23,7 @@ def run_grader(toolbox: Toolbox, group: Group, outcomes: Sequence[GroupScore]) -
     )
     with toolbox.run(group.grader, _ROLE, limits, Call(stdin=lines.encode())) as run:
         if not run.result.succeeded:
-            raise toolbox.failure(group.grader.program, _ROLE, limits, run)
+            raise toolbox.failure(group.grader.program, _ROLE, limits, run.result, run.stderr)
         printed = run.stdout.read(1000)
     reply = _REPLY.fullmatch(printed)
     if reply is None:

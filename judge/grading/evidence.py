@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from judge.checking import Ruling, TestData, Toolbox
 from judge.checking.ruling import Span, open_content
 from judge.errors import ToolError
+from judge.execution import Execution, Executor
 from judge.grading.excerpts import excerpt, last_lines
 from judge.grading.options import Options
 from judge.grading.schedule import Cancellation
@@ -19,13 +20,10 @@ from judge.model import (
     Evidence,
     Excerpt,
     Problem,
-    RunResult,
     StandardChecker,
     TestCase,
-    Tool,
     Verdict,
 )
-from judge.sandbox import Command
 
 _COSTLY_FAILURES = 3  # of each group: those that get a picture or a replay
 _MAX_PICTURE_BYTES = MIB
@@ -81,33 +79,24 @@ class EvidenceCollector:
 
     def dialogue(
         self,
+        executor: Executor,
         test: TestCase,
         data: TestData,
-        interactor: Tool,
-        command: Command,
-        judged: RunResult,
+        judged: Execution,
         cancellation: Cancellation,
     ) -> Excerpt | None:
         """Plays the test again through a recorder, for about as long as it was busy the first time."""
-        from judge.checking.interaction import converse
         from judge.grading.transcript import Transcript
 
         if not self._is_early(test):
             return None
-        transcript = Transcript()
-        command = replace(
-            command, wall_s=min(command.wall_s, _REPLAY_S + 4 * (judged.cpu_s + judged.starved_s))
+        transcript, limits = Transcript(), judged.limits
+        wall_s = min(limits.wall_s, _REPLAY_S + 4 * (judged.result.cpu_s + judged.result.starved_s))
+        replay = executor.run(
+            test, data, limits, wall_s=wall_s, on_start=cancellation.watch, make_pipe=transcript.make_pipe
         )
-        with suppress(ToolError):
-            converse(
-                self._toolbox,
-                interactor,
-                data,
-                test.points,
-                command,
-                cancellation.watch,
-                transcript.make_pipe,
-            )
+        with suppress(ToolError), replay:
+            pass
         return transcript.excerpt()
 
     def _is_early(self, test: TestCase) -> bool:

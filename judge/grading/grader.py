@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from judge.checking import Ruling, TestData, Toolbox, check_output, describe_ending
 from judge.checking.failure_messages import reported_cause, reports_no_memory
 from judge.errors import ToolError
-from judge.execution.invocation import Invocation
-from judge.grading.attempt import Attempt, FairTimer
+from judge.execution import Execution, executor_for
+from judge.grading.attempt import FairTimer
 from judge.grading.evidence import EvidenceCollector
 from judge.grading.options import Options
 from judge.grading.schedule import Cancellation
@@ -51,13 +51,13 @@ class Grader:
         options: Options,
     ) -> None:
         self._toolbox, self._problem, self.executable = toolbox, problem, executable
-        self._runner = FairTimer(toolbox, slots, Invocation(problem, executable), limits)
+        self._timer = FairTimer(toolbox, slots, executor_for(toolbox, problem, executable), limits)
         self._roomier = (
-            FairTimer(toolbox, slots, Invocation(problem, executable.with_larger_heap()), limits)
+            FairTimer(toolbox, slots, executor_for(toolbox, problem, executable.with_larger_heap()), limits)
             if executable.language.runtime_mib
             else None
         )
-        self._witness = EvidenceCollector(toolbox, problem, options)
+        self._collector = EvidenceCollector(toolbox, problem, options)
         self._syntax_lock = threading.Lock()
         self._syntax_checked: set[str] = set()
 
@@ -89,25 +89,21 @@ class Grader:
     def _one_pass(
         self, test: TestCase, data: TestData, cancellation: Cancellation
     ) -> tuple[TestResult, TestData | None]:
-        interactor = test.interactor or self._problem.interactor
         with ExitStack() as held:
-            attempt = self._runner.run(test, data, interactor, cancellation, held)
+            attempt = self._timer.run(test, data, cancellation, held)
             if self._roomier and self._outgrew_its_heap(attempt):
                 held.close()
-                attempt = self._roomier.run(test, data, interactor, cancellation, held)
+                attempt = self._roomier.run(test, data, cancellation, held)
             stderr = self.executable.as_known(attempt.stderr) if attempt.stderr else ""
             ruling = apply_score_rule(test, self._rule(test, data, attempt, stderr))
             # An interactor that writes a file for the checker has no separate message for the contestant.
             if attempt.conversation and attempt.conversation.output is not None and ruling.verdict in _RULED:
                 ruling = replace(ruling, team_message="")  # what it says often quotes the secret input
-            evidence = self._witness.evidence(
-                test, data, ruling, None if interactor else attempt.output, stderr
+            evidence = self._collector.evidence(
+                test, data, ruling, None if attempt.conversation else attempt.output, stderr
             )
-            if evidence and interactor:
-                command = self._runner.invocation.command(test, data.input, attempt.limits)
-                dialogue = self._witness.dialogue(
-                    test, data, interactor, command, attempt.result, cancellation
-                )
+            if evidence and attempt.conversation:
+                dialogue = self._collector.dialogue(self._timer.executor, test, data, attempt, cancellation)
                 evidence = replace(evidence, dialogue=dialogue)
         result = attempt.result
         measures = round(result.cpu_s, 3), round(result.wall_s, 3), round(result.memory_bytes / MIB, 1)
@@ -123,12 +119,12 @@ class Grader:
             ruling.public_message if test.sample else None,
         ), ruling.next_pass
 
-    def _outgrew_its_heap(self, attempt: Attempt) -> bool:
+    def _outgrew_its_heap(self, attempt: Execution) -> bool:
         return attempt.result.stop in (None, Stop.CANCELLED) and reports_no_memory(
             self.executable.language, attempt.stderr.decode(errors="replace")
         )
 
-    def _rule(self, test: TestCase, data: TestData, attempt: Attempt, stderr: str) -> Ruling:
+    def _rule(self, test: TestCase, data: TestData, attempt: Execution, stderr: str) -> Ruling:
         result, conversation = attempt.result, attempt.conversation
         if not result.succeeded:
             self._check_syntax(stderr)
@@ -153,7 +149,7 @@ class Grader:
             return replace(ruling, message=f"{ruling.message}. {hint}", team_message=for_team)
         return ruling
 
-    def _failure(self, attempt: Attempt, stderr: str) -> Ruling:
+    def _failure(self, attempt: Execution, stderr: str) -> Ruling:
         result, language = attempt.result, self.executable.language
         if result.stop is None and reports_no_memory(language, stderr):
             return Ruling(

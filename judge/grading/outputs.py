@@ -64,7 +64,7 @@ class OutputGrader:
     ) -> None:
         self._toolbox, self._slots, self._problem = toolbox, slots, problem
         self._outputs = match_outputs(problem, program)
-        self._witness = EvidenceCollector(toolbox, problem, options)
+        self._collector = EvidenceCollector(toolbox, problem, options)
 
     def grade(self, test: TestCase, data: TestData, cancellation: Cancellation | None = None) -> TestResult:
         if test.name not in self._outputs and test.sample:
@@ -78,7 +78,7 @@ class OutputGrader:
             output.seek(0)
             if ruling.verdict is Verdict.WA and output.read(2) in UTF_16_BOMS:
                 ruling = replace(ruling, message=UTF_16_ADVICE, team_message=None)
-            evidence = self._witness.evidence(test, data, ruling, output, "")
+            evidence = self._collector.evidence(test, data, ruling, output, "")
         return TestResult(
             test.name,
             ruling.verdict,

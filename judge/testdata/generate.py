@@ -2,10 +2,12 @@
 
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from judge.checking import TestData, Toolbox
 from judge.checking.conventions import adapter_for
 from judge.errors import ToolError
-from judge.execution.invocation import Invocation
+from judge.execution import executor_for
 from judge.languages import with_included
 from judge.model import Content, Generated, Limits, Problem, TestCase, Verdict
 
@@ -23,22 +25,15 @@ def main_answer(toolbox: Toolbox, problem: Problem, input: Content, test: TestCa
     if problem.main_solution is None or not leaves_answer:
         return b""
     program = with_included(problem.main_solution, problem, toolbox.config)
-    invocation = Invocation(problem, toolbox.build(program, _MAIN))
+    executor = executor_for(toolbox, problem, toolbox.build(program, _MAIN))
     # Whether it keeps to the problem's limits is a question for `judge verify`.
     tools, own = toolbox.config.generator_limits, problem.limits
     limits = Limits(
         max(tools.time_s, 2 * own.time_s), max(tools.memory_mib, own.memory_mib), tools.output_mib
     )
-    command = invocation.command(test, input, limits)
-    if interactor is not None:
-        from judge.checking.interaction import converse
-
-        conversation = converse(toolbox, interactor, TestData(input, b""), Fraction(0), command)
-        if conversation.ruling.verdict is not Verdict.AC or not conversation.result.succeeded:
-            raise ToolError(f"the {_MAIN} {program.name} fails: {conversation.ruling.message}")
-        return conversation.output or b""
-    with toolbox.sandbox.run(command, stdin=invocation.stdin(input)) as run:
+    with executor.run(replace(test, points=Fraction(0)), TestData(input, b""), limits) as run:
+        if run.conversation and run.conversation.ruling.verdict is not Verdict.AC:
+            raise ToolError(f"the {_MAIN} {program.name} fails: {run.conversation.ruling.message}")
         if not run.result.succeeded:
-            raise toolbox.failure(program, _MAIN, limits, run)
-        with invocation.output(run) as output:
-            return output.read()
+            raise toolbox.failure(program, _MAIN, limits, run.result, run.stderr)
+        return run.output.read()

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.checking import Toolbox
+from judge.checking import TestData, Toolbox
 from judge.errors import ToolError
-from judge.execution.invocation import Invocation
+from judge.execution import executor_for
 from judge.languages import Executable
 from judge.model import Limits, Problem, Program, Stop, TestCase, read_content
 
@@ -103,7 +103,7 @@ class TrustedProgram:
         self._toolbox, self._test, self._program, self._role = toolbox, test, program, role
         self._limits = limits
         executable = toolbox.build(program, role)
-        self._invocation = Invocation(problem, executable)
+        self._executor = executor_for(toolbox, problem, executable)
         suits = is_python(executable) and keeps_to_streams(problem, test)
         self._warm = WarmPython(toolbox, program, executable, limits) if suits else None
         # A program's own modules would keep their state from one run to the next.
@@ -126,11 +126,9 @@ class TrustedProgram:
 
     def real_output(self, input: bytes, args: Sequence[str] = ()) -> bytes:
         test = replace(self._test, args=(*self._test.args, *args))
-        command = self._invocation.command(test, input, self._limits)
-        with self._toolbox.sandbox.run(command, stdin=self._invocation.stdin(input)) as run:
+        with self._executor.run(test, TestData(input, b""), self._limits) as run:
             if run.result.stop in (Stop.CPU, Stop.WALL):
                 raise TooSlow
             if not run.result.succeeded:
-                raise self._toolbox.failure(self._program, self._role, self._limits, run)
-            with self._invocation.output(run) as output:
-                return output.read()
+                raise self._toolbox.failure(self._program, self._role, self._limits, run.result, run.stderr)
+            return run.output.read()

@@ -55,7 +55,7 @@ class CommandAdapter(ABC):
         with toolbox.run(tool, "checker", limits, self.call(data, output.read())) as run:
             ruling = self.read_ruling(run, tool, data, worth, f"the checker {tool.program.name}")
             if ruling is None:
-                raise toolbox.failure(tool.program, "checker", limits, run)
+                raise toolbox.failure(tool.program, "checker", limits, run.result, run.stderr)
             return ruling
 
     def validate(
@@ -68,7 +68,7 @@ class CommandAdapter(ABC):
         tool, limits = recipe.generator, toolbox.config.generator_limits
         with toolbox.run(tool, "generator", limits, Call(recipe.args)) as run:
             if not run.result.succeeded:
-                raise toolbox.failure(tool.program, "generator", limits, run)
+                raise toolbox.failure(tool.program, "generator", limits, run.result, run.stderr)
             if recipe.file is None:
                 return run.stdout.read()
             for zeros in ("", "0", "00"):  # Polygon lets a generator pad the number of a file

@@ -1,0 +1,105 @@
+"""Runs a solution: sets up its arguments, files and interactor, and judges nothing."""
+
+import io
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING, BinaryIO, Protocol, TypedDict, Unpack
+
+from msgspec.structs import replace
+
+from judge.checking import TestData, Toolbox
+from judge.languages.executable import Executable, own_folders
+from judge.model import Content, Frozen, Limits, Problem, RunResult, TestCase
+from judge.sandbox import Command, Run
+
+if TYPE_CHECKING:
+    from judge.checking.interaction import Conversation, PipeMaker
+
+
+class Execution(Frozen):
+    """One finished run of a solution."""
+
+    result: RunResult
+    limits: Limits
+    stderr: bytes
+    output: BinaryIO  # its answer, or what the interactor wrote for the checker
+    conversation: "Conversation | None" = None
+
+    @property
+    def delay_s(self) -> float:
+        """The wall time that it may have spent waiting for a core or for the interactor."""
+        return self.result.starved_s + (self.conversation.delay_s if self.conversation else 0)
+
+
+class RunOptions(TypedDict, total=False):
+    cpu_s: float  # stop the run at this CPU time, instead of at the time limit
+    wall_s: float  # likewise for wall time
+    env: Mapping[str, str]  # more environment variables
+    on_start: Callable[[Run], None]  # gets the run once it has started, and may kill it
+    make_pipe: "PipeMaker"  # makes the pipes to and from the interactor
+
+
+class Executor(Protocol):
+    """Runs one built solution to one problem. Safe to share between threads."""
+
+    def run(
+        self, test: TestCase, data: TestData, limits: Limits, **options: Unpack[RunOptions]
+    ) -> AbstractContextManager[Execution]:
+        """The output can be read until the `with` block ends. Raises ToolError if the interactor fails."""
+
+
+def executor_for(toolbox: Toolbox, problem: Problem, executable: Executable) -> Executor:
+    return ProcessExecutor(toolbox, problem, executable)
+
+
+class ProcessExecutor:
+    """Starts a new process for each run."""
+
+    def __init__(self, toolbox: Toolbox, problem: Problem, executable: Executable) -> None:
+        self._toolbox, self._problem = toolbox, problem
+        self._executable = executable.as_carried()
+        self._hidden = (problem.folder, *own_folders())
+        # Included files that are not compiled, such as data, are in the working folder too.
+        names = {name for included in problem.included.values() for name in included.support}
+        built = {name: executable.folder / name for name in sorted(names)}
+        self._included = {name: path for name, path in built.items() if path.is_file()}
+
+    @contextmanager
+    def run(
+        self, test: TestCase, data: TestData, limits: Limits, **options: Unpack[RunOptions]
+    ) -> Iterator[Execution]:
+        problem, command = self._problem, self._command(test, data.input, limits, options)
+        on_start = options.get("on_start", lambda run: None)
+        if interactor := test.interactor or problem.interactor:
+            from judge.checking.interaction import converse
+
+            talk = converse(
+                self._toolbox, interactor, data, test.points, command, on_start, options.get("make_pipe")
+            )
+            yield Execution(talk.result, limits, talk.stderr, io.BytesIO(talk.output or b""), talk)
+            return
+        with self._toolbox.sandbox.start(command, stdin=b"" if problem.input_file else data.input) as run:
+            on_start(run)
+            result = run.wait()
+            with (
+                (run.open(problem.output_file) or io.BytesIO())
+                if problem.output_file
+                else run.stdout as output
+            ):
+                yield Execution(result, limits, run.stderr, output)
+
+    def _command(self, test: TestCase, input: Content, limits: Limits, options: RunOptions) -> Command:
+        problem = self._problem
+        command = self._executable.command(limits, test.args)
+        files = {**command.files, **self._included, **test.files}
+        if problem.input_file:
+            files[problem.input_file] = input
+        return replace(
+            command,
+            cpu_s=options.get("cpu_s", command.cpu_s),
+            wall_s=options.get("wall_s", command.wall_s),
+            env={**command.env, **options.get("env", {})},
+            files=files,
+            hidden=self._hidden,
+            keep_files=problem.output_file is not None,
+        )
