@@ -51,6 +51,7 @@ class Grader:
         options: Options,
     ) -> None:
         self._toolbox, self._problem, self.executable = toolbox, problem, executable
+        self.compile_output = executable.compile_output
         self._timer = FairTimer(toolbox, slots, executor_for(toolbox, problem, executable), limits)
         self._roomier = (
             FairTimer(toolbox, slots, executor_for(toolbox, problem, executable.with_larger_heap()), limits)

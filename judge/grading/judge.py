@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from judge.config import Config, load_config
 from judge.errors import JudgeError, PackageError, ToolError, UsageError, describe_error
 from judge.grading.admission import OUTPUTS, admit, check_size
 from judge.grading.evidence import draw
-from judge.grading.grader import Grader
+from judge.grading.graders import grader_for
 from judge.grading.options import Listener, Options, Progress, Stage, ignore
 from judge.grading.outputs import OutputGrader
 from judge.grading.schedule import Cancellation, Schedule, workers
@@ -125,13 +125,6 @@ class Judge:
         if answer is None and not problem.checks_new_inputs():
             raise UsageError(f"{problem.name} has no main solution to answer {name}: give its .ans file too")
 
-    def grader(self, problem: Problem, program: Program, limits: Limits, options: Options) -> Grader:
-        """Builds an admitted program, for judging it test by test. Raises CompileError."""
-        compiles = self.config.languages[detect_language(program, self.config)].compile is not None
-        with self.slots.take() if compiles else nullcontext():  # storing a script only waits for the disk
-            executable = self.toolbox.builder.build(program, hidden=(problem.folder,))
-        return Grader(self.toolbox, self.slots, problem, executable, limits, options)
-
     def limits(
         self, problem: Problem, language: str, options: Options | None = None, listen: Listener = ignore
     ) -> Limits:
@@ -224,12 +217,8 @@ class Judge:
                 if not store.is_ready(test)
             ]
             listen(Progress(Stage.COMPILING))
-            grader: Grader | OutputGrader
-            if program.language == OUTPUTS:
-                grader = OutputGrader(self.toolbox, self.slots, problem, program, options)
-            else:
-                grader = self.grader(problem, program, blank.limits, options)
-                blank = replace(blank, compile_output=grader.executable.compile_output)
+            grader = grader_for(self.toolbox, self.slots, problem, program, blank.limits, options)
+            blank = replace(blank, compile_output=grader.compile_output)
             _await_tests(making, listen, stop_at_fault=True)
             if problem.hashes and (differing := [name for test in tests for name in store.differing(test)]):
                 warning = f"generated files such as {differing[0]} differ from the package's hashes"

@@ -57,7 +57,9 @@ def _number(name: str) -> str:
 
 
 class OutputGrader:
-    """The Grader of a submission that is its outputs, one file for each test."""
+    """Grades a submission that consists of outputs, one file for each test."""
+
+    compile_output = ""
 
     def __init__(
         self, toolbox: Toolbox, slots: Slots, problem: Problem, program: Program, options: Options
