@@ -12,6 +12,7 @@ from judge.text import decode_lossy
 
 MAX_TEXT_MIB = 16
 MAX_TESTS = 100_000
+MAX_GROUPS = 1000
 FULL_SCORE = Fraction(100)  # of a pass-fail problem
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".inc")
 # By a statement's extension, in the order of preference: the first of a language is the one shown.

@@ -42,7 +42,9 @@ from judge.packages.paths import check_tree, files_below, inside
 
 _MEMORY_MIB = 1024  # the packages state none
 _MAX_INFO_KIB = 256
+_MAX_DOTS = 64
 _MAX_PARAM_LENGTH = 1024
+_MAX_MACROS = 10_000  # each may expand to a param
 _FLAGS = ("-std=c++17",)
 _COMMON_INCLUDE = re.compile(rb'#\s*include\s*"(testlib\.h|random\.h|fastio\.h)"')
 _RESULTS = {
@@ -201,6 +203,8 @@ class _Package:
         if (path := self.folder / "task.md").is_file():
             with self.findings.collecting():
                 text = read_small_text(path).replace("\r\n", "\n")
+                if text.count("@{") > _MAX_MACROS:
+                    raise PackageError(f"{path}: a statement may hold at most {_MAX_MACROS:,} macros")
                 languages = [each for each in _KEYWORDS if f"@{{lang.{each}}}" in text] or ["en"]
                 return tuple(
                     Statement(
@@ -281,6 +285,9 @@ def _read_info(path: Path) -> _Info:
     text = read_small_text(path)
     if len(text) > _MAX_INFO_KIB * 1024:
         raise PackageError(f"{path}: is larger than {_MAX_INFO_KIB} KiB")
+    # A dotted key nests one table for each dot, and tomllib's cost grows with the square of their number.
+    if any(line.count(".") > _MAX_DOTS for line in text.split("\n")):
+        raise PackageError(f"{path}: nests too deeply: a line may hold at most {_MAX_DOTS} dots")
     try:
         return msgspec.convert(tomllib.loads(text), _Info)
     except (ValueError, msgspec.ValidationError) as error:

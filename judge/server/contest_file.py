@@ -167,7 +167,7 @@ def _parse_id(text: str) -> str:
 
 class _Reader:
     def __init__(self, path: Path, config: Config) -> None:
-        self._file, self._config = YamlFile(path, as_text=True), config
+        self._file, self._config = YamlFile(path), config
         self._faults: list[str] = []
         self._spellings: dict[str, str] = {}
         if not isinstance(self._file.data, dict):

@@ -249,8 +249,8 @@ def test_a_checker_s_modules_are_found_after_a_bom_and_under_korean_names(load):
 
 @pytest.mark.parametrize("value", ["!!bool maybe", "!!timestamp soon", "!!int ''"])
 def test_a_value_that_does_not_fit_its_tag_is_a_fault(load, value):
-    with pytest.raises(PackageError, match="does not fit its !! tag"):
-        load({"problem.yaml": f"title: {value}", **PAIR})
+    with pytest.raises(PackageError, match="time_limit: expected a number"):
+        load({"problem.yaml": f"time_limit: {value}", **PAIR})
 
 
 def test_a_repeated_key_is_found_at_the_end_of_a_large_map(load):

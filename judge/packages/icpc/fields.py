@@ -37,7 +37,7 @@ class Fields:
         if path.exists():
             with findings.collecting():
                 content = fill(read_small(path))
-                file = YamlFile(path, content, as_text=True)
+                file = YamlFile(path, content)
                 return cls(file.data, path, findings, file)
         return cls(None, path, findings)
 

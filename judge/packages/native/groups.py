@@ -28,7 +28,7 @@ def load_samples(package: Package) -> tuple[list[Sample], list[TestCase]]:
     folder = package.folder / "samples"
     pairs, warnings = find_pairs(folder) if folder.is_dir() else ([], [])
     package.warnings += warnings
-    unjudged = list(map(str, package.spec.unjudged_samples))
+    unjudged = package.spec.unjudged_samples
     for index, name in enumerate(unjudged):
         if name not in (pair.name for pair in pairs):
             package.fault(("unjudged_samples", index), f"there is no samples/{name}.in")
@@ -54,6 +54,7 @@ class GroupLoader:
         self._bounds = bounds
         self._samples = samples
         self._files = {test.input: test for test in samples}  # so that a file in two groups is one test
+        self._file_lines: dict[str, list[TestCase]] = {}
         self._lines: set[tuple[str, ...]] = set()
         self._names = {test.name for test in samples}
         self._narrowed: dict[str, Bounds] = {}  # by test: the bounds of all its groups at once
@@ -92,7 +93,7 @@ class GroupLoader:
         return replace(test, constraints=self._narrowed.get(test.name, {}))
 
     def _group(self, keys: Keys, spec: GroupSpec, earlier: list[Group]) -> Group:
-        package, name = self._package, str(spec.name)
+        package, name = self._package, spec.name
         known = [group.name for group in earlier]
         if name in known:
             why = (
@@ -101,9 +102,7 @@ class GroupLoader:
             package.fault((*keys, "name"), f"{why}; choose another")
         elif not _GROUP_NAME.fullmatch(name):
             package.fault((*keys, "name"), "a group's name is made of letters, digits, spaces and . + - _")
-        depends_on = tuple(
-            map(str, spec.depends_on if isinstance(spec.depends_on, list) else [spec.depends_on])
-        )
+        depends_on = tuple(spec.depends_on if isinstance(spec.depends_on, list) else [spec.depends_on])
         for other in depends_on:
             if other not in known:
                 package.fault(
@@ -145,8 +144,11 @@ class GroupLoader:
     def _tests(self, keys: Keys, line: str, group: str, bounds: Bounds, count_before: int) -> list[TestCase]:
         package = self._package
         repeat = _REPEAT.fullmatch(line)
-        if not repeat and (line.lower().endswith((".in", ".txt", "/")) or re.fullmatch(r"\S*\*\S*", line)):
-            return self._file_tests(keys, line, group)
+        is_pattern = "*" in line and len(line.split()) == 1
+        if not repeat and (is_pattern or line.lower().endswith((".in", ".txt", "/"))):
+            if line not in self._file_lines:
+                self._file_lines[line] = self._file_tests(keys, line, group)
+            return self._file_lines[line]
         count, line = (int(repeat[1]), repeat[2]) if repeat else (1, line)
         try:
             words = tuple(shlex.split(package.fill_bounds(line, bounds)))

@@ -40,8 +40,8 @@ def load(folder: Path, config: Config) -> Problem:
         folder,
         "native",
         GroupLoader(package, generator, bounds, sample_tests).load(),
-        titles={language: str(title) for language, title in titles.items()},
-        source=str(spec.source),
+        titles=titles,
+        source=spec.source,
         limits=Limits(
             spec.time_limit or config.limits.time_s,
             spec.memory_limit or config.limits.memory_mib,

@@ -65,7 +65,7 @@ def load_tool(package: Package, key: str, given: str | ToolSpec | None) -> Tool 
             (key,), cause if key not in ("generator", "visualiser") else "this must be a Python file"
         )
         return None
-    return Tool(program, convention, tuple(map(str, spec.args)), spec.points_are_percent)
+    return Tool(program, convention, spec.args, spec.points_are_percent)
 
 
 def load_program(package: Package, keys: Keys, relative: str) -> Program | None:

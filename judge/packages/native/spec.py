@@ -6,11 +6,12 @@ from msgspec import Meta
 
 from judge.model import Convention, Frozen
 from judge.model.problem import Mebibytes, Seconds
+from judge.packages.findings import MAX_GROUPS
 from judge.packages.paths import FileName
 
-Name = str | int  # YAML reads `name: 1` as a number
 Points = int | float | str  # text for a fraction, such as 100/3
 Bounds = dict[str, tuple[int | float, int | float]]
+TestLine = Annotated[str, Meta(max_length=1 << 16)]  # splitting a longer one into words is slow
 Scoring = Literal["all", "each"]
 Tolerance = Annotated[float, Meta(ge=0, le=1e100)]
 
@@ -18,7 +19,7 @@ Tolerance = Annotated[float, Meta(ge=0, le=1e100)]
 class ToolSpec(Frozen, forbid_unknown_fields=True):
     path: str
     convention: Convention | None = None
-    args: tuple[Name | float, ...] = ()
+    args: tuple[str, ...] = ()
     points_are_percent: bool = False
 
 
@@ -28,17 +29,17 @@ class ToleranceSpec(Frozen, forbid_unknown_fields=True):
 
 
 class GroupSpec(Frozen, forbid_unknown_fields=True):
-    name: Name
-    tests: Annotated[list[str], Meta(min_length=1)]
+    name: str
+    tests: Annotated[list[TestLine], Meta(min_length=1)]
     points: Points = 0
     scoring: Scoring = "all"
-    depends_on: list[Name] | Name = []
+    depends_on: list[str] | str = []
     constraints: Bounds = {}
 
 
 class ProblemSpec(Frozen, forbid_unknown_fields=True):
-    title: Name | dict[str, Name] | None = None
-    source: Name = ""
+    title: str | dict[str, str] | None = None
+    source: str = ""
     time_limit: Seconds | None = None
     time_limits: dict[str, Seconds] = {}
     memory_limit: Mebibytes | None = None
@@ -55,11 +56,11 @@ class ProblemSpec(Frozen, forbid_unknown_fields=True):
     scores: dict[str, Points] = {}
 
     constraints: Bounds = {}
-    tests: list[str] | None = None
+    tests: list[TestLine] | None = None
     points: Points | None = None
     scoring: Scoring | None = None
-    groups: list[GroupSpec] | None = None
-    unjudged_samples: list[Name] = []
+    groups: Annotated[list[GroupSpec], Meta(max_length=MAX_GROUPS)] | None = None
+    unjudged_samples: list[str] = []
 
     interactor: str | ToolSpec | None = None
     passes: Annotated[int, Meta(ge=1, le=100)] = 1

@@ -11,10 +11,8 @@ from msgspec.structs import replace
 
 from judge.errors import PackageError
 from judge.model import Aggregation, Convention, Frozen, Generated, Group, ScoreRule, TestCase, Tool
-from judge.packages.findings import FULL_SCORE, MAX_TESTS, parse_number, parse_positive
+from judge.packages.findings import FULL_SCORE, MAX_GROUPS, MAX_TESTS, parse_number, parse_positive
 from judge.packages.polygon.manifest import Manifest
-
-MAX_GROUPS = 1000
 
 _ZERO = Fraction(0)
 _ROOT_NAME = "total"
