@@ -1,9 +1,10 @@
-"""Turns test results into verdicts and scores, asking only for the results that can matter.
+"""Turns test results into the verdicts and scores of groups.
 
-The walk is sequential, so its outcome cannot depend on how many tests run at once.
+The scorer asks for one result at a time, in the order of the tests, and only for those that can change the
+outcome. So the outcome does not depend on how many tests run at once.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from judge.model import (
@@ -24,7 +25,7 @@ _WORST_FIRST = (Verdict.JE, Verdict.RTE, Verdict.MLE, Verdict.TLE, Verdict.OLE, 
 class GroupScore(Frozen):
     verdict: Verdict
     score: Fraction
-    blocked_by: str | None = None
+    blocked_by: str | None = None  # the failed group or test because of which this one was skipped
     has_credit: bool = False  # every test in it was accepted, or got a share of its points
 
 
@@ -36,7 +37,7 @@ class Scorer:
         skip: Callable[[TestCase], object],
         run_grader: Callable[[Group, Sequence[GroupScore]], GroupScore],
     ) -> None:
-        """Each place of a test in the tree goes either to `result_of` or to `skip`."""
+        """Wherever a test appears in the tree, the scorer calls either `result_of` or `skip` with it."""
         self._root = root
         self._groups = {group.name: group for group in root.groups()}
         self._result_of, self._skip, self._run_grader = result_of, skip, run_grader
@@ -53,7 +54,7 @@ class Scorer:
     def _outcome(self, group: Group) -> GroupScore:
         if id(group) not in self._outcomes:
             for name in group.depends_on:
-                # A group that was left out of the run holds nothing up.
+                # A required group that was not selected for this run counts as passed.
                 if name in self._groups and self._holds_up(needed := self._groups[name]):
                     self._pass_over(group, GroupScore(self._outcome(needed).verdict, Fraction(0), name))
                     break
@@ -62,7 +63,7 @@ class Scorer:
         return self._outcomes[id(group)]
 
     def _holds_up(self, needed: Group) -> bool:
-        """Partial credit on the samples, which are worth nothing, must not cost the whole score."""
+        """Whether groups that require `needed` are skipped. Partial credit passes a group that is worth 0."""
         outcome = self._outcome(needed)
         return outcome.verdict is not Verdict.AC and not (needed.max_score == 0 and outcome.has_credit)
 
@@ -95,8 +96,22 @@ class Scorer:
 
 
 def innermost(root: Group) -> list[Group]:
-    """The groups that hold tests themselves."""
-    return [group for group in root.groups() if any(isinstance(child, TestCase) for child in group.children)]
+    """The groups that a result lists: those that hold tests themselves, or rescale the groups in them."""
+    return [each for child in root.children if isinstance(child, Group) for each in _listed(child, top=True)]
+
+
+def _listed(group: Group, *, top: bool = False) -> Iterator[Group]:
+    inner = [child for child in group.children if isinstance(child, Group)]
+    # After a custom grader has changed the scale, the inner scores say nothing about the points won.
+    is_rescaled = group.grader is not None and group.max_score != sum(each.max_score or 0 for each in inner)
+    # A grader of all the secret data combines the subtasks, which users still want to see.
+    if inner and is_rescaled and group.max_score is not None and (len(inner) == 1 or not top):
+        yield group
+        return
+    if len(inner) < len(group.children):
+        yield group
+    for child in inner:
+        yield from _listed(child)
 
 
 def group_result(group: Group, outcome: GroupScore, results: Mapping[str, TestResult]) -> GroupResult:
@@ -109,7 +124,7 @@ def group_result(group: Group, outcome: GroupScore, results: Mapping[str, TestRe
 
 def _test_outcome(test: TestCase, result: TestResult) -> GroupScore:
     if result.points is not None:
-        bounded = test.score_rule is ScoreRule.BOUNDED  # it may have run for a group where it is worth more
+        bounded = test.score_rule is ScoreRule.BOUNDED  # a shared test may be worth less in this group
         return GroupScore(result.verdict, min(result.points, test.points) if bounded else result.points)
     if result.credit is not None:
         return GroupScore(result.verdict, result.credit * test.points, has_credit=result.credit > 0)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from judge.config import Config
-from judge.model import Limits, Problem, Program, TimeRule
+from judge.model import MIB, Limits, OutputRule, Problem, Program, TimeRule
 from judge.packages.icpc.data import DataReader, Folder
 from judge.packages.icpc.generators import check_generated
 from judge.packages.icpc.groups import build_groups
@@ -13,7 +13,7 @@ from judge.packages.icpc.statements import read_statements, titles_in
 from judge.packages.icpc.submissions import Submissions, read_submissions
 from judge.packages.paths import check_tree
 
-# What the format calls typical. Packages that state no limit were tried under it.
+# The format's typical default, which packages that state no memory limit were tested under.
 _USUAL_MEMORY_MIB = 2048
 _DOMJUDGE_TIME_S = 10.0
 
@@ -41,6 +41,7 @@ def load(folder: Path, config: Config) -> Problem:
             metadata.memory_mib or _USUAL_MEMORY_MIB,
             metadata.output_mib or config.limits.output_mib,
         ),
+        output_rule=_output_rule(package, data),
         time_rule=time_rule,
         source_limit_kib=metadata.code_kib,
         languages=metadata.languages
@@ -55,7 +56,8 @@ def load(folder: Path, config: Config) -> Problem:
         max_passes=metadata.max_passes,
         output_only="submit-answer" in metadata.kinds,
         included=_included(package),
-        warnings=package.findings.conclude(),  # last, once every fault is in
+        shows_submitted_files=True,
+        warnings=package.findings.conclude(),  # last, as the lines above can still find faults
     )
     return with_side_file(problem) if (folder / SIDE_FILE).is_file() else problem
 
@@ -67,8 +69,20 @@ def _check_data(package: Package, data: Folder) -> None:
             package.findings.warn(data.path / "secret", "holds no tests, so only the samples are judged")
         else:
             package.findings.fault(data.path / "secret", "holds no tests; each is a NAME.in with a NAME.ans")
-    if entries(static := package.folder / "static_validator"):
+    if package.is_program(static := package.folder / "static_validator"):
         package.findings.fault(static, "static validators are not supported")
+
+
+def _output_rule(package: Package, data: Folder) -> OutputRule:
+    """A limit that the package states is enforced exactly. Only 2025-09 counts more than standard output."""
+    limit_mib = package.metadata.output_mib
+    if limit_mib is None:
+        return OutputRule.ROOMY
+    answers = (test.answer for test in data.tests() if isinstance(test.answer, Path))
+    if large := next((path for path in answers if path.stat().st_size > limit_mib * MIB), None):
+        cause = f"is larger than the output limit of {limit_mib} MiB, so a right solution may get OLE"
+        package.findings.warn(large, f"{cause}; raise limits.output in problem.yaml")
+    return OutputRule.EXACT if package.metadata.legacy else OutputRule.TOTAL
 
 
 def _time_rule(package: Package, submissions: Submissions) -> TimeRule | None:
@@ -90,7 +104,7 @@ def _fallback_time_s(package: Package) -> float:
 
 def _included(package: Package) -> dict[str, Program]:
     included = {}
-    for folder in entries(package.folder / "include"):
+    for folder in package.entries(package.folder / "include"):
         if not folder.is_dir():
             package.findings.warn(
                 folder, "is ignored: included files go in a folder named for their language"

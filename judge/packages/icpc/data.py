@@ -1,6 +1,5 @@
-"""The folders below data/ as a tree of tests, from their listings alone."""
+"""Reads the folders below data/ into a tree of tests, without opening any input or answer."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -9,17 +8,18 @@ from msgspec.structs import replace
 
 from judge.model import Frozen, Sample, TestCase
 from judge.packages.icpc.fields import Fields
-from judge.packages.icpc.package import Package, is_leftover
+from judge.packages.icpc.package import Package, entries, is_valid_name
 from judge.packages.icpc.settings import GROUP_FILES, Settings, inherit, read_group_file, read_test_file
 from judge.packages.icpc.validators import Validators
 from judge.packages.paths import files_below
+from judge.packages.plain import find_pairs
 
 _NOT_JUDGED = (
     "invalid_input", "invalid_output", "invalid_answer", "valid_output", "invalid_inputs", "invalid_outputs",
     "invalid_answers", "valid_outputs", "bad", "fuzz", "testing_tool_test",
 )  # fmt: skip
+# The name of one of a test's files: the test's own name, and the part that the file plays.
 _PART = re.compile(r"(.+?)\.(in|ans|out|yaml|interaction|files|(?:in|ans)\.statement)", re.IGNORECASE)
-_PORTABLE_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*")
 
 
 class Folder(Frozen):
@@ -59,14 +59,15 @@ class DataReader:
         self.validators = self._validators.of_input(self._settings)
 
     def read(self) -> Folder:
-        children = []
-        for entry in self._listing(self._path):
-            path = self._path / entry.name
-            if entry.is_dir() and entry.name.lower() in ("sample", "secret"):
-                children.append(self._folder(path, entry.name.lower(), self._settings))
-            elif entry.name.lower().endswith(".in"):
+        package = self._package
+        is_modern = any((package.folder / name).exists() for name in ("data", "generators", "attachments"))
+        children = self._flat_folders() if package.metadata.for_domjudge and not is_modern else []
+        for path in self._listing(self._path):
+            if path.is_dir() and path.name.lower() in ("sample", "secret"):
+                children.append(self._folder(path, path.name.lower(), self._settings))
+            elif path.name.lower().endswith(".in"):
                 self._package.findings.fault(path, "tests belong in data/sample/ or data/secret/")
-            elif entry.is_dir() and entry.name not in _NOT_JUDGED:
+            elif path.is_dir() and path.name not in _NOT_JUDGED:
                 self._package.findings.warn(path, "is not judged, as only sample/ and secret/ are")
         children.sort(key=lambda child: child.name)
         if len({child.name for child in children}) < len(children):
@@ -74,19 +75,31 @@ class DataReader:
         self.samples.sort(key=lambda sample: sample.name)
         return Folder("", self._path, self._fields, self._settings, tuple(children))
 
-    def _listing(self, path: Path) -> list[os.DirEntry[str]]:
-        kept = []
-        for entry in sorted(os.scandir(path), key=lambda each: each.name) if path.is_dir() else ():
-            if is_leftover(entry.name) or entry.name in GROUP_FILES:
-                continue
-            if not (self._package.metadata.legacy or _PORTABLE_NAME.fullmatch(entry.name)):
-                cause = "is ignored: the format allows only letters, digits, _, . and - in a name"
-                self._package.findings.warn(entry.path, cause)
-            elif entry.is_symlink() and not Path(entry.path).exists():
-                self._package.findings.fault(entry.path, "links to a file that does not exist")
-            else:
-                kept.append(entry)
-        return kept
+    def _flat_folders(self) -> list[Folder]:
+        """Old DOMjudge packages have no data/ folder. Their tests lie as in a plain folder: 1.in, 1.out."""
+        pairs, warnings = find_pairs(self._package.folder)
+        for warning in warnings:
+            self._package.findings.warn(*warning.split(": ", 1))
+        tests: dict[str, list[TestCase]] = {"sample": [], "secret": []}
+        for pair in pairs:
+            group = "sample" if pair.is_sample else "secret"
+            parts = {"in": pair.input} | ({"ans": pair.answer} if pair.answer else {})
+            tests[group] += self._add_test(f"{group}/{pair.name}", parts, self._settings)
+        return [Folder(name, self._path, None, self._settings, tuple(each)) for name, each in tests.items()]
+
+    def _listing(self, folder: Path) -> list[Path]:
+        paths = {path.name: path for path in entries(folder) if path.name not in GROUP_FILES}
+        # DOMjudge judges a test whatever its name, and dropping one could let a wrong solution pass.
+        kept = [
+            paths.pop(name)
+            for name, path in list(paths.items())
+            if self._package.metadata.legacy and not is_valid_name(name) and _is_whole_test_or_folder(path)
+        ]
+        kept += self._package.well_named(paths).values()
+        for path in kept:
+            if not path.exists():
+                self._package.findings.fault(path, "links to a file that does not exist")
+        return sorted(filter(Path.exists, kept))
 
     def _folder(self, path: Path, name: str, inherited: Settings) -> Folder:
         findings = self._package.findings
@@ -99,22 +112,17 @@ class DataReader:
             if found and entry.is_dir() == (found[2].lower() == "files"):
                 parts = parts_by_stem.setdefault(found[1], {})
                 if found[2].lower() in parts:
-                    findings.fault(entry.path, "differs from another file only in case; keep one")
-                parts[found[2].lower()] = path / entry.name
+                    findings.fault(entry, "differs from another file only in case; keep one")
+                parts[found[2].lower()] = entry
             elif entry.is_dir():
-                children.append(self._folder(path / entry.name, f"{name}/{entry.name}", settings))
-        template = self._template(settings)
+                children.append(self._folder(entry, f"{name}/{entry.name}", settings))
         for stem, parts in parts_by_stem.items():
-            test_name = f"{name}/{stem}"
-            if test := self._test(test_name, parts, settings, template):
-                children.append(test)
-            if _is_sample(name) and (sample := self._sample(test_name, parts)):
-                self.samples.append(sample)
+            children += self._add_test(f"{name}/{stem}", parts, settings)
         children.sort(key=lambda child: child.name)
         return Folder(name, path, fields, settings, tuple(children))
 
     def _template(self, settings: Settings) -> TestCase:
-        """What all tests with these settings share."""
+        """A test without files, from which all tests with these settings are copied."""
         if settings not in self._templates:
             checkers = self._validators.checkers(settings)
             validators = self._validators.of_input(settings)
@@ -131,30 +139,31 @@ class DataReader:
             )
         return self._templates[settings]
 
-    def _test(
-        self, name: str, parts: Mapping[str, Path], settings: Settings, template: TestCase
-    ) -> TestCase | None:
+    def _add_test(self, name: str, parts: Mapping[str, Path], settings: Settings) -> list[TestCase]:
+        """The test that these files make, if they make one. A sample is also added to `samples`."""
         findings = self._package.findings
+        if _is_sample(name) and (sample := self._sample(name, parts)):
+            self.samples.append(sample)
         if "in" not in parts:
             shown_only = _is_sample(name) and ("interaction" in parts or "in.statement" in parts)
             if "ans" in parts and not shown_only:
                 findings.fault(parts["ans"], f"has no input; add {parts['ans'].stem}.in, or remove it")
             elif not shown_only:
                 findings.warn(next(iter(parts.values())), "is ignored, as it belongs to no test")
-            return None
+            return []
         if "ans" not in parts:
             findings.fault(parts["in"], f"has no answer; add {parts['in'].stem}.ans, which may be empty")
         if "yaml" in parts:
             settings = inherit(settings, read_test_file(self._package, parts["yaml"]))
-            template = self._template(settings)
-        return replace(
-            template,
+        test = replace(
+            self._template(settings),
             name=name,
             input=parts["in"],
             answer=parts.get("ans"),
             sample=_is_sample(name) if settings.full_feedback is None else settings.full_feedback,
-            files=files_below(parts["files"]) if "files" in parts else {},
+            files=self._package.well_named(files_below(parts["files"])) if "files" in parts else {},
         )
+        return [test]
 
     def _sample(self, name: str, parts: Mapping[str, Path]) -> Sample | None:
         metadata = self._package.metadata
@@ -163,9 +172,13 @@ class DataReader:
             return Sample(name, interaction=parts["interaction"], judged=judged)
         shown_input = parts.get("in.statement") or parts.get("in")
         if shown_input is None or (metadata.legacy and "interactive" in metadata.kinds):
-            return None  # there the files are the interactor's, not what a solution sees
+            return None  # a legacy interactive problem's .in and .ans are the interactor's secrets
         shown_output = parts.get("ans.statement") or parts.get("out") or parts.get("ans")
         return Sample(name, shown_input, shown_output, judged=judged)
+
+
+def _is_whole_test_or_folder(path: Path) -> bool:
+    return path.is_dir() or (path.with_suffix(".in").exists() and path.with_suffix(".ans").exists())
 
 
 def _is_sample(name: str) -> bool:

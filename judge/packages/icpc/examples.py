@@ -19,7 +19,7 @@ class Example(Frozen):
 
 
 def read_examples(folder: Path, config: Config) -> list[Example]:
-    """Judging never needs these, so loading leaves them alone. Raises PackageError."""
+    """Reads the examples. Only `judge verify` needs them, so the loader skips them. Raises PackageError."""
     tops = [path for path in entries(folder / "data") if path.name.removesuffix("s") in _KINDS]
     if not tops:
         return []
@@ -28,7 +28,7 @@ def read_examples(folder: Path, config: Config) -> list[Example]:
 
     def walk(path: Path, kind: str, inherited: Settings) -> Iterator[Example]:
         settings = inherit(inherited, read_group_file(package, path))
-        for entry in entries(path):
+        for entry in package.entries(path):
             if entry.is_dir() and entry.suffix != ".files":
                 yield from walk(entry, kind, settings)
             elif entry.suffix == ".in":

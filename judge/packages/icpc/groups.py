@@ -11,7 +11,6 @@ from judge.packages.findings import FULL_SCORE
 from judge.packages.icpc.data import Folder
 from judge.packages.icpc.package import Package
 from judge.packages.icpc.settings import LEGACY_GRADING_KEYS, SCORING_KEYS, Scoring, read_scoring
-from judge.packages.icpc.validators import programs_in
 
 ROOT_NAME = "data"
 
@@ -48,6 +47,7 @@ def build_groups(package: Package, data: Folder) -> Group:
 
 
 def _uses(data: Folder, keys: Sequence[str]) -> list[str]:
+    """The file and line of each place that sets one of these keys."""
     configured = (folder.fields for folder in data.folders() if folder.fields is not None)
     return [fields.place(key) for fields in configured for key in keys if key in fields]
 
@@ -72,7 +72,7 @@ def _pass_fail(data: Folder) -> Group:
 
 
 def _ignoring_sample(root: Group) -> Group:
-    """Under `on_reject: break`, a rejected sample still ends judging."""
+    """Leaves the samples out of the result. Under `on_reject: break`, failing one still ends judging."""
     groups = [child for child in root.children if isinstance(child, Group)]
     if [group.name for group in groups] != ["sample", "secret"]:
         return root
@@ -82,7 +82,7 @@ def _ignoring_sample(root: Group) -> Group:
 
 
 class _LegacyGrading:
-    """Every folder is a group, and a grader sums it up."""
+    """Legacy scoring: every folder is a group, whose result a grader works out from those of its children."""
 
     def __init__(self, package: Package) -> None:
         self._package = package
@@ -128,7 +128,7 @@ class _LegacyGrading:
         return replace(test, score_rule=ScoreRule.OPEN) if self._scored else _unscored(test)
 
     def _best_score(self, group: Group) -> Fraction | None:
-        """`range` only bounds a score, and is inherited, so the best that can be had is often less."""
+        """The highest score that the group can get. Its `range` is often inherited, and so too high."""
         scores = []
         for child in group.children:
             if isinstance(child, TestCase):
@@ -157,7 +157,8 @@ class _LegacyGrading:
     def _custom_grader(self, folder: Folder) -> Tool | None:
         package = self._package
         if self._grader is None:
-            paths = programs_in(package.folder / "graders") or programs_in(package.folder / "grader")
+            paths = package.programs_in(package.folder / "graders")
+            paths = paths or package.programs_in(package.folder / "grader")
             if len(paths) != 1:
                 cause = f"`grading: custom` needs one program in graders/, but there are {len(paths)}"
                 package.findings.fault(folder.settings.grader_place, cause)
@@ -169,7 +170,7 @@ class _LegacyGrading:
 
 
 class _Scoring:
-    """The score is that of secret/, whose groups are the folders with a configuration file."""
+    """In 2025-09 the score is that of secret/, whose groups are the folders with a test_group.yaml."""
 
     def __init__(self, package: Package) -> None:
         self._package = package
@@ -217,7 +218,9 @@ class _Scoring:
             self._fault(folder, "groups cannot nest: remove the configuration files below this group")
         for child in folder.children:
             if isinstance(child, TestCase):
-                self._package.findings.fault(str(child.input), "lies beside groups; move it into one")
+                self._package.findings.fault(
+                    str(child.input), "lies beside groups, but every test must be in one; move it"
+                )
             elif child.fields is not None and not any(child.tests()):
                 self._fault(child, "this group has no tests")
             elif child.fields is None and any(child.tests()) and not self._draft:
@@ -228,7 +231,7 @@ class _Scoring:
         undeclared = [child for child, each in zip(folders, scorings, strict=True) if each.max_score is None]
         share = None
         if max_score is not None and undeclared:
-            # The drafts shared out what was left.
+            # In the drafts, groups without a score share the points that the others leave.
             left = max(max_score - declared, _ZERO) / len(undeclared)
             share = left if aggregation is Aggregation.SUM else max_score
             for child in () if self._draft else undeclared:
@@ -265,4 +268,4 @@ def _scored_tests(
     if max_score is None:
         return [_unscored(test, ScoreRule.REQUIRED) for test in tests]
     points = max_score / len(tests) if aggregation is Aggregation.SUM else max_score
-    return [replace(test, points=points) for test in tests]
+    return [replace(test, points=points, score_rule=ScoreRule.STRICT) for test in tests]

@@ -42,8 +42,8 @@ _INI_LINE = re.compile(r"""^[ \t]*([\w-]+)[ \t]*=[ \t]*(?:"([^"\n]*)"|'([^'\n]*)
 
 class Metadata(Frozen):
     legacy: bool
-    draft: bool  # one of the earlier names of 2025-09, under which scores were set in other ways
-    for_domjudge: bool
+    draft: bool  # a draft of 2025-09, which had other rules for scores
+    for_domjudge: bool  # it has a domjudge-problem.ini
     kinds: frozenset[str]  # the words of `type` and of `validation`
     validation_given: bool
     validator_flags: tuple[str, ...]
@@ -133,14 +133,14 @@ def _check_keys(fields: Fields) -> None:
 
 
 def _check_guarantees(limits: Fields, config: Config) -> None:
-    """A package may not raise what its programs can use, so it is told where it gets less than it asks."""
+    """Warns if the package asks for more time or memory for its programs than config.yaml gives."""
     for stage, setting, own in (
         ("compilation", "compile_limits", config.compile_limits),
         ("validation", "checker_limits", config.checker_limits),
     ):
         for key, given in ((f"{stage}_time", own.time_s), (f"{stage}_memory", own.memory_mib)):
             if (limits.number(key) or 0) > given:
-                limits.warn(key, f"only {given:g} is given here; to give more, set {setting} in config.yaml")
+                limits.warn(key, f"judge allows only {given:g}; to allow more, set {setting} in config.yaml")
 
 
 def _resembles(key: str, known: tuple[str, ...]) -> bool:

@@ -1,13 +1,14 @@
-"""The package being loaded, and the programs in it."""
+"""The package being loaded: which of its files count, and how they make up programs."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
 from judge.config import Config
 from judge.errors import PackageError
+from judge.languages.included import is_driver
 from judge.model import MIB, Content, Program
 from judge.packages.findings import HEADER_SUFFIXES, MAX_TEXT_MIB, Findings, read_small
 from judge.packages.icpc.metadata import read_metadata
@@ -17,7 +18,7 @@ SCRIPTS = ("build", "run")
 
 # The format's language codes, where judge's ids differ.
 _LANGUAGE_IDS = {"python3": ("python", "pypy"), "python": ("python", "pypy")}
-# The format's extensions that config.yaml may lack, so that such a program is skipped by its language's name.
+# Languages of the format that config.yaml may lack, by extension. Messages use these to name the language.
 _EXTENSIONS = {
     ".py2": "python2", ".kt": "kotlin", ".cs": "csharp", ".fs": "fsharp", ".hs": "haskell", ".ml": "ocaml",
     ".rb": "ruby", ".php": "php", ".pl": "prolog", ".pm": "perl", ".lisp": "lisp", ".cl": "lisp",
@@ -25,7 +26,10 @@ _EXTENSIONS = {
     ".lua": "lua", ".swift": "swift", ".zig": "zig", ".nim": "nim", ".dart": "dart", ".adb": "ada",
     ".f90": "fortran", ".ctd": "Checktestdata", ".viva": "VIVA",
 }  # fmt: skip
-_DRIVERS = ("__main__.py", "main.py", "Main.java", "main.js", "main.rs")
+# Files that are no program by themselves. Templates leave folders that hold nothing else.
+_NOT_PROGRAMS = (".md", ".txt", ".rst", ".pdf", ".yaml", "readme", "license", "makefile", *HEADER_SUFFIXES)
+# The format's rule for names has no "+", although its table of languages has the extension ".c++".
+_VALID_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*(\.c\+\+)?")
 _CONSTANT = re.compile(rb"\{\{([a-zA-Z_][\w.]*)\}\}")
 
 
@@ -34,18 +38,27 @@ def language_ids(code: str) -> tuple[str, ...]:
 
 
 def entries(folder: Path) -> list[Path]:
-    """What a folder holds, in order, without hidden files and leftovers; nothing if it is missing."""
+    """A folder's entries in order, without those that `is_leftover` names. A missing folder has none."""
     if not folder.is_dir():
         return []
     return sorted(path for path in folder.iterdir() if not is_leftover(path.name))
 
 
 def is_leftover(name: str) -> bool:
+    """Whether the file is hidden, or was left behind by an editor, Python or the operating system."""
     return name.startswith(".") or name.endswith("~") or name == "__pycache__" or is_metadata(name)
+
+
+def is_valid_name(relative: str) -> bool:
+    return all(map(_VALID_NAME.fullmatch, relative.split("/")))
 
 
 def has_script(path: Path) -> bool:
     return any((path / script).is_file() for script in SCRIPTS)
+
+
+def _has_code(names: Iterable[str]) -> bool:
+    return any((path.suffix or path.name).lower() not in _NOT_PROGRAMS for path in map(PurePosixPath, names))
 
 
 class Package:
@@ -68,10 +81,42 @@ class Package:
             raise PackageError(f"{self.folder}: constants expand to more than {MAX_TEXT_MIB} MiB in one file")
         return pattern.sub(lambda found: self._constants.get(found[1], found[0]), text)
 
+    def well_named(self, paths: Mapping[str, Path]) -> dict[str, Path]:
+        """Those of `paths` whose relative names the format allows. The rest are ignored, with a warning."""
+        kept = {}
+        for name, path in paths.items():
+            if is_valid_name(name):
+                kept[name] = path
+            else:
+                cause = "a name may have only A-Z, a-z, 0-9, _, . and -, and may not start with -"
+                self.findings.warn(path, f"is ignored: {cause}. Rename it if it is needed")
+        return kept
+
+    def entries(self, folder: Path) -> list[Path]:
+        """A folder's entries whose names the format allows."""
+        return list(self.well_named({path.name: path for path in entries(folder)}).values())
+
+    def programs_in(self, folder: Path) -> list[Path]:
+        """The validators or graders in a folder. With a `build` or `run` script, the folder itself is one."""
+        if has_script(folder):
+            return [folder]
+        programs = {path.name: path for path in entries(folder) if self.is_program(path)}
+        return list(self._program_parts(programs).values())
+
+    def is_program(self, path: Path) -> bool:
+        """False for notes, headers, and a folder that holds nothing else."""
+        if not path.is_dir():
+            return path.exists() and _has_code([path.name])
+        files = self._program_parts(files_below(path))
+        if files and not _has_code(files):
+            self.findings.warn(path, "is ignored, as it holds no program")
+        return _has_code(files)
+
     def files(self, path: Path) -> dict[str, Content]:
         """The files of a program, which is one file or a folder, with constants filled in."""
         files: dict[str, Content] = {}
-        for name, file in (files_below(path) if path.is_dir() else {path.name: path}).items():
+        found = self._program_parts(files_below(path)) if path.is_dir() else {path.name: path}
+        for name, file in found.items():
             files[name] = file
             if (self._constants or name in SCRIPTS) and file.is_file():
                 with self.findings.collecting():
@@ -81,7 +126,7 @@ class Package:
     def program(
         self, path: Path, name: str, language: str | None = None, entry: str | None = None
     ) -> Program:
-        """A program that is built by its language, which stays None if its files do not tell."""
+        """A program that is compiled as its language is. The language is None if the files do not show it."""
         files = self.files(path)
         language = language or self._language(files)
         return Program(
@@ -91,6 +136,7 @@ class Package:
             language=language,
             entry=entry
             and next((file for file in files if file == entry.replace(".", "/") + ".java"), entry),
+            from_package=True,
         )
 
     def tool_program(self, path: Path) -> Program:
@@ -109,27 +155,32 @@ class Package:
         return program
 
     def included(self, folder: Path) -> Program:
-        """A folder of include/. Only a driver and code to compile are sources; the rest lies beside them."""
+        """A folder of include/. Drivers and code to compile are its sources; the rest lies beside them."""
         files = self.files(folder)
-        driver = next((name for name in _DRIVERS if name in files), None)
         compiled = {name for name, language in self.config.languages.items() if language.compile}
-        sources = {name for name in files if name == driver or self._language({name: b""}) in compiled}
+        sources = {name for name in files if is_driver(name) or self._language({name: b""}) in compiled}
         return Program(
             f"include/{folder.name}",
             sources={name: content for name, content in files.items() if name in sources},
             support={name: content for name, content in files.items() if name not in sources},
-            entry=None if folder.name == "default" else driver,
+            from_package=True,
         )
 
     def obstacle(self, program: Program) -> str | None:
-        """Why a validator or grader cannot be built, whatever is installed."""
+        """Why no machine with this configuration could build the validator or grader; None if one could."""
         if program.language in self.config.languages or any(name in program.sources for name in SCRIPTS):
             return None
         if program.language:
             return f"{program.language} is not a supported language"
         return "its files are not in one supported language, and it has no `build` or `run` script"
 
+    def _program_parts(self, paths: dict[str, Path]) -> dict[str, Path]:
+        """As `well_named`. But DOMjudge takes any name, so a legacy package never loses its only source."""
+        has_source = _has_code(filter(is_valid_name, paths))
+        return paths if self.metadata.legacy and not has_source else self.well_named(paths)
+
     def _prepared(self, name: str, file: Path) -> Content:
+        """A text file with constants filled in, or its path if nothing in it changes."""
         if file.stat().st_size > MAX_TEXT_MIB * MIB:
             return file
         original = read_small(file)
@@ -145,7 +196,7 @@ class Package:
         found = {self._languages.get(suffix) or self._languages.get(suffix.lower()) for suffix in suffixes}
         found -= {None}
         if len(found) > 1:
-            found &= set(self.config.languages)  # a helper script does not make it ambiguous
+            found &= set(self.config.languages)  # a helper script in an unknown language does not count
         if found == {"c", "cpp"}:
             return "cpp"
         if found == {"python"} and self.metadata.legacy and any(map(_is_python2, files.values())):
@@ -159,5 +210,5 @@ def _is_python2(content: Content) -> bool:
             with content.open("rb") as file:
                 content = file.readline(200)
         except OSError:
-            return False  # building it will say why
+            return False  # the build will report that it cannot be read
     return re.match(rb"#!.*(python|pypy)2", content) is not None

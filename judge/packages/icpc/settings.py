@@ -34,7 +34,7 @@ ValidatorArgs = tuple[tuple[str, tuple[str, ...]], ...]
 
 
 class Settings(Frozen):
-    """What a group hands down, key by key, to the groups and tests below it."""
+    """The settings that groups and tests inherit from the folders above them, each key by itself."""
 
     args: tuple[str, ...] = ()
     input_validator_args: ValidatorArgs = ()
@@ -53,7 +53,7 @@ class Settings(Frozen):
 
 
 class Scoring(Frozen):
-    """The keys of 2025-09 that hold for one group alone."""
+    """A group's scoring keys in 2025-09. Unlike `Settings`, they are not inherited."""
 
     max_score: Fraction | None = None
     unbounded: bool = False

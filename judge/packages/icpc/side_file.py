@@ -1,4 +1,7 @@
-"""`judge.json`: what `judge export` knew of a problem that the format cannot say. Other tools ignore it."""
+"""Reads `judge.json`, in which `judge export` records what the ICPC format cannot express.
+
+With it, judge gives an exported problem the same results as the original. Other tools ignore the file.
+"""
 
 import graphlib
 import hashlib
@@ -20,6 +23,7 @@ from judge.model import (
     Expectation,
     Frozen,
     Group,
+    OutputRule,
     Problem,
     Program,
     Sample,
@@ -63,7 +67,7 @@ class ToolRecord(Record):
 
 
 class JudgesRecord(Record):
-    """The programs that the output validator wraps."""
+    """The original's checker and interactor, which the exported output validator calls."""
 
     checker: ToolRecord | None = None
     standard: StandardChecker = StandardChecker()
@@ -108,7 +112,7 @@ class SolutionRecord(Record):
 
 
 class Original(Record):
-    """How the original was judged. It holds while `layout` is still the `layout_digest` of data/."""
+    """How the original was judged. This is used only while `layout` equals the `layout_digest` of data/."""
 
     layout: str
     root: GroupRecord
@@ -120,6 +124,8 @@ class Original(Record):
 class SideFile(Record):
     format: Literal[1]
     time_limits: dict[str, Seconds] = {}
+    output_rule: OutputRule = OutputRule.ROOMY
+    shows_submitted_files: bool = False
     accepts_text: bool = False
     input_file: FileName | None = None
     output_file: FileName | None = None
@@ -135,7 +141,7 @@ def encode(side: SideFile) -> bytes:
 
 
 def layout_digest(data: Mapping[str, Content]) -> str:
-    """Of the files below data/, by name: it changes when a test or a group's settings come or go."""
+    """A hash of data/ that changes when a test is added or removed, or a group's settings change."""
     names = sorted(name for name in data if name.endswith((".in", *GROUP_FILES)))
     settings = [read_content(data[name]).split() for name in names if name.endswith(GROUP_FILES)]
     return hashlib.sha256(ascii((names, settings)).encode()).hexdigest()[:16]
@@ -170,6 +176,8 @@ class _Restorer:
         problem = replace(
             self._problem,
             time_limits_s=side.time_limits,
+            output_rule=side.output_rule,
+            shows_submitted_files=side.shows_submitted_files,
             accepts_text=side.accepts_text,
             input_file=side.input_file,
             output_file=side.output_file,
@@ -251,7 +259,9 @@ class _Restorer:
             {name: self._file(path) for name, path in files.items()}
             for files in (record.sources, record.support)
         )
-        return Program(record.name, sources, support, record.language, record.entry, record.flags)
+        return Program(
+            record.name, sources, support, record.language, record.entry, record.flags, from_package=True
+        )
 
     def _file(self, relative: str) -> Path:
         path = inside(self._problem.folder, relative)
@@ -261,7 +271,7 @@ class _Restorer:
 
 
 def _require_plain(names: Iterable[str]) -> None:
-    """These become paths in a build folder."""
+    """Refuses names that could lead out of the build folder."""
     for name in names:
         if {"", ".", ".."} & set(name.split("/")) or "\0" in name:
             raise PackageError(f"{name!r} cannot be the name of a program's file")

@@ -16,7 +16,7 @@ from judge.packages.icpc.package import Package, entries, language_ids
 
 _AC = frozenset({Verdict.AC})
 _TLE = frozenset({Verdict.TLE})
-# The format has four verdicts. Too much memory is a crash there, and systems differ on too much output.
+# The format knows only AC, WA, TLE and RTE. MLE counts as RTE. Systems count OLE as either WA or RTE.
 _WA = frozenset({Verdict.WA, Verdict.OLE})
 _RTE = frozenset({Verdict.RTE, Verdict.MLE, Verdict.OLE})
 _ANY = _AC | _WA | _TLE | _RTE
@@ -51,7 +51,7 @@ _TIMING = {"false": False, "upper": False, "lower": True, "true": None}
 
 class _Rule(Frozen):
     expectation: Expectation
-    timed: bool | None = None  # whether it bounds the time limit from below; None: as its verdicts imply
+    timed: bool | None = None  # whether the time limit must leave room for it; None: if it forbids TLE
 
     @property
     def bounds_time_limit(self) -> bool:
@@ -68,8 +68,8 @@ class _Entry(Frozen):
 
 class Submissions(Frozen):
     solutions: tuple[Solution, ...]
-    timed: tuple[Program, ...]  # the time limit follows from these
-    partly_timed: tuple[tuple[Program, tuple[str, ...]], ...]  # and from these, on the named tests
+    timed: tuple[Program, ...]  # the time limit is derived from these solutions
+    partly_timed: tuple[tuple[Program, tuple[str, ...]], ...]  # and from these, on the named tests only
     main: Program | None
 
 
@@ -78,12 +78,13 @@ def read_submissions(package: Package, root: Group) -> Submissions:
     defaults = _LEGACY_FOLDERS if package.metadata.legacy else _FOLDERS
     listed = _read_entries(Fields.read(top / "submissions.yaml", package.findings), defaults, root)
     solutions, timed, partly_timed, models = [], [], [], []
-    for folder in entries(top):
-        for path in entries(folder):
+    listing = entries if package.metadata.for_domjudge else package.entries  # DOMjudge takes any name
+    for folder in listing(top):
+        for path in listing(folder):
             name = f"{folder.name}/{path.name}"
             matching = [entry for entry in listed.values() if entry.glob.covers(name)]
             program = _program(package, path, name, [entry.fields for entry in matching])
-            if not program.sources or (path.suffix.lower() in (".md", ".txt") and not program.language):
+            if not (program.sources and (program.language or package.is_program(path))):
                 continue
             rules = [rule for entry in matching for rule in entry.rules]
             if folder.name not in _TAGLESS_FOLDERS:
@@ -93,7 +94,8 @@ def read_submissions(package: Package, root: Group) -> Submissions:
                 legacy_timed = folder.name == "accepted" if package.metadata.legacy else None
                 rules.insert(0, _Rule(defaults[folder.name], legacy_timed))
             if not rules:
-                package.findings.warn(folder, "is left out where nothing says what its solutions should get")
+                cause = "has solutions that are left out, as nothing says which verdict they should get"
+                package.findings.warn(folder, cause)
                 continue
             solution = Solution(program, tuple(rule.expectation for rule in rules))
             solutions.append(solution)
@@ -110,7 +112,7 @@ def read_submissions(package: Package, root: Group) -> Submissions:
 
 
 def _main(package: Package, accepted: list[Program], models: list[Program]) -> Program | None:
-    """A model solution if there is one; compiled languages first, as they are the surest to be fast."""
+    """The solution that answers new inputs. A model solution is preferred, and then C or C++ for speed."""
     order = {"cpp": 0, "c": 0, "python": 1}
     usable = [program for program in accepted if program.language in package.config.languages]
     return min(usable, key=lambda each: (each not in models, order.get(each.language or "", 2)), default=None)
@@ -190,12 +192,12 @@ def _score(fields: Fields) -> tuple[Fraction, Fraction] | None:
 
 
 def _tagged(package: Package, program: Program, path: Path) -> Iterator[Expectation]:
-    """What DOMjudge's comments in the source expect."""
+    """The expectations in DOMjudge's @EXPECTED_RESULTS@ and @EXPECTED_SCORE@ comments."""
     for content in program.sources.values():
         try:
             tags = _TAG.findall(content if isinstance(content, bytes) else read_small(content))
         except PackageError:
-            continue  # building it will say why
+            continue  # the build will report that it cannot be read
         for kind, raw in tags[:1]:
             text = raw.decode().strip()
             words = [word.strip().upper().replace("-", "_") for word in text.split(",")]

@@ -6,7 +6,7 @@ from pathlib import Path
 from judge.errors import PackageError
 from judge.model import Checker, Comparison, Convention, Program, StandardChecker, Tool
 from judge.packages.findings import HEADER_SUFFIXES, parse_number
-from judge.packages.icpc.package import Package, entries, has_script
+from judge.packages.icpc.package import Package, entries
 from judge.packages.icpc.settings import EVERY_VALIDATOR, Settings
 
 _SWITCHES = ("case_sensitive", "space_change_sensitive")
@@ -18,6 +18,8 @@ _TOLERANCES = {
 
 
 class Validators:
+    """Gives a package's validators the arguments of a group or test."""
+
     def __init__(self, package: Package) -> None:
         self._package = package
         self._of_input = _input_validators(package)
@@ -40,6 +42,7 @@ class Validators:
         return next((judge for judge in judges if isinstance(judge, Tool)), None)
 
     def _judges(self, settings: Settings) -> tuple[Checker, ...]:
+        """The output validators: the package's own, or else the default one."""
         shared = self._package.metadata.validator_flags
         findings = self._package.findings
         place = settings.output_validator_place or self._package.folder / "problem.yaml"
@@ -54,7 +57,7 @@ class Validators:
                 for program in chosen
             )
         with findings.collecting(self._package.folder / "problem.yaml"):
-            default_validator(shared, strict=False)  # so that a fault among these names its own file
+            default_validator(shared, strict=False)  # first, so that a bad flag is reported in problem.yaml
             own = [word for _, words in settings.output_validator_args for word in words]
             with findings.collecting(place):
                 return (default_validator((*shared, *own), strict=not self._package.metadata.legacy),)
@@ -90,13 +93,6 @@ def default_validator(flags: Iterable[str], *, strict: bool) -> StandardChecker:
     )
 
 
-def programs_in(folder: Path) -> list[Path]:
-    """A folder with a `build` or `run` script of its own is one program, as in DOMjudge."""
-    if has_script(folder):
-        return [folder]
-    return [path for path in entries(folder) if path.suffix.lower() not in (".md", ".txt", *HEADER_SUFFIXES)]
-
-
 def _names(program: Program) -> set[str]:
     path = Path(program.name)
     return {path.name, path.stem}
@@ -109,7 +105,7 @@ def _args_for(program: Program, by_name: Iterable[tuple[str, tuple[str, ...]]]) 
 def _input_validators(package: Package) -> list[Program]:
     programs = []
     for folder in ("input_validators", "input_format_validators"):
-        for path in programs_in(package.folder / folder):
+        for path in package.programs_in(package.folder / folder):
             program = package.tool_program(path)
             if cause := package.obstacle(program):
                 package.findings.warn(path, f"this input validator is not run: {cause}")
@@ -121,12 +117,17 @@ def _input_validators(package: Package) -> list[Program]:
 def _output_validators(package: Package) -> list[Program]:
     metadata, findings = package.metadata, package.findings
     single, several = package.folder / "output_validator", package.folder / "output_validators"
-    paths = programs_in(several)
-    if inner := entries(single):
+    if is_single := package.is_program(single):
+        # Some packages wrap the program in one more folder, perhaps with a README beside it.
+        inner = [
+            path for path in entries(single) if path.suffix in HEADER_SUFFIXES or package.is_program(path)
+        ]
         paths = inner if len(inner) == 1 and inner[0].is_dir() else [single]
+    else:
+        paths = package.programs_in(several)
     needing = sorted(metadata.kinds & {"custom", "interactive", "multi-pass", "score"})
-    # DOMjudge uses a validator that it finds, where problemtools would refuse the package.
-    implied = not metadata.validation_given and (bool(inner) or not metadata.legacy or metadata.for_domjudge)
+    # DOMjudge and the newer versions use a validator that they find, even if problem.yaml names none.
+    implied = not metadata.validation_given and (is_single or not metadata.legacy or metadata.for_domjudge)
     if paths and not (needing or implied or metadata.server_programs):
         findings.warn(paths[0], "is not used, as problem.yaml does not say `validation: custom`")
         return []
