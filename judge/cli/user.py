@@ -32,7 +32,7 @@ def command() -> None:
 @command.command("add")
 @click.argument("name")
 @click.option(
-    "--organiser", "--organizer", "--admin", is_flag=True, help="It runs the contest, and sees all."
+    "--organiser", "--organizer", "--admin", is_flag=True, help="It may run the contest and see everything."
 )
 @click.option("--display-name", default="", metavar="TEXT", help="The name on the scoreboard.")
 @click.option("--affiliation", default="", metavar="TEXT", help="Its school or company.")
@@ -88,14 +88,13 @@ def import_file(file: Path, as_json: bool) -> None:
 def list_accounts(as_json: bool) -> None:
     """List the accounts."""
     bootstrap.setup(migrate=True)
-    from judge.server.models import User
+    from judge.server.accounts import all_accounts
 
-    users = User.objects.order_by("username")
-    rows = [(each.username, each.name, each.affiliation, each.role, each.is_active) for each in users]
+    accounts = all_accounts()
     if as_json:
-        keys = ("name", "display_name", "affiliation", "role", "active")
-        emit_json([dict(zip(keys, row, strict=True)) for row in rows])
-    elif rows:
+        emit_json(msgspec.to_builtins(accounts))
+    elif accounts:
+        rows = map(msgspec.structs.astuple, accounts)
         cells = [[*map(printable, texts), "" if active else "disabled"] for *texts, active in rows]
         print_table(cells, ["Username", "Name", "Affiliation", "Role", ""])
     else:

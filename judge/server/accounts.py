@@ -20,7 +20,7 @@ from judge.server.models.accounts import ID_PATTERN
 MAX_IMPORTED = 20_000
 _MAX_FAULTS = 20
 _MAX_TEXT = 100
-_PASSWORD_SIGNS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike on paper
+_PASSWORD_CHARACTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike on paper
 _ROLES = {
     **dict.fromkeys(("", "contestant", "team", "student", "participant", "참가자"), Role.CONTESTANT),
     **dict.fromkeys(("organiser", "organizer", "admin", "judge", "운영자"), Role.ORGANISER),
@@ -37,13 +37,26 @@ class Credentials(Frozen):
     role: str
 
 
-class _LightHasher(Argon2PasswordHasher):
-    """For made-up passwords, whose 79 random bits need no stretching: thousands are hashed in an import.
+class Account(Frozen):
+    name: str
+    display_name: str
+    affiliation: str
+    role: str
+    active: bool
 
-    The first login hashes the password again at full cost.
+
+class _LightHasher(Argon2PasswordHasher):
+    """A quick hash for generated passwords, since an import makes thousands of them.
+
+    Their 79 random bits are too many to guess. The first login hashes the password again at full cost.
     """
 
     time_cost, memory_cost, parallelism = 1, 1024, 1
+
+
+def all_accounts() -> list[Account]:
+    users = User.objects.order_by("username")
+    return [Account(each.username, each.name, each.affiliation, each.role, each.is_active) for each in users]
 
 
 def create_account(entry: Entry) -> Credentials:
@@ -59,7 +72,7 @@ def import_accounts(content: bytes, filename: str) -> list[Credentials]:
 
 
 def reset_account(name: str, password: str = "") -> Credentials:
-    """Gives it a new password and token, which also ends its sessions."""
+    """Gives the account a new password and token, which also logs it out everywhere."""
     user = find_account(name)
     if fault := _password_fault(password):
         raise UsageError(fault)
@@ -106,7 +119,7 @@ def _create(entries: Sequence[Entry]) -> list[Credentials]:
 
 @contextmanager
 def _logging(users: Sequence[User]) -> Iterator[None]:
-    """A transaction that tells the active contest, if there is one yet, of these users."""
+    """A transaction that adds these users to the event log of the active contest, if there is one yet."""
     contest = Contest.objects.filter(active=True).first()
     with changing(contest.pk) if contest else transaction.atomic() as changes:
         yield
@@ -115,7 +128,7 @@ def _logging(users: Sequence[User]) -> Iterator[None]:
 
 
 def _set_password(user: User, chosen: str) -> str:
-    parts = ("".join(secrets.choice(_PASSWORD_SIGNS) for _ in range(4)) for _ in range(4))
+    parts = ("".join(secrets.choice(_PASSWORD_CHARACTERS) for _ in range(4)) for _ in range(4))
     password = chosen or "-".join(parts)
     user.password = make_password(password, hasher="default" if chosen else _LightHasher())
     return password
@@ -146,7 +159,7 @@ def _fault(entry: Entry) -> str:
     if not entry.name:
         return "the username is empty"
     if re.fullmatch(r"\d\.\d+E\+?\d+|\d+\.0+", entry.name, re.IGNORECASE):
-        return f"a spreadsheet has made the number '{entry.name}' of this username; format the column as text"
+        return f"a spreadsheet turned this username into the number '{entry.name}'; format the column as text"
     if not re.fullmatch(ID_PATTERN, entry.name):
         return (
             f"'{entry.name}' cannot be a username, which has up to 36 of A-Z, a-z, 0-9, '_', '-' and '.'; "

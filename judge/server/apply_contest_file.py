@@ -8,26 +8,26 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import slugify
 
-from judge.server.contest_file import PRACTICE, ContestFile
+from judge.server.contest_file import PRACTICE, ContestFile, Settings
 from judge.server.models import Change, Contest, changing
 from judge.server.problems.editing import add_problem, free_label
 from judge.server.problems.packages import store_package
 
 
 def open_contest(file: ContestFile) -> Contest:
-    """Applies only what changed in the file since the last time, so organisers' edits outlive a restart."""
-    applied = {
+    """Applies what has changed in the file since the last time, so organisers' edits survive a restart."""
+    applied: dict[str, Any] = {
         "path": file.path,
         "settings": msgspec.json.decode(msgspec.json.encode(file.settings)),
         "labels": _labels(file),
+        "packages": _packages(file),
     }
-    contest = _find(file, applied) or Contest.objects.create(slug=_slug(file), name=file.settings.name)
-    before: dict[str, Any] = contest.applied_file
-    packages = {each.name: store_package(each.path).sha256 for each in file.problems}
-    for problem in file.problems:
-        if packages[problem.name] != before.get("packages", {}).get(problem.name):
-            add_problem(contest, problem.path, name=problem.name)
     with transaction.atomic():
+        contest = _find(file, applied) or Contest.objects.create(slug=_slug(file), name=file.settings.name)
+        before: dict[str, Any] = contest.applied_file
+        for problem in file.problems:
+            if applied["packages"][problem.name] != before.get("packages", {}).get(problem.name):
+                add_problem(contest, problem.path, name=problem.name)
         Contest.objects.filter(active=True).exclude(pk=contest.pk).update(active=False)
         with changing(contest.pk) as changes:
             contest = changes.contest
@@ -37,19 +37,30 @@ def open_contest(file: ContestFile) -> Contest:
             _reconcile_times(contest, file)
             if applied["labels"] != before.get("labels"):
                 changes.extend(Change.PROBLEM, _arrange(contest, applied["labels"], before.get("labels", [])))
-            contest.active, contest.applied_file = True, applied | {"packages": packages}
+            contest.active, contest.applied_file = True, applied
             contest.save()
             changes.add(Change.CONTEST, contest.pk)
     return contest
 
 
+def is_applied(file: ContestFile, contest: Contest) -> bool:
+    """Whether the contest was last opened from this file as it is now, or from a copy on another machine."""
+    before = contest.applied_file
+    return (
+        file.id in ("", contest.slug)
+        and before.get("labels") == _labels(file)
+        and msgspec.convert(before["settings"], Settings) == file.settings
+        and before["packages"] == _packages(file)
+    )
+
+
 def is_bundled_practice(contest: Contest) -> bool:
-    """False where a file has taken the practice site over, by its id."""
+    """Whether it is judge's own practice site, and not a contest file that has the id `practice`."""
     return contest.slug == PRACTICE and not contest.applied_file.get("path")
 
 
 def _reconcile_times(contest: Contest, file: ContestFile) -> None:
-    """Some of them may be the file's, and others the organisers'."""
+    """Makes the times fit together, since some may come from the file and others from the organisers."""
     if contest.start and not contest.duration:
         contest.duration = file.settings.duration
     if not contest.duration:
@@ -57,11 +68,14 @@ def _reconcile_times(contest: Contest, file: ContestFile) -> None:
     elif contest.start is None:
         contest.start = timezone.now().replace(microsecond=0)
     if contest.thawed and contest.end and contest.thawed < contest.end:
-        contest.thawed = None  # such as a rehearsal's, which would leave the contest with no freeze
+        contest.thawed = None  # left from a rehearsal, it would cancel the freeze
 
 
 def _find(file: ContestFile, applied: dict[str, Any]) -> Contest | None:
-    """Mending a slip in the name must not start a new contest: the same file and start are the same one."""
+    """The stored contest that the file describes, if any.
+
+    Correcting a typo in the name must not start a new contest, so the same path and start time also match.
+    """
     found = Contest.objects.filter(slug=_slug(file)).first()
     if found or file.id:
         return found
@@ -81,6 +95,11 @@ def _slug(file: ContestFile) -> str:
     return f"{plain[:29].strip('-') or 'contest'}-{sha256(name.encode()).hexdigest()[:6]}"
 
 
+def _packages(file: ContestFile) -> dict[str, str]:
+    """Stores each problem's package, and gives its hash by the problem's name."""
+    return {each.name: store_package(each.path).sha256 for each in file.problems}
+
+
 def _labels(file: ContestFile) -> list[list[str]]:
     """Each problem's name and label, in order."""
     taken = {problem.label for problem in file.problems}
@@ -92,7 +111,10 @@ def _labels(file: ContestFile) -> list[list[str]]:
 
 
 def _arrange(contest: Contest, labels: list[list[str]], before: list[list[str]]) -> list[int]:
-    """A problem that left the file is withdrawn, and keeps its submissions. Uploaded ones come last."""
+    """Orders and labels the problems as the file does, and gives their keys. Uploaded ones come last.
+
+    A problem that was taken out of the file is withdrawn, and keeps its submissions.
+    """
     places = {name: (ordinal, label) for ordinal, (name, label) in enumerate(labels)}
     listed_before = {name for name, _ in before}
     problems = list(contest.problems.all())

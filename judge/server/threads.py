@@ -1,4 +1,4 @@
-"""The few threads that may block. Each keeps one connection to the database, however many clients wait."""
+"""The web server's threads. Each keeps one connection to the database, however many clients there are."""
 
 import asyncio
 from collections.abc import Callable
@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from django.db import close_old_connections
+from django.urls import is_valid_path
 
 _T = TypeVar("_T")
 
-# Apart, so that pages, submissions and live connections cannot queue in front of each other.
+# Pages, submissions and event feeds have separate threads, so that one kind cannot hold up another.
 _REQUEST_THREADS = ThreadPoolExecutor(8, "request")
-# Submissions are stored one at a time. Waiting here is in order, and waiting for SQLite's lock is not.
+# Submissions are stored one at a time. They keep their order here, but would not while waiting for SQLite.
 _SUBMISSION_THREADS = ThreadPoolExecutor(2, "submission")
 # A scoreboard comes from memory, so more threads would only fight over the interpreter.
 _SCOREBOARD_THREAD = ThreadPoolExecutor(1, "scoreboard")
@@ -21,11 +22,17 @@ _STREAM_THREADS = ThreadPoolExecutor(3, "stream")
 def threads_for(method: str, path: str) -> ThreadPoolExecutor:
     if method == "POST" and path.endswith(("/submit", "/submissions")):
         return _SUBMISSION_THREADS
-    return _SCOREBOARD_THREAD if method == "GET" and path == "/scoreboard" else _REQUEST_THREADS
+    return _SCOREBOARD_THREAD if method == "GET" and _is_scoreboard(path) else _REQUEST_THREADS
+
+
+def _is_scoreboard(path: str) -> bool:
+    """Whether it is any contest's scoreboard page. Few other paths have to be resolved to tell."""
+    found = path.endswith("/scoreboard") and is_valid_path(path)
+    return bool(found and found.view_name == "scoreboard")
 
 
 async def in_thread(function: Callable[..., _T], *args: object) -> _T:
-    """How a live connection reaches the database."""
+    """Lets asynchronous code, such as an event feed, call a function that uses the database."""
 
     def call() -> _T:
         close_old_connections()

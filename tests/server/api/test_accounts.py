@@ -39,7 +39,7 @@ def test_an_affiliation_is_the_same_however_it_was_typed():
         (b"username,name\nada,Lovelace, Ada\n", "teams.csv:2: more cells"),
         (b"name\nada\nADA\n", "teams.csv:3: 'ADA' is also at teams.csv:2"),
         (b"name\nada\nAda Lovelace\n", "teams.csv:3: 'Ada Lovelace' cannot be a username"),
-        (b"id\nada\n2.02612E+11\n", "teams.csv:3: a spreadsheet has made the number"),
+        (b"id\nada\n2.02612E+11\n", "teams.csv:3: a spreadsheet turned this username"),
         (b"name,password\nada,\nbob,123\n", "teams.csv:3: This password is too short"),
         (b"name,role\nada,boss\n", "teams.csv:2: the role 'boss'"),
     ],

@@ -173,3 +173,11 @@ def test_a_thaw_in_the_file_never_falls_inside_a_contest_extended_on_the_site(db
     Contest.objects.update(duration=timedelta(hours=6))
     contest = open_contest(read(CLEAN + "scoreboard_thaw_time: 2026-04-01 15:30 +09:00\n"))
     assert contest.is_frozen(contest.end - timedelta(seconds=1))
+
+
+def test_a_file_that_fails_half_way_changes_nothing(db, read, monkeypatch):
+    before = open_contest(read())
+    monkeypatch.setattr("judge.server.apply_contest_file._arrange", lambda *arguments: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        open_contest(read(f"{CLEAN}id: another\n"))
+    assert Contest.objects.get() == before == Contest.current()
