@@ -4,8 +4,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 JOINT = re.compile(r"[\s_-]+")  # between the words of a name
+_SIGNS = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"  # as Unicode sorts them, all before digits and letters
+# These letters sort with plain ones, although Unicode does not split them into a letter and an accent.
+_SORTED_AS = {ord(sign): chr(place) for place, sign in enumerate(_SIGNS, 1)} | str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "æ": "ae", "œ": "oe"}
+)
 
 
 def tidy(name: str) -> str:
@@ -35,6 +41,22 @@ def usual_spellings(names: Iterable[str], key: Callable[[str], str] = fold) -> d
 def storable(name: str) -> str:
     """A name from the file system or the command line, with any bytes that are not UTF-8 spelled out."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def unaccented(name: str) -> str:
+    """The same for any letter case, and with or without accents."""
+    return "".join(
+        each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each)
+    ).casefold()
+
+
+@lru_cache(maxsize=1 << 16)
+def alphabetical_order(name: str) -> tuple[str, str, str]:
+    """A sort key after the Unicode Collation Algorithm: letters decide first, then accents, then case."""
+    letters = unaccented(name).translate(_SORTED_AS)
+    # Other signs, such as emoji, also come before digits.
+    letters = re.sub(r"[^\w\x00-\x7f]", r"/\g<0>", letters)
+    return letters, unicodedata.normalize("NFKD", name).casefold(), name.swapcase()
 
 
 def natural_order(name: str) -> list[int | str]:

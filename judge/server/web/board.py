@@ -1,12 +1,12 @@
-"""The scoreboard as HTML. Its pieces are drawn once for each change, and joined for each view."""
+"""The scoreboard as HTML. A row is rendered only when it changes, and each request joins the rows."""
 
-import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 
 from markupsafe import Markup
 from msgspec.structs import replace
 
+from judge.naming import unaccented
 from judge.server.access import Viewer
 from judge.server.standings import standings
 from judge.server.text import language
@@ -15,7 +15,6 @@ from judge.server.web.templating import macros, url
 from judge.standings.model import Row, Standings
 
 _ROWS = Markup("<!--rows-->")
-_RANK = b'<td class="rank">%d</td>'
 _ALWAYS_FRESH_TEAMS = 200
 
 
@@ -26,7 +25,7 @@ class Board:
         self.standings = shown
         self._macros = macros("macros/scoreboard.html")
         same_rules = before and before.standings.contest.rules is shown.contest.rules
-        self._drawn: dict[tuple[str, bool], tuple[Row, bytes]] = (
+        self._drawn: dict[tuple[str, bool], tuple[Row, str, str]] = (
             before._drawn if before and same_rules else {}
         )
 
@@ -44,47 +43,44 @@ class Board:
         return Markup(self._macros.score_chart(self.standings))
 
     def search(self, query: str) -> Sequence[Row]:
-        words = _for_search(query).split()
+        words = unaccented(query).split()
         if not words:
             return self.standings.rows
         rows = zip(self.standings.rows, self._names, strict=True)
         return [row for row, name in rows if all(word in name for word in words)]
 
-    def table(self, rows: Sequence[Row], own_team: str | None) -> bytes:
-        head, foot = self._frame
+    def table(self, rows: Sequence[Row], own_team: str | None) -> Markup:
+        head, _, foot = self._frame
         drawn = [self._row(row, row.team.id == own_team) for row in rows]
-        return b"".join([head, *drawn, foot])
+        return Markup("".join([head, *drawn, foot]))
 
     @cached_property
     def _names(self) -> list[str]:
         return [
-            _for_search(f"{row.team.name} {row.team.id} {row.team.affiliation}")
-            for row in self.standings.rows
+            unaccented(f"{row.team.name} {row.team.id} {row.team.affiliation}") for row in self.standings.rows
         ]
 
     @cached_property
-    def _frame(self) -> list[bytes]:
+    def _frame(self) -> tuple[str, str, str]:
+        """The table's HTML before and after its rows."""
         table = self._macros.board_table(
             self.standings, lambda name: url("problem", name), caller=lambda: _ROWS
         )
-        return str(table).encode().split(_ROWS.encode())
+        return Markup(table).partition(_ROWS)
 
-    def _row(self, row: Row, own: bool) -> bytes:
-        before, html = self._drawn.get((row.team.id, own), (None, b""))
-        if before is row:
-            return html
-        # One verdict moves hundreds of teams by a place, and changes nothing else about them.
-        if before and replace(before, rank=row.rank) == row:
-            html = html.replace(_RANK % before.rank, _RANK % row.rank, 1)
-        else:
-            link = f"{url('submissions')}/{{}}".format
-            html = self._macros.board_row(row, self.standings.contest, link, own).encode()
-        self._drawn[row.team.id, own] = row, html
-        return html
+    def _row(self, row: Row, own: bool) -> str:
+        before, start, rest = self._drawn.get((row.team.id, own), (None, "", ""))
+        if before is not row:
+            # One verdict moves hundreds of teams by a place, and changes nothing else about them.
+            if before is None or replace(before, rank=row.rank) != row:
+                start = self._macros.row_start(row, own)
+                rest = self._macros.row_rest(row, self.standings.contest, f"{url('submissions')}/{{}}".format)
+            self._drawn[row.team.id, own] = row, start, rest
+        return f'{start}<td class="rank">{row.rank}</td>{rest}'
 
 
 def board_hold_s(shown: Standings) -> float:
-    """How far behind a scoreboard of this size may be."""
+    """For how many seconds a scoreboard of this size may be served after it has changed."""
     teams = len(shown.rows)
     return 0 if teams <= _ALWAYS_FRESH_TEAMS else min(teams / 2000, 10)
 
@@ -106,10 +102,3 @@ def board_for(viewer: Viewer) -> Board:
 def _without_problems(shown: Standings) -> Standings:
     rows = tuple(replace(row, cells=()) for row in shown.rows)
     return replace(shown, contest=replace(shown.contest, tasks=()), rows=rows, summary=())
-
-
-def _for_search(text: str) -> str:
-    """Without case, and also without accents, which do tell names apart elsewhere."""
-    return "".join(
-        each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each)
-    ).casefold()

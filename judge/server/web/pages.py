@@ -20,10 +20,6 @@ from judge.server.web.templating import environment, url
 
 View = Callable[..., HttpResponseBase]
 
-# Stands for a large piece that is put in afterwards, as every template that it passed through would copy it.
-# Users' text is escaped, so it cannot hold this.
-_SLOT = Markup("<!--slot-->")
-
 
 class Who(Enum):
     ANYONE = auto()
@@ -78,21 +74,17 @@ class Visit:
         notices = list(messages.get_messages(self.request))
         return HttpResponse(self._html(template, notices=notices, **context))
 
-    def live(
-        self, template: str, every_s: float | None, *, drawn: bytes = b"", **context: object
-    ) -> HttpResponse:
-        """A page whose part `live/TEMPLATE` the browser asks for again, until `every_s` is None.
+    def live(self, template: str, every_s: float | None, **context: object) -> HttpResponse:
+        """A page with a part, `live/TEMPLATE`, that the browser fetches again until `every_s` is None.
 
-        The tag comes from the content alone, so it tells nothing of changes that the user may not see.
-        `drawn` is finished HTML, which goes where the part says `{{ slot }}`.
+        The ETag is a hash of the part alone, so it reveals no change that the user may not see.
         """
-        part = _filled(self._html(f"live/{template}", slot=_SLOT, **context).encode(), drawn)
+        html = Markup(self._html(f"live/{template}", **context))
+        part = html.encode()
         tag = f'"{sha256(part).hexdigest()[:24]}"'
         if not self.is_poll:
-            live = {"html": _SLOT, "tag": tag, "every_s": every_s, "url": self._poll_url()}
-            response = self.render(template, live=live, **context)
-            response.content = _filled(response.content, part)
-            return response
+            live = {"html": html, "tag": tag, "every_s": every_s, "url": self._poll_url()}
+            return self.render(template, live=live, **context)
         headers = {"ETag": tag, "X-Poll-Seconds": str(every_s or 0), "Cache-Control": "no-store"}
         if self.request.headers.get("If-None-Match", "").removeprefix("W/") == tag:
             return HttpResponse(status=HTTPStatus.NOT_MODIFIED, headers=headers)
@@ -116,10 +108,6 @@ class Visit:
 
         shared = {"request": self.request, "viewer": self.viewer, "contest": self.contest, "csrf": csrf}
         return environment().get_template(template).render(shared | context)
-
-
-def _filled(html: bytes, piece: bytes) -> bytes:
-    return html.replace(_SLOT.encode(), piece, 1)
 
 
 def page(who: Who, *methods: str) -> Callable[[View], View]:
