@@ -8,6 +8,7 @@ from math import lcm
 
 from msgspec.structs import replace
 
+from judge.naming import alphabetical_order
 from judge.standings.model import (
     MINUTE_MS,
     Cell,
@@ -117,7 +118,7 @@ def place(contest: Contest, rows: list[Row]) -> tuple[Row, ...]:
         last_solve_min = row.history[-1].time_ms // MINUTE_MS if row.history else 0
         return -row.solved, row.penalty_min, last_solve_min
 
-    rows.sort(key=lambda row: (merit(row), row.team.name.casefold(), row.team.id))
+    rows.sort(key=lambda row: (merit(row), alphabetical_order(row.team.name), row.team.id))
     placed: list[Row] = []
     for _, tied in groupby(rows, merit):
         position = len(placed) + 1

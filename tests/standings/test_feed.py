@@ -63,6 +63,16 @@ def test_a_current_feed(read):
     assert (log.contest.name, log.contest.teams[0].affiliation, log.warnings) == ("Cup", "Uni", ())
 
 
+def test_a_public_feed_may_have_only_simplified_verdicts(read):
+    rejected = "judgement-types", {"id": "RE", "solved": False, "penalty": True}
+    tries = [
+        *submission("5", "2", "0:01:00", simplified_judgement_type_id="RE"),
+        *submission("6", "2", "0:02:00", "CE", simplified_judgement_type_id="RE"),
+        *submission("7", "2", "0:03:00", simplified_judgement_type_id="AC"),
+    ]
+    assert table(read(events([*OBJECTS, rejected, *tries]))) == [("Two", 1, 13), ("One", 1, 40)]
+
+
 def test_a_feed_of_2020_has_event_ids_operations_and_a_penalty_in_minutes(read):
     objects = [
         ("contests", CONTEST | {"penalty_time": 10}),

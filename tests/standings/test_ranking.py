@@ -88,6 +88,28 @@ def test_equal_teams_share_a_rank_in_alphabetical_order():
     assert table(standings) == [(1, "A", 1, 1), (2, "C", 1, 2), (2, "B", 1, 2), (4, "D", 0, 0)]
 
 
+def test_ties_are_listed_as_the_unicode_collation_algorithm_lists_them():
+    names = [
+        "_x",
+        "~x",
+        "😀",
+        "1",
+        "a b",
+        "a_b",
+        "a-b",
+        "ab",
+        "Ab",
+        "Émile",
+        "eve",
+        "Łódź",
+        "Øst",
+        "Zed",
+        "가나",
+    ]
+    teams = tuple(Team(str(id), name) for id, name in enumerate(reversed(names)))
+    assert [row.team.name for row in rank(replace(ICPC, teams=teams), []).rows] == names
+
+
 def test_a_penalty_from_the_judges_counts():
     contest = replace(ICPC, teams=(Team("A", "A", added_penalty_min=30), Team("B", "B")))
     standings = rank(contest, [sent("A", "p", 1, "AC"), sent("B", "p", 20, "AC")])

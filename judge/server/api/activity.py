@@ -49,7 +49,7 @@ def submission(
     entry: str,
 ) -> shapes.Submission:
     """Takes the values of SUBMISSION_FIELDS."""
-    sees_entry = entry and viewer.user and (viewer.is_organiser or author == viewer.user.username)
+    sees_source = viewer.user and (viewer.is_organiser or author == viewer.user.username)
     href = f"contests/{viewer.contest.slug}/submissions/{pk}/files"
     return {
         "id": str(pk),
@@ -58,8 +58,8 @@ def submission(
         "team_id": author if role == Role.CONTESTANT else None,
         "time": absolute(received),
         "contest_time": relative(viewer.contest.time_ms(received)),
-        "entry_point": entry if sees_entry else None,
-        "files": [{"href": href, "filename": "files.zip", "mime": "application/zip"}],
+        "entry_point": entry if entry and sees_source else None,
+        "files": [{"href": href, "filename": "files.zip", "mime": "application/zip"}] if sees_source else [],
     }
 
 

@@ -24,6 +24,7 @@ def contest(viewer: Viewer) -> shapes.Contest:
         "id": held.slug,
         "name": held.name,
         "formal_name": held.name,
+        "shortname": held.slug,
         "start_time": absolute(held.origin),
         "duration": relative(held.end - held.origin if held.end else _ENDLESS),
         "scoreboard_freeze_duration": relative(held.end - held.freeze) if held.end and held.freeze else None,
@@ -103,11 +104,11 @@ def judgement_types(viewer: Viewer) -> list[shapes.JudgementType]:
 
 
 def clics_language(id: str) -> str:
-    return _CLICS_LANGUAGE_IDS.get(id, id)
+    return _CLICS_LANGUAGE_IDS.get(id) or shapes.identifier(id)
 
 
 def own_language(id: str) -> str:
-    return next((own for own, clics in _CLICS_LANGUAGE_IDS.items() if clics == id), id)
+    return next((own for own in site_config().languages if clics_language(own) == id), id)
 
 
 def languages(viewer: Viewer) -> list[shapes.Language]:
@@ -120,7 +121,9 @@ def languages(viewer: Viewer) -> list[shapes.Language]:
             "id": clics_language(id),
             "name": known[id].name if id in known else id,
             "entry_point_required": False,
-            "extensions": [each.removeprefix(".") for each in known[id].extensions] if id in known else [],
+            "extensions": [each.removeprefix(".") for each in known[id].extensions]
+            if id in known
+            else ["out"],
         }
         for id in (*allowed, *sorted(used))
     ]
@@ -170,6 +173,7 @@ def teams(viewer: Viewer) -> list[shapes.Team]:
             "label": id,
             "name": name or id,
             "organization_id": _organization_id(home) if home else None,
+            "group_ids": [],
         }
         for id, name, home in rows
     ]

@@ -26,7 +26,11 @@ def awards(viewer: Viewer) -> list[shapes.Award]:
     rows = [row for row in board.rows if row.score] if viewer.sees_problems else []
 
     def award(id: str, citation: str, winners: list[Row]) -> shapes.Award:
-        return {"id": id, "citation": citation, "team_ids": [row.team.id for row in winners]}
+        return {
+            "id": shapes.identifier(id),
+            "citation": citation,
+            "team_ids": [row.team.id for row in winners],
+        }
 
     found = [award("winner", "Contest winner", [row for row in rows if row.rank == 1])]
     for rank, medal in enumerate(_MEDALS, 1):

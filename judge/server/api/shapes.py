@@ -1,14 +1,25 @@
 """The objects of the Contest API, version 2026-01. OpenAPI and the `access` endpoint are made from these."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from hashlib import sha256
 from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
+from judge.server.models.accounts import ID_PATTERN
+
 VERSION = "2026-01"
 
 Objects = Sequence[Mapping[str, Any]]  # of any of the shapes below
+
+
+def identifier(text: str) -> str:
+    """The text itself if CLICS allows it as an id. Otherwise, a beginning of it and a hash of the whole."""
+    if re.match(ID_PATTERN, text):
+        return text
+    return f"{re.sub(r'[^A-Za-z0-9-]|^-', '_', text)[:27]}-{sha256(text.encode()).hexdigest()[:8]}"
 
 
 def absolute(moment: datetime) -> str:
@@ -16,7 +27,7 @@ def absolute(moment: datetime) -> str:
 
 
 def relative(span: int | timedelta) -> str:
-    """Of milliseconds, or of a length of time."""
+    """A length of time as CLICS writes it. A number is milliseconds."""
     span_ms = span if isinstance(span, int) else span // timedelta(milliseconds=1)
     seconds, rest_ms = divmod(abs(span_ms), 1000)
     return f"{'-' * (span_ms < 0)}{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}.{rest_ms:03}"
@@ -52,6 +63,7 @@ class Contest(TypedDict):
     id: str
     name: str
     formal_name: str
+    shortname: str  # not part of CLICS; DOMjudge's submit client needs it
     start_time: str
     duration: str
     scoreboard_freeze_duration: str | None
@@ -111,6 +123,7 @@ class Team(TypedDict):
     label: str
     name: str
     organization_id: str | None
+    group_ids: list[str]
 
 
 class Account(TypedDict):
@@ -131,11 +144,11 @@ class Submission(TypedDict):
     id: str
     language_id: str
     problem_id: str
-    team_id: str | None  # None: an organiser's, which the specification allows though its schema does not
+    team_id: str | None  # None for an organiser's; the specification allows that, but its schema does not
     time: str
     contest_time: str
     entry_point: str | None
-    files: list[File]
+    files: list[File]  # empty for a caller who may not download them
 
 
 class Judgement(TypedDict):
@@ -164,7 +177,7 @@ class Run(TypedDict):
 class Clarification(TypedDict):
     id: str
     from_team_id: str | None
-    to_team_id: str | None  # the schemas' and earlier versions' word for `to_team_ids`
+    to_team_id: str | None  # what the JSON schemas and earlier versions have in place of `to_team_ids`
     to_team_ids: list[str] | None
     reply_to_id: str | None
     problem_id: str | None

@@ -13,6 +13,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from judge.server.api import reading, shapes, writing
 from judge.server.api.callers import SIGN_IN, Basic, Bearer, anonymous
 from judge.server.api.replies import error, for_any_origin
+from judge.server.api.submit_form import JsonOrSubmitForm
 from judge.server.refusals import Refusal
 
 app_name = "api"
@@ -22,6 +23,7 @@ api = NinjaAPI(
     version=shapes.VERSION,
     description="The CLICS Contest API. What is public needs no credentials.",
     auth=[Bearer(), Basic(), anonymous],
+    parser=JsonOrSubmitForm(),
     docs_url=None,  # that page loads scripts from another site
 )
 reading.add_routes(api)
@@ -39,10 +41,12 @@ def _as_error(request: HttpRequest, fault: Exception) -> HttpResponse:
             if fault.retry_after_s:
                 response["Retry-After"] = fault.retry_after_s
             return response
+        case HttpError(__cause__=Refusal() | SuspiciousOperation() as cause):  # raised while parsing
+            return _as_error(request, cause)
         case ValidationError():
             faults = (f"{'.'.join(map(str, each['loc'][1:]))}: {each['msg']}" for each in fault.errors[:10])
             return error(HTTPStatus.BAD_REQUEST, "; ".join(each.removeprefix("body.") for each in faults))
-        case RequestDataTooBig() | HttpError(__cause__=RequestDataTooBig()):
+        case RequestDataTooBig():
             return error(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "The request is too large.")
         case AuthenticationError():
             return error(HTTPStatus.UNAUTHORIZED, SIGN_IN)

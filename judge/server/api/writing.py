@@ -1,6 +1,7 @@
 """The routes that submit, ask, answer, and set the contest's times."""
 
 import base64
+import re
 from datetime import datetime, timedelta
 from http import HTTPStatus
 from operator import attrgetter
@@ -8,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, NinjaAPI, Schema
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, BeforeValidator
 
 from judge.errors import suggestion
 from judge.server import throttle
@@ -17,6 +18,7 @@ from judge.server.api import activity, configuration, shapes
 from judge.server.api.callers import Basic, Bearer, signed_in, viewer_of
 from judge.server.api.reading import CONTEST, primary_key
 from judge.server.api.replies import ERRORS, reply
+from judge.server.api.submit_form import FORM
 from judge.server.judging import submitting
 from judge.server.models import (
     Announcement,
@@ -33,6 +35,13 @@ from judge.server.refusals import Refusal
 _NOTICE = timedelta(seconds=30)  # that CLICS asks for before a start
 _SUBMISSION_PATHS = [field.replace("__", ".") for field in activity.SUBMISSION_FIELDS]
 _Text = Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")]
+# CLICS lets a zone be written as +01, which pydantic does not read.
+_Time = Annotated[
+    AwareDatetime,
+    BeforeValidator(
+        lambda text: re.sub(r"(?<=:\d\d)([.\d]*[+-]\d\d)$", r"\1:00", text) if isinstance(text, str) else text
+    ),
+]
 
 
 class Upload(Schema):
@@ -63,13 +72,13 @@ class NewClarification(_Created):
     reply_to_id: _Text | None = Field(None, description="For organisers: the question that this answers.")
     to_team_id: _Text | None = None
     to_team_ids: list[_Text] | None = Field(None, description="The asker, or nobody to tell everyone.")
-    to_group_ids: None = None
+    to_group_ids: list[_Text] | None = Field(None, max_length=0, description="The site has no groups.")
 
 
 class NewTimes(Schema):
     id: str
-    start_time: AwareDatetime | None = None
-    scoreboard_thaw_time: AwareDatetime | None = None
+    start_time: _Time | None = None
+    scoreboard_thaw_time: _Time | None = None
 
 
 def add_routes(api: NinjaAPI) -> None:
@@ -99,6 +108,8 @@ def submit(request: HttpRequest, contest_id: str, body: NewSubmission) -> HttpRe
         contest=viewer.contest,
     )
     shape = activity.submission(viewer, *attrgetter(*_SUBMISSION_PATHS)(submission))
+    if request.content_type == FORM:  # DOMjudge's client cannot read a Z on Pythons before 3.11
+        shape["time"] = shape["time"].replace("Z", "+00:00")
     return _created(request, shape["id"], shape)
 
 

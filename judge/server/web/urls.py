@@ -51,6 +51,8 @@ urlpatterns = [
     path("submissions/<key:pk>", submissions.detail, name="submission"),
     path("submissions/<key:pk>/source", submissions.download, name="source"),
     path("submissions/<key:pk>/hack", hacks.challenge, name="challenge"),
+    # The address that DOMjudge's submit client prints.
+    path("team/submission/<key:pk>", RedirectView.as_view(pattern_name="submission"), name="team-submission"),
     path("hacks/<key:pk>", hacks.detail, name="hack"),
     path("clarifications", conversations.clarifications, name="clarifications"),
     path("news", conversations.news, name="news"),

@@ -76,10 +76,16 @@ class _Submission(Frozen):
 class _Judgement(Frozen):
     submission_id: _Id
     judgement_type_id: str | None = None
+    simplified_judgement_type_id: str | None = None  # all that a public feed may tell
     score: float | None = None
     start_time: str | None = None
     current: bool | None = None
     valid: bool | None = None  # DOMjudge's word for `current`, before the specification had one
+
+    @property
+    def type_id(self) -> str:
+        """Empty until it is finished."""
+        return self.judgement_type_id or self.simplified_judgement_type_id or ""
 
 
 _ENDPOINTS = ("judgement-types", "problems", "groups", "organizations", "teams", "submissions", "judgements")
@@ -202,7 +208,7 @@ class Feed:
             time_ms = _time_ms(place, made.contest_time)
             if id in judgements:
                 place, judgement = judgements[id]
-                verdict, penalised = _verdict(place, judgement.judgement_type_id or "", types)
+                verdict, penalised = _verdict(place, judgement.type_id, types)
                 score = _exact(judgement.score)
                 submissions.append(Submission(id, team, task, time_ms, verdict, score, penalised=penalised))
             else:
@@ -218,7 +224,7 @@ class Feed:
         finished = defaultdict(list)
         for place, data in self._objects["judgements"].values():
             judgement = _convert(place, data, _Judgement)
-            if judgement.judgement_type_id and False not in (judgement.current, judgement.valid):
+            if judgement.type_id and False not in (judgement.current, judgement.valid):
                 finished[str(judgement.submission_id)].append((place, judgement))
         return {id: max(reversed(each), key=_started) for id, each in finished.items()}
 

@@ -51,6 +51,7 @@ ROUTES = {
     "hacks": ("sum", OPEN, READ_ONLY),
     "submissions": (None, OPEN, READ_ONLY),
     "submission": ("wrong", OPEN, READ_ONLY),
+    "team-submission": ("wrong", (302,) * 4, (302,) * 4),
     "source": ("wrong", (LOGIN, 403, 200, 200), (LOGIN, 405, 405, 405)),
     "challenge": ("right", (LOGIN, 403, 200, 200), (LOGIN, 403, 302, 302)),
     "hack": ("hack", OPEN, READ_ONLY),
