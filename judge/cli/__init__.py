@@ -62,6 +62,11 @@ class _LazyGroup(click.Group):
             ctx.exit(_INTERRUPTED)
         except BrokenPipeError:
             raise  # click ends quietly when the reader has gone
+        except (MemoryError, RuntimeError) as error:  # Python's own exit code, 1, would mean "rejected"
+            if isinstance(error, RuntimeError) and "can't start new thread" not in str(error):
+                raise
+            click.echo("Error: judge ran out of memory or threads. Check `ulimit -Hv -Hd -Hu`.", err=True)
+            ctx.exit(JudgeError.exit_code)
         except (JudgeError, OSError) as error:
             from judge.cli.terminal import print_error
 

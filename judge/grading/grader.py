@@ -17,7 +17,7 @@ from judge.grading.options import Options
 from judge.grading.schedule import Cancellation
 from judge.grading.score_rules import apply_score_rule
 from judge.grading.slots import Slots
-from judge.languages import Executable, stack
+from judge.languages import Executable
 from judge.model import (
     MIB,
     Limits,
@@ -28,6 +28,7 @@ from judge.model import (
     TestResult,
     Verdict,
 )
+from judge.sandbox import require_fair_rejection
 
 _RULED = (Verdict.AC, Verdict.WA)  # the verdicts that a checker or interactor gives
 _STOP_VERDICTS = {
@@ -97,6 +98,11 @@ class Grader:
                 attempt = self._roomier.run(test, data, cancellation, held)
             stderr = self.executable.as_known(attempt.stderr) if attempt.stderr else ""
             ruling = apply_score_rule(test, self._rule(test, data, attempt, stderr))
+            if ruling.verdict is not Verdict.AC:
+                own_stack = self.executable.stack_library is not None
+                require_fair_rejection(
+                    attempt.result, attempt.limits.memory_mib * MIB, has_own_stack=own_stack
+                )
             # An interactor that writes a file for the checker has no separate message for the contestant.
             if attempt.conversation and attempt.conversation.output is not None and ruling.verdict in _RULED:
                 ruling = replace(ruling, team_message="")  # what it says often quotes the secret input
@@ -156,8 +162,6 @@ class Grader:
             return Ruling(
                 Verdict.MLE, f"asked for more memory than the limit of {attempt.limits.memory_mib} MiB"
             )
-        if self.executable.stack_library is None:
-            stack.refuse_if_cramped(result, attempt.limits)
         message = describe_ending(result, attempt.limits, language, stderr)
         if result.stop is Stop.WALL and attempt.conversation:
             message += ". Flush the output after each line, and read only what the judge sends."

@@ -1,13 +1,10 @@
 """Deep recursion where judge was started under a hard limit on the stack, as after `ulimit -s 8192`."""
 
 import resource
-import signal
 from contextlib import suppress
 from pathlib import Path
 
 from judge.config import Language
-from judge.errors import SandboxError
-from judge.model import MIB, Limits, RunResult
 
 SOURCE = Path(__file__).with_name("stack.c")
 LIBRARY = "stack.so"
@@ -35,14 +32,3 @@ def loads_libraries(program: Path) -> bool:
     """Whether it names the GNU loader, without which nothing can be preloaded."""
     with program.open("rb") as file:
         return b"/ld-linux" in file.read(4096)
-
-
-def refuse_if_cramped(result: RunResult, limits: Limits) -> None:
-    """For a run without the library: a crash that the limit may have caused is not the program's."""
-    hard = hard_limit_bytes()
-    crashed = result.stop is None and result.signal in (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT)
-    if crashed and hard is not None and hard <= result.memory_bytes and hard < limits.memory_mib * MIB:
-        raise SandboxError(
-            f"the program crashed, perhaps because the hard limit on the stack is {hard // MIB} MiB. "
-            "Start judge where `ulimit -Hs` prints unlimited."
-        )

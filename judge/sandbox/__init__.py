@@ -2,6 +2,7 @@
 
 from judge.sandbox.command import Command, Level, Profile
 from judge.sandbox.diagnosis import LevelReport, Survey, survey
+from judge.sandbox.inherited import raise_limits, require_fair_rejection
 from judge.sandbox.run import Run
 from judge.sandbox.sandbox import Sandbox, require_isolation
 
@@ -13,6 +14,8 @@ __all__ = [
     "Run",
     "Sandbox",
     "Survey",
+    "raise_limits",
+    "require_fair_rejection",
     "require_isolation",
     "survey",
 ]

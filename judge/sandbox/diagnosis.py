@@ -8,6 +8,7 @@ from judge.errors import SandboxError
 from judge.model import Frozen
 from judge.sandbox import cache
 from judge.sandbox.command import Level
+from judge.sandbox.inherited import limit_warnings
 from judge.sandbox.sandbox import probe
 
 
@@ -61,7 +62,8 @@ _NAMESPACE_SWITCHES = (
 
 def survey() -> Survey:
     """Makes a real run at every level, whatever has been cached."""
-    return Survey(tuple(_report(level) for level in Level), tuple(_warnings()))
+    warnings = tuple(_warnings())  # first, as this raises the soft limits
+    return Survey(tuple(_report(level) for level in Level), warnings)
 
 
 def _report(level: Level) -> LevelReport:
@@ -112,22 +114,7 @@ def _setting(name: str) -> str | None:
 
 
 def _warnings() -> list[str]:
-    import resource
-
-    warnings = []
-    stack_bytes = resource.getrlimit(resource.RLIMIT_STACK)[1]
-    if stack_bytes != resource.RLIM_INFINITY:
-        warnings.append(
-            f"The hard limit on the stack is {stack_bytes >> 20} MiB. judge works round that with the help "
-            "of a C compiler; where it cannot, a crash from deep recursion is a judge error. "
-            "Start judge where `ulimit -Hs` prints unlimited; "
-            "`ulimit -Ss` sets only the soft limit."
-        )
-    if resource.getrlimit(resource.RLIMIT_AS)[1] != resource.RLIM_INFINITY:
-        warnings.append(
-            "Address space has a hard limit, which can stop Java, Go and sanitizers from starting. "
-            "Start judge where `ulimit -Hv` prints unlimited."
-        )
+    warnings = limit_warnings()
     if _setting("vm.overcommit_memory") == "2":
         warnings.append(
             "The kernel refuses to overcommit memory, so threads with large stacks may not start. "

@@ -11,7 +11,12 @@ from judge.sandbox.command import Command
 
 FileSource = Path | bytes | BinaryIO
 
-BASE_ENVIRONMENT = {"PATH": "/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
+BASE_ENVIRONMENT = {
+    "PATH": "/usr/local/bin:/usr/bin:/bin",
+    "LANG": "C.UTF-8",
+    # The sanitizers' leak check needs ptrace, which is denied, and would fail a correct program at its exit.
+    "LSAN_OPTIONS": "detect_leaks=0",
+}
 
 
 def folder_entries(command: Command) -> list[tuple[str, FileSource | None]]:
@@ -30,7 +35,7 @@ def folder_entries(command: Command) -> list[tuple[str, FileSource | None]]:
 def open_content(content: FileSource) -> tuple[int, os.stat_result]:
     """A new descriptor of a regular file that holds all of `content`. Its offset may be shared."""
     if isinstance(content, bytes):
-        fd = _anonymous_file(content)
+        fd = anonymous_file(content)
     elif isinstance(content, Path):
         fd = os.open(content, os.O_RDONLY)
     else:
@@ -39,7 +44,7 @@ def open_content(content: FileSource) -> tuple[int, os.stat_result]:
             fd = os.dup(content.fileno())
         except io.UnsupportedOperation:
             content.seek(0)
-            fd = _anonymous_file(content.read())
+            fd = anonymous_file(content.read())
     status = os.fstat(fd)
     if stat.S_ISREG(status.st_mode):
         return fd, status
@@ -54,7 +59,8 @@ def is_executable(content: FileSource, status: os.stat_result) -> bool:
     return isinstance(content, Path) and bool(status.st_mode & stat.S_IXUSR)
 
 
-def _anonymous_file(data: bytes) -> int:
+def anonymous_file(data: bytes = b"") -> int:
+    """A descriptor of a new file that has no name. Python lacks memfd_create on macOS and from conda."""
     if hasattr(os, "memfd_create"):
         fd = os.memfd_create("content")
     else:

@@ -12,7 +12,7 @@ from judge.errors import SandboxError
 from judge.model import RunResult
 from judge.sandbox import cache, protocol
 from judge.sandbox.command import Command, Level, Profile
-from judge.sandbox.inputs import FileSource, folder_entries, is_executable, open_content
+from judge.sandbox.inputs import FileSource, anonymous_file, folder_entries, is_executable, open_content
 from judge.sandbox.run import Run
 from judge.sandbox.view import plan_view, temporary_folder
 
@@ -24,20 +24,18 @@ class Launcher:
 
     def __init__(self, arguments: list[str], filters: bytes) -> None:
         self.control, theirs = protocol.connected_pair()
-        self._log = os.fdopen(os.memfd_create("log"), "rb", buffering=0)
+        self._log = os.fdopen(anonymous_file(), "rb", buffering=0)
         self._status: int | None = None
         self.keeping: weakref.WeakSet[Run] = weakref.WeakSet()  # runs whose keepers outlast their reports
         self.abandoned = False
         filters_fd, _ = open_content(filters)
         streams = (theirs.fileno(), filters_fd, self._log.fileno())
         try:
-            # In a session of its own it misses the terminal's Ctrl-C, and lives to clean up after the judge.
             self._pid = os.posix_spawn(
                 cache.LAUNCHER,
                 ["judge-launcher", *arguments],
                 {},
                 file_actions=[(os.POSIX_SPAWN_DUP2, fd, number) for number, fd in enumerate(streams)],
-                setsid=True,
             )
         finally:
             theirs.close()
@@ -123,7 +121,7 @@ class IsolatedRun(Run):
         message, fds = protocol.receive(self._channel)
         if not message:
             raise SandboxError(self._launcher.last_words())
-        result, self._stderr = protocol.decode_report(message)
+        result, self._stderr, self._sent_kill = protocol.decode_report(message)
         captured, kept = bool(self._flags & protocol.CAPTURE_STDOUT), self._command.keep_files
         if len(fds) != captured + kept:
             for fd in fds:

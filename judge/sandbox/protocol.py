@@ -14,7 +14,7 @@ from judge.sandbox.inputs import BASE_ENVIRONMENT
 COPY_STDIN, CAPTURE_STDOUT, KEEP_FILES, STDIN_HAS_PATH, OUTPUT_IS_TOTAL = 1, 2, 4, 8, 16
 KILL, IS_WAITING = b"k", b"w"
 
-_REQUEST, _REPORT = struct.Struct("9q"), struct.Struct("6q")
+_REQUEST, _REPORT = struct.Struct("9q"), struct.Struct("7q")
 _MAX_REQUEST_BYTES, _MAX_REPORT_BYTES = 128 << 10, 65 << 10
 _STOPS = (None, Stop.CPU, Stop.WALL, Stop.MEMORY, Stop.OUTPUT, Stop.THREADS, Stop.CANCELLED)
 _BOUNDLESS = 1 << 60  # leaves the keeper room to add to a limit
@@ -65,9 +65,9 @@ def receive(channel: socket.socket) -> tuple[bytes, list[int]]:
     return message, [fd for _, _, data in rights for fd in memoryview(data).cast("i")]
 
 
-def decode_report(message: bytes) -> tuple[RunResult, bytes]:
-    """The result and standard error."""
-    stop, status, cpu_ns, wall_ns, starved_ns, memory_bytes = _REPORT.unpack_from(message)
+def decode_report(message: bytes) -> tuple[RunResult, bytes, bool]:
+    """The result, standard error, and whether the program sent SIGKILL."""
+    stop, status, cpu_ns, wall_ns, starved_ns, memory_bytes, sent_kill = _REPORT.unpack_from(message)
     text = message[_REPORT.size :]
     if stop >= len(_STOPS):
         raise SandboxError(text.decode(sys.getfilesystemencoding(), "replace"))
@@ -81,4 +81,4 @@ def decode_report(message: bytes) -> tuple[RunResult, bytes]:
         starved_s=starved_ns / 1e9,
         memory_bytes=memory_bytes,
     )
-    return result, text
+    return result, text, bool(sent_kill)

@@ -12,6 +12,7 @@ from typing import BinaryIO, Self
 from judge.errors import SandboxError
 from judge.model import RunResult
 from judge.sandbox.command import Command
+from judge.sandbox.inherited import MachineCheck
 
 _FOLDER_FLAGS = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 _MAX_DEPTH = 64
@@ -22,6 +23,8 @@ class Run(ABC):
 
     def __init__(self, command: Command) -> None:
         self._command = command
+        self.machine_check: MachineCheck | None = None
+        self._sent_kill = False  # whether the program was seen to send SIGKILL
         self._waiting = threading.Lock()
         self._outcome: RunResult | SandboxError | None = None
         self._closed = False
@@ -54,7 +57,10 @@ class Run(ABC):
         with self._waiting:
             if self._outcome is None:
                 try:
-                    self._outcome = self._collect()
+                    result = self._collect()
+                    if self.machine_check:
+                        self.machine_check.require_fair(result, self._stderr, sent_kill=self._sent_kill)
+                    self._outcome = result
                 except SandboxError as error:
                     self._outcome = error
         if isinstance(self._outcome, SandboxError):

@@ -9,6 +9,7 @@ from judge.errors import SandboxError, describe_error
 from judge.model import MIB
 from judge.sandbox import cache
 from judge.sandbox.command import Command, Level
+from judge.sandbox.inherited import MachineCheck, raise_limits
 from judge.sandbox.run import Run
 
 _PROBE = Command(
@@ -28,6 +29,7 @@ class Sandbox:
     """
 
     def __init__(self, level: Level | None = None) -> None:
+        raise_limits()
         self.level = _strongest_level() if level is None else _require(Level(level))
         self._backend = _backend(self.level)
         self._runs: weakref.WeakSet[Run] = weakref.WeakSet()
@@ -43,7 +45,9 @@ class Sandbox:
             self._starting += 1
         run = None
         try:
-            run = self._backend.start(command, stdin, stdout)
+            check = MachineCheck(command)
+            run = self._backend.start(check.command, stdin, stdout)
+            run.machine_check = check
         except OSError as error:
             raise SandboxError(f"cannot start {command.argv[0]}: {describe_error(error)}") from error
         finally:

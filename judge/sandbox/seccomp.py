@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from judge.errors import SandboxError
 from judge.sandbox.command import Level, Profile
+from judge.sandbox.inputs import anonymous_file
 from judge.sandbox.syscalls import ASK_KEEPER, Rule, run_rules, shared_rules
 
 _ALLOW, _NOTIFY, _ERRNO, _TRACE = 0x7FFF0000, 0x7FC00000, 0x00050000, 0x7FF00000
@@ -68,7 +69,7 @@ def _compile(library: ctypes.CDLL, rules: Iterable[Rule]) -> bytes:
         library.seccomp_attr_set(context, _ATTRIBUTE_OPTIMISE, _BINARY_TREE)  # absent before version 2.5
         for rule in rules:
             _add(library, context, rule)
-        with os.fdopen(os.memfd_create("filter"), "rb") as exported:
+        with os.fdopen(anonymous_file(), "rb") as exported:
             _check(library.seccomp_export_bpf(context, exported.fileno()), "export the filter")
             exported.seek(0)
             program = exported.read()

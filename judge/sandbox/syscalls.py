@@ -36,6 +36,9 @@ _SET_OWNER = (8, 15)  # F_SETOWN and F_SETOWN_EX, which aim SIGIO at any process
 _F_SETPIPE_SZ, _F_SET_RW_HINT = 1031, 1036
 _FILE_AND_SOCKET_IOCTLS = (ord("f"), ord("v"), ord("X"), 0x89, 0x94, 0xF5)  # by their type byte
 _LARGE_BYTES = 256 << 20
+_SIGKILL = 9
+# The calls that send a signal, and which of their arguments it is.
+_SIGNAL_ARGUMENTS = {"kill": 1, "tkill": 1, "tgkill": 2, "rt_sigqueueinfo": 1, "rt_tgsigqueueinfo": 2}
 
 _NEVER = """
     socket bind connect listen accept accept4
@@ -137,5 +140,9 @@ def run_rules(level: Level, profile: Profile, landlock_abi: int) -> Iterator[Rul
         if compiler:
             yield from _each("chmod fchmod fchmodat", ASK_KEEPER)
             yield Rule("process_vm_readv", EPERM)
-        if landlock_abi < 6:
-            yield from _each("kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", ASK_KEEPER)
+
+    # The keeper notes every SIGKILL, to tell the run's own from the machine's. Where Landlock is too old
+    # to confine signals, the keeper must also check the target of every other signal.
+    checks_targets = level is Level.LANDLOCK and landlock_abi < 6
+    for call, argument in _SIGNAL_ARGUMENTS.items():
+        yield Rule(call, ASK_KEEPER, () if checks_targets else (_equals(argument, _SIGKILL),))

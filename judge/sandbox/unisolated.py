@@ -21,6 +21,7 @@ from judge.errors import SandboxError
 from judge.model import RunResult, Stop
 from judge.sandbox import plain_keeper
 from judge.sandbox.command import Command
+from judge.sandbox.inherited import count_tasks
 from judge.sandbox.inputs import BASE_ENVIRONMENT, FileSource, folder_entries, is_executable, open_content
 from judge.sandbox.run import Run
 
@@ -28,6 +29,7 @@ _SAMPLE_S = 0.02
 _STDERR_END_BYTES = 32 << 10
 _NEARLY_FULL_BYTES = 16 << 20
 _BOUNDLESS = 1 << 60
+_SPARE_PROCESSES = 1024  # for the user's other programs, which count against the same kernel limit
 
 
 class Watcher:
@@ -99,6 +101,7 @@ class WatchedRun(Run):
             resource.RLIMIT_CORE: 0,
             resource.RLIMIT_CPU: int(min(command.cpu_s, 1e9)) + 2,
             resource.RLIMIT_FSIZE: min(command.output_bytes, _BOUNDLESS) + 1,
+            resource.RLIMIT_NPROC: count_tasks() + command.threads + _SPARE_PROCESSES,
             resource.RLIMIT_STACK: min(command.memory_bytes, psutil.virtual_memory().total // 2),
         }
         return marshal.dumps((list(command.argv), environment, limits))
@@ -157,7 +160,7 @@ class WatchedRun(Run):
             while not any(key.fd != stderr for key, _ in selector.select(_SAMPLE_S)):
                 self._read_stderr(stderr)
                 if time.monotonic() - sampled >= _SAMPLE_S:
-                    if stop := self._sample(time.monotonic() - started):
+                    if stop := self._sample(pid, time.monotonic() - started):
                         self._end(stop)
                     sampled = time.monotonic()
         self._read_stderr(stderr)
@@ -170,10 +173,14 @@ class WatchedRun(Run):
             self._stderr_start += data[:room]
             self._stderr_end = (self._stderr_end + data[room:])[-_STDERR_END_BYTES:]
 
-    def _sample(self, wall_s: float) -> Stop | None:
+    def _sample(self, session: int, wall_s: float) -> Stop | None:
         with suppress(psutil.Error):
             known = {process for process in self._processes if process.is_running()}
             self._processes = known | set(psutil.Process(self._keeper.pid).children(recursive=True))
+        for pid in psutil.pids():  # a process whose parent has ended is no longer among those children
+            with suppress(OSError, psutil.Error):
+                if os.getsid(pid) == session:
+                    self._processes.add(psutil.Process(pid))
         cpu_s, resident_bytes, threads = 0.0, 0, 0
         for process in self._processes:
             with suppress(psutil.Error), process.oneshot():

@@ -66,6 +66,7 @@ int main(int argc, char **argv) {
     memset(block, 'x', sizeof block);
     PART("exit") return amount;
     PART("abort") abort();
+    PART("kill-itself") raise(SIGKILL);
     PART("sleep") usleep(amount * 1000);
     PART("burn") burn(NULL);
     PART("burn-in-threads") {
@@ -116,6 +117,11 @@ int main(int argc, char **argv) {
         for (int i = 0; i < amount; i++)
             if (!fork()) return setsid(), setpgid(0, 0), doze(NULL), 0;
         puts("forked"), fflush(stdout), usleep(atol(argv[3]) * 1000);
+    }
+    PART("daemons") {
+        for (int i = 0; i < amount; i++, wait(NULL))
+            if (!fork()) return fork() || doze(NULL);
+        doze(NULL);
     }
     PART("print") for (long i = 0; i < amount; i++) putchar('x');
     PART("flood") pour(1, amount);

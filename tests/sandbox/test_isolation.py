@@ -126,7 +126,7 @@ def test_nothing_of_the_judge_is_inherited(anywhere, monkeypatch):
     environment = dict(
         line.split("=", 1) for line in anywhere.output("/usr/bin/env", env={"A": "b=c"}).splitlines()
     )
-    assert sorted(environment) == ["A", "HOME", "LANG", "PATH", "TMPDIR"]
+    assert sorted(environment) == ["A", "HOME", "LANG", "LSAN_OPTIONS", "PATH", "TMPDIR"]
     assert (environment["A"], environment["HOME"]) == ("b=c", environment["TMPDIR"])
     assert "SigBlk:\t0000000000000000\nSigIgn:\t0000000000000000" in anywhere.output(
         "/bin/cat", "/proc/self/status"

@@ -69,6 +69,31 @@ def test_level_full_needs_no_recent_system_call(sandbox_tools):
     assert report([*without, "436", *without, "442", *without, "444"])[0] == "full"
 
 
+def test_a_folder_with_nested_mounts_is_shown_read_only_without_mount_setattr(sandbox_tools, folder):
+    (folder / "a mount").mkdir()
+    mount = ["unshare", "-Urm", "sh", "-c", 'mount -t tmpfs x "$0" && echo in >"$0/file" && exec "$@"']
+    without = [sandbox_tools / "actor/actor", "without-call"]
+    preamble = f"""
+import pathlib
+from judge.sandbox import *
+script = ("/bin/sh", "-c", 'echo out >"$0"; cat "$0"', "{folder}/a mount/file")
+command = Command(script, 9, 60, 1 << 26, 99, Profile.FORKING, readable=(pathlib.Path("{folder}"),))
+with Sandbox(Level.FULL) as sandbox, sandbox.run(command) as run:
+    assert run.stdout.read() == b"in\\n" and b"Read-only" in run.stderr, run.stderr
+"""
+    assert report([*mount, folder / "a mount", *without, "442", *without, "444"], preamble)[0] == "full"
+
+
+def test_level_full_needs_nothing_that_condas_python_lacks():
+    preamble = """
+import os
+del os.memfd_create
+spawn = os.posix_spawn
+os.posix_spawn = lambda path, argv, env, file_actions: spawn(path, argv, env, file_actions=file_actions)
+"""
+    assert report([], preamble)[0] == "full"
+
+
 def test_an_ordinary_user_gets_level_full(folder, sandbox_tools):
     folder.chmod(0o777)
     # The interpreter and the checkout may be private, so all is loaded before the change of user.
@@ -96,7 +121,7 @@ def test_a_damaged_or_unwritable_cache_changes_nothing(home, monkeypatch):
 
 def test_a_hard_stack_limit_is_pointed_out():
     warnings = report(["sh", "-c", 'ulimit -s 8192; exec "$@"', "-"])[2]["warnings"]
-    assert any("stack is 8 MiB" in warning for warning in warnings)
+    assert any("ulimit -Hs" in warning for warning in warnings)
 
 
 def test_without_a_compiler_the_build_succeeds_and_keeps_the_reason(folder, monkeypatch):

@@ -28,6 +28,7 @@ EVERYWHERE = [
     ("threads 8 30", {"threads": 8}, None),
     ("threads 100 20000", {"threads": 8}, Stop.THREADS),
     ("orphans 30 20000", {"threads": 8, "memory_mib": 256, **FORKING}, Stop.THREADS),
+    ("daemons 30", {"threads": 8, "memory_mib": 256, **FORKING}, Stop.THREADS),
     ("print 1000", {"output_bytes": 1000}, None),
     ("print 1001", {"output_bytes": 1000}, Stop.OUTPUT),
     ("flood 100", {}, Stop.OUTPUT),

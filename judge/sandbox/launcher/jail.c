@@ -1,6 +1,7 @@
 /* Namespaces and mounts: the part shared by every run of a launcher, and each run's own. */
 #include "launcher.h"
 #include <dirent.h>
+#include <mntent.h>
 #include <sched.h>
 #include <sys/mount.h>
 #include <sys/statvfs.h>
@@ -78,25 +79,40 @@ static void bind_path(const char *source, const char *path, unsigned long recurs
     CHECK(mount(source, path, NULL, MS_BIND | recursion, NULL), "cannot show %s", path);
 }
 
-static void remount_read_only(const char *path, unsigned long flags) {
+static int try_read_only(const char *path, unsigned long flags) {
     struct statvfs status; /* flags inherited from outside are locked, and must be repeated */
-    CHECK(statvfs(path, &status), "cannot inspect %s", path);
+    if (statvfs(path, &status)) return -1;
     flags |= (status.f_flag & ST_NODEV ? MS_NODEV : 0) | (status.f_flag & ST_NOEXEC ? MS_NOEXEC : 0);
-    CHECK(mount(NULL, path, NULL, MS_REMOUNT | MS_BIND | MS_RDONLY | MS_NOSUID | flags, NULL),
-          "cannot make %s read-only", path);
+    return mount(NULL, path, NULL, MS_REMOUNT | MS_BIND | MS_RDONLY | MS_NOSUID | flags, NULL);
+}
+
+static void remount_read_only(const char *path, unsigned long flags) {
+    CHECK(try_read_only(path, flags), "cannot make %s read-only", path);
+}
+
+/* A mount that another one covers, or whose folder cannot be entered, is out of a run's reach too. */
+static void remount_nested_read_only(const char *path) {
+    static char line[4 * PATH_MAX];
+    FILE *mounts = setmntent(HOST "/proc/self/mounts", "re");
+    if (!mounts) fail("cannot list the mounts");
+    size_t length = strlen(path);
+    for (struct mntent entry; getmntent_r(mounts, &entry, line, sizeof line);) {
+        if (strncmp(entry.mnt_dir, path, length) || entry.mnt_dir[length] != '/') continue;
+        if (try_read_only(entry.mnt_dir, MS_NODEV) && errno != ENOENT && errno != EINVAL && errno != EACCES)
+            fail("cannot make %s read-only", entry.mnt_dir);
+    }
+    endmntent(mounts);
 }
 
 static void show(const char *host_path, const char *path, bool device) {
     char source[PATH_MAX + sizeof HOST];
     snprintf(source, sizeof source, HOST "%s", host_path);
-    /* Before Linux 5.12 nested mounts cannot be made read-only at once, so there they are left out. */
-    bool recursive = syscall(CALL_MOUNT_SETATTR, -1, "", 0, NULL, 0) < 0 && errno == EINVAL;
-    bind_path(source, path, recursive ? MS_REC : 0);
+    bind_path(source, path, MS_REC);
     uint64_t attributes[4] = {ATTR_READ_ONLY | ATTR_NO_SUID | (device ? 0 : ATTR_NO_DEV)};
-    if (!recursive) remount_read_only(path, device ? 0 : MS_NODEV);
-    else
-        CHECK(syscall(CALL_MOUNT_SETATTR, AT_FDCWD, path, RECURSIVE, attributes, sizeof attributes),
-              "cannot make %s read-only", path);
+    if (!syscall(CALL_MOUNT_SETATTR, AT_FDCWD, path, RECURSIVE, attributes, sizeof attributes)) return;
+    /* Before Linux 5.12 there is no such call, and each mount must be made read-only by itself. */
+    remount_read_only(path, device ? 0 : MS_NODEV);
+    remount_nested_read_only(path);
 }
 
 static void hide(const char *path) {

@@ -51,6 +51,7 @@ struct request {
 /* Followed by stderr or, for STOP_ERROR, the cause. Carries the captured stdout and the kept folder. */
 struct report {
     int64_t stop, wait_status, cpu_ns, wall_ns, starved_ns, memory_bytes;
+    int64_t sent_kill; /* whether the run itself sent SIGKILL to any process */
 };
 
 /* One step of building a run's view of the file system; view.py says what each kind means. */

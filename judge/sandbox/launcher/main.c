@@ -22,6 +22,7 @@ static pid_t keeper_pids[MAX_KEEPERS]; /* 0 where there is none */
 
 /* Signal settings and stray descriptors of the judge must not reach a run. */
 static void forget_judge(void) {
+    setsid(); /* to miss the terminal's Ctrl-C, and so live to clean up after the judge */
     const uint64_t default_action[4] = {0}; /* a raw call reaches the C library's own signals too */
     for (int number = 1; number < NSIG; number++) syscall(SYS_rt_sigaction, number, default_action, NULL, 8);
     umask(022);
@@ -33,12 +34,6 @@ static void forget_judge(void) {
 
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     setrlimit(RLIMIT_STACK, &limit); /* only a privileged judge may, and only before it enters the jail */
-    const int soft_limits[] = {RLIMIT_AS, RLIMIT_DATA, RLIMIT_FSIZE, RLIMIT_CPU, RLIMIT_NOFILE};
-    for (size_t i = 0; i < LENGTH(soft_limits); i++) {
-        getrlimit(soft_limits[i], &limit);
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(soft_limits[i], &limit);
-    }
 
     /* Children are awaited through a signalfd; a write that fails should be an error, not a death. */
     sigset_t blocked;

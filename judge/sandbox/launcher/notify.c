@@ -59,8 +59,11 @@ bool image_cannot_fit(void) {
     return refused;
 }
 
-/* Older Landlock lets signals through. The run's processes are exactly those of its group. */
-static int check_signal(pid_t target) {
+/* Before its sixth version Landlock lets a run signal any process, so the target is checked here. At level
+ * landlock the run's processes are exactly those of its process group. */
+static int check_signal(pid_t target, int signal_number) {
+    run.report.sent_kill |= signal_number == SIGKILL;
+    if (jail.full || jail.landlock_abi >= 6) return PROCEED;
     if (target == 0 || target == -run.pid) return PROCEED;
     pid_t group = target > 0 ? getpgid(target) : 0;
     return group == run.pid ? PROCEED : group < 0 ? -ESRCH : -EPERM;
@@ -93,9 +96,9 @@ static int answer(const struct notification *asked) {
     case SYS_mmap: return note_mapping(arguments[1], arguments[3], arguments[4]);
     case SYS_kill:
     case SYS_tkill:
+    case SYS_rt_sigqueueinfo: return check_signal(arguments[0], arguments[1]);
     case SYS_tgkill:
-    case SYS_rt_sigqueueinfo:
-    case SYS_rt_tgsigqueueinfo: return check_signal(arguments[0]);
+    case SYS_rt_tgsigqueueinfo: return check_signal(arguments[0], arguments[2]);
 #ifdef SYS_chmod
     case SYS_chmod: return change_mode(asked->pid, AT_FDCWD, arguments[0], arguments[1]);
 #endif

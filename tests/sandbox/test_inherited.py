@@ -1,0 +1,83 @@
+"""Inherited resource limits and kills from outside give the right verdict or JE."""
+
+import resource
+import signal
+
+import pytest
+
+from judge.errors import SandboxError
+from judge.model import MIB
+from judge.sandbox import Profile
+from tests.conftest import write_files
+
+SUM = {"sum/1.in": "1 2\n", "sum/1.ans": "3\n"}
+# The limit's letter in `ulimit`, its value, and a correct solution that needs more.
+LIMITS = {
+    "t": (resource.RLIMIT_CPU, 2, "import time\nwhile time.process_time() < 2.1: pass\nprint(3)"),
+    "f": (resource.RLIMIT_FSIZE, MIB, "import os\nos.write(1, b' ' * 2**21 + b'3')"),
+    "n": (resource.RLIMIT_NOFILE, 64, "files = [open(__file__) for _ in range(100)]\nprint(3)"),
+    "v": (resource.RLIMIT_AS, 1000 * MIB, "try: bytes(1200 << 20); print(3)\nexcept MemoryError: print(0)"),
+    "d": (resource.RLIMIT_DATA, 1000 * MIB, "bytes(1200 << 20)\nprint(3)"),
+    "u": (resource.RLIMIT_NPROC, 40, "print(3)"),
+    "i": (resource.RLIMIT_SIGPENDING, 0, "import signal as s\ns.signal(40, max)\ns.pthread_sigmask(0, [40])\n"
+          "s.raise_signal(40)\nprint(3)"),
+}  # fmt: skip
+CASES = [(letter, level) for letter in LIMITS for level in ("full", "landlock", "none")]
+
+
+def judge_under(cli, tmp_path, kind, limits, source, *options):
+    write_files(tmp_path, {**SUM, "a.py": source})
+    arguments = ("run", "sum", "a.py", "--time-limit", 9, "--json", *options)
+    return cli(*arguments, preexec_fn=lambda: resource.setrlimit(kind, limits))
+
+
+@pytest.mark.parametrize(("letter", "level"), [case for case in CASES if case[0] != "t"] + [("t", "full")])
+def test_a_hard_limit_is_a_judge_error_that_names_it(cli, tmp_path, letter, level):
+    kind, value, source = LIMITS[letter]
+    done = judge_under(cli, tmp_path, kind, (value, value), source, "--sandbox", level)
+    assert done.returncode == 3
+    assert letter == "u" or f"ulimit -H{letter}" in done.stdout  # judge itself may lack processes
+
+
+@pytest.mark.parametrize(("letter", "level"), [case for case in CASES if case[0] != "t"])
+def test_a_soft_limit_changes_nothing(cli, tmp_path, letter, level):
+    kind, value, source = LIMITS[letter]
+    done = judge_under(cli, tmp_path, kind, (value, resource.getrlimit(kind)[1]), source, "--sandbox", level)
+    assert done.json["verdict"] == "AC"
+
+
+@pytest.mark.parametrize(
+    ("letter", "value", "source", "verdict"),
+    [
+        ("t", 60, "1 // 0", "RTE"),
+        ("f", MIB, "print(4)", "WA"),
+        ("v", 8000 * MIB, "print(4)", "WA"),
+        ("v", 1000 * MIB, "print(3)", "AC"),
+        ("v", 1000 * MIB, "b'x' * (400 << 20)", "MLE"),
+    ],
+)
+def test_a_hard_limit_that_played_no_part_changes_nothing(cli, tmp_path, letter, value, source, verdict):
+    assert judge_under(cli, tmp_path, LIMITS[letter][0], (value, value), source).json["verdict"] == verdict
+
+
+def test_a_compiler_under_a_hard_limit_does_not_give_ce(cli, tmp_path):
+    write_files(tmp_path, {**SUM, "a.c": 'char big[3 << 20] = {1};\nint main() { __builtin_puts("3"); }'})
+    done = cli("run", "sum", "a.c", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (MIB, MIB)))
+    assert done.returncode == 3 and "ulimit -Hf" in done.stdout
+
+
+@pytest.mark.parametrize("is_child", [False, True])
+def test_a_kill_from_outside_is_not_the_programs_fault(each_level, is_child):
+    """The kernel ends a program in just this way when the machine is out of memory."""
+    stage = each_level
+    script = ("/bin/sh", "-c", '"$0" sleep 20000 || exit', stage.actor)
+    command = stage.command(*script, profile=Profile.FORKING) if is_child else stage.command("sleep", 20000)
+    with stage.sandbox.start(command) as run:
+        stage.until(stage.actors)
+        stage.actors()[0].kill()
+        with pytest.raises(SandboxError, match="out of memory"):
+            run.wait()
+
+
+def test_a_program_that_kills_itself_has_crashed(isolated):
+    assert isolated.result("kill-itself").signal == signal.SIGKILL
