@@ -1,6 +1,7 @@
 """The standard checkers. They stream both files, so an output of any size takes little memory."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import BinaryIO
@@ -10,6 +11,7 @@ from judge.checking.ruling import ACCEPTED, Ruling, Span
 from judge.kit.grammar import BLANKS, BOM, quote
 from judge.model import Comparison, Frozen, StandardChecker, Verdict
 
+_SCANNED_BYTES = 200
 _CHUNK_BYTES = 1 << 17
 _LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 _RUN = re.compile(rb"\s+|\S+")
@@ -171,6 +173,14 @@ def _shown(text: bytes) -> str:
 def _near_miss(checker: StandardChecker, found: bytes, expected: bytes) -> str:
     if found.lower() == expected.lower():
         return " (only the letter case differs)"
+    if found.isascii() != expected.isascii():
+        text = (expected if found.isascii() else found)[:_SCANNED_BYTES].decode(errors="ignore")
+        if name := next(filter(None, map(_look_alike_name, text)), None):
+            return (
+                f" (the answer has the character {name})"
+                if found.isascii()
+                else f" (the output has the character {name})"
+            )
     if checker.absolute_tolerance is not None or checker.relative_tolerance is not None:
         return (
             " (outside the tolerance)"
@@ -182,3 +192,13 @@ def _near_miss(checker: StandardChecker, found: bytes, expected: bytes) -> str:
     if b"." in expected and within(found, expected, 1e-4, 1e-4):
         return " (close, but this problem has no tolerance)"
     return ""
+
+
+def _look_alike_name(character: str) -> str:
+    """Names a character that comes with text pasted from a page, and passes for ASCII or for nothing."""
+    passes = (
+        unicodedata.category(character) in ("Zs", "Zl", "Cf", "Pd", "Pi", "Pf")
+        or unicodedata.normalize("NFKC", character).isascii()
+        or character == "\N{MINUS SIGN}"
+    )
+    return unicodedata.name(character, "") if passes and not character.isascii() else ""
