@@ -11,26 +11,37 @@ from judge.errors import PackageError
 from judge.model import Frozen, Group, Problem, Sample, TestCase
 from judge.naming import natural_order, storable
 from judge.packages.findings import FULL_SCORE
+from judge.packages.formats import detect_format
 from judge.packages.paths import MAX_ENTRIES, inside, is_metadata
 
 _MAX_DEPTH = 3
 _CLUTTER = frozenset({"node_modules", "venv", "__pycache__", "target", "build"})
-_INPUT_WORDS = ("in", "input", "inputs", "i")
-# Where a test has several, the first is its answer: a `.out` may be what the user's own program printed.
-_SURE_WORDS = ("ans", "answer", "answers", "expected")
-_ANSWER_WORDS = (*_SURE_WORDS, "sol", "out", "output", "outputs", "o")
-_ROLE = "input|output|in|out|answer|ans|expected"
-_FILE_NAMES = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"(?P<name>.+)\.(?P<role>{_ROLE}|sol)(?:\.txt)?",
-        rf"(?P<name>.+)[_-](?P<role>{_ROLE})\.txt",
-        rf"(?P<name>.+)[._-](?P<role>{_ROLE})(?P<number>\.\d\w*|[_-]?\d+(?=\.txt))(?:\.txt)?",
-        rf"(?P<role>{_ROLE})[._-]?(?P<name>\d[\w-]*)(?:\.txt)?",
-        rf"(?P<role>{_ROLE})(?P<name>)\.txt",
-        r"(?P<role>[io])\.(?P<name>\d+)",
-    )
-]
+# A file's role is the word in its name, or in a folder's name, that marks it as an input or an answer.
+_INPUT_FOLDERS = ("in", "input", "inputs")
+_SURE_WORDS = ("ans", "answer", "answers", "expected", "expect")
+_ANSWER_FOLDERS = (*_SURE_WORDS, "sol", "out", "output", "outputs")
+_JURY_WORDS = ("a", "ok", "exp")
+_INPUT_WORDS = (*_INPUT_FOLDERS, "inp", "stdin", "i", "dat", "txt", "")
+# If a test has several answers, the first here wins: a `.out` may be what the user's own program printed.
+_ANSWER_WORDS = (*_SURE_WORDS, "sol", *_JURY_WORDS, "out", "output", "outputs", "stdout", "o", "res", "diff")
+_ROLE = "input|output|inp|in|out|stdin|stdout|answer|ans|expected|expect"
+_CLEAR_NAMES = (
+    rf"(?P<name>.+)\.(?P<role>{_ROLE}|sol)(?:\.txt)?",
+    rf"(?P<name>.+)[_-](?P<role>{_ROLE})\.txt",
+    rf"(?P<name>.+)[._-](?P<role>{_ROLE})(?P<number>\.\d\w*|[_-]?\d+(?=\.txt))(?:\.txt)?",
+    rf"(?P<role>{_ROLE})[._-]?(?P<name>\d[\w-]*)(?:\.txt)?",
+    rf"(?P<role>{_ROLE})(?P<name>)\.txt",
+    r"(?P<role>[io])\.(?P<name>\d+)",
+    r"(?P<name>.+)\.(?P<role>in|out|ans)(?P<number>\d+[a-z]?)",
+)
+# Files that are not tests have such names too, so these count only where they pair up.
+_VAGUE_NAMES = (
+    r"(?P<name>.+)\.(?P<role>dat|a|ok|exp|res|diff)",
+    r"(?P<name>.+)\.(?P<role>[ioa]|ok)(?P<number>\d+[a-z]?)",
+    rf"(?P<name>.+)[_-](?P<role>{_ROLE})",
+    r"(?P<name>(?:test|case|sample|example)?[_-]?\d+)\.?(?P<role>txt|)",
+)
+_EXPECTED_OUTPUT = re.compile(r"expected[ _-]?out(?:puts?)?", re.IGNORECASE)
 _SAMPLE_NAME = re.compile(r"(?:^|[/._-])(?:sample|example|dummy)", re.IGNORECASE)
 
 
@@ -45,9 +56,14 @@ class Pair(Frozen):
 
 
 class _File(Frozen):
-    name: str  # of its test; of a bare input.txt or output.txt, only the folders
+    name: str  # of its test. For a bare input.txt or output.txt, this is only the folders above it
     role: str
     path: Path
+    is_vague: bool = False
+
+    @property
+    def is_input(self) -> bool:
+        return self.role in _INPUT_WORDS
 
 
 def load(folder: Path, config: Config) -> Problem:
@@ -56,6 +72,7 @@ def load(folder: Path, config: Config) -> Problem:
         raise PackageError(
             f"{folder}: this is not a problem: it has no problem.yaml, and no tests such as 1.in with 1.out"
         )
+    _refuse_inner_packages(folder, pairs)
     if faults := [no_answer(pair.input) for pair in pairs if pair.answer is None]:
         raise PackageError(faults)
     warnings += unused_programs(folder, "checker", config) + unused_programs(folder, "interactor", config)
@@ -71,12 +88,23 @@ def load(folder: Path, config: Config) -> Problem:
     )
 
 
+def _refuse_inner_packages(folder: Path, pairs: list[Pair]) -> None:
+    """Their tests would be judged without their limits and checkers."""
+    subfolders = {parent for pair in pairs for parent in pair.input.relative_to(folder).parents[:-1]}
+    for subfolder in sorted(subfolders):
+        if found := detect_format(folder / subfolder):
+            raise PackageError(
+                f"{folder}: this is not one problem: {subfolder} is a package of its own, in the "
+                f"{found.name} format; give that folder"
+            )
+
+
 def no_answer(input: Path) -> str:
     return f"{input}: this input has no answer; add one, such as {input.stem}.out, or remove the input"
 
 
 def unused_programs(folder: Path, role: str, config: Config) -> list[str]:
-    """Warnings, for a folder that is judged without a program in this role, about files named for it."""
+    """Warns of files such as `checker.cpp`, in a folder that is judged without a program in that role."""
     return [
         f"{path}: this is not used; to use it, put `{role}: {path.name}` in problem.yaml"
         for path in sorted(folder.glob(f"{role}.*"))
@@ -85,25 +113,43 @@ def unused_programs(folder: Path, role: str, config: Config) -> list[str]:
 
 
 def has_tests(folder: Path) -> bool:
-    return any(file.role in _INPUT_WORDS for file in _test_files(folder.resolve()))
+    return bool(_inputs(list(_test_files(folder.resolve()))))
 
 
 def find_pairs(folder: Path) -> tuple[list[Pair], list[str]]:
     """The folder's inputs with their answers, in order, and a warning for each answer without an input."""
+    files = sorted(_test_files(folder), key=lambda each: each.path)
     inputs: dict[str, _File] = {}
-    answers: dict[str, list[_File]] = {}
-    for file in sorted(_test_files(folder), key=lambda each: each.path):
-        if file.role not in _INPUT_WORDS:
-            answers.setdefault(_key(file), []).append(file)
-        elif (earlier := inputs.setdefault(_test_name(_key(file)), file)) is not file:
+    for file in _inputs(files):
+        if (earlier := inputs.setdefault(_test_name(_key(file)), file)) is not file:
             raise PackageError(f"{file.path}: this and {earlier.path} are the same test; rename one")
-    pairs = [
-        Pair(_test_name(file.name), file.path, _answer_among(answers.pop(_key(file), [])))
-        for file in inputs.values()
+    answers: dict[str, list[_File]] = {}
+    for file in files:
+        if not file.is_input:
+            answers.setdefault(_key(file), []).append(file)
+    pairs = []
+    for file in inputs.values():
+        key = _key(file) if _key(file) in answers else _key(file).replace("input", "output")  # input1.in
+        pairs.append(Pair(_test_name(file.name), file.path, _answer_among(answers.pop(key, []))))
+    strays = [file for group in answers.values() for file in group if not file.is_vague]
+    warnings = [
+        f"{file.path}: this answer has no input, so it is not a test"
+        for file in strays
+        if file.path.name != "a.out"
     ]
-    strays = [file.path for files in answers.values() for file in files if file.path.name != "a.out"]
-    warnings = [f"{path}: this answer has no input, so it is not a test" for path in strays]
     return sorted(pairs, key=lambda pair: natural_order(pair.name)), warnings
+
+
+def _inputs(files: list[_File]) -> list[_File]:
+    """Vague names count in a folder with no clear input, once one name of their kind has an answer."""
+    clear = [file for file in files if file.is_input and not file.is_vague]
+    keys, folders = set(map(_key, clear)), {file.path.parent for file in clear}
+    vague = [
+        file for file in files if file.is_input and _key(file) not in keys and file.path.parent not in folders
+    ]
+    answered = {_key(file) for file in files if not file.is_input and file.path.name != "a.out"}
+    kinds = {(file.path.parent, file.role) for file in vague if _key(file) in answered}
+    return clear + [file for file in vague if (file.path.parent, file.role) in kinds]
 
 
 def _key(file: _File) -> str:
@@ -115,8 +161,11 @@ def _test_name(name: str) -> str:
 
 
 def _answer_among(files: list[_File]) -> Path | None:
-    best = min((file.role for file in files), key=_ANSWER_WORDS.index, default=None)
-    paths = [file.path for file in files if file.role == best]
+    def rank(file: _File) -> tuple[bool, int]:
+        return file.is_vague and file.role not in _JURY_WORDS, _ANSWER_WORDS.index(file.role)
+
+    best = min(map(rank, files), default=None)
+    paths = [file.path for file in files if rank(file) == best]
     if len(paths) > 1:
         raise PackageError(f"{paths[0]}: this and {paths[1]} answer the same test; remove one")
     return paths[0] if paths else None
@@ -137,23 +186,35 @@ def _test_files(root: Path) -> Iterator[_File]:
                     if entry.is_symlink():
                         inside(root, entry.path)
                     pending.append((entry.path, (*parents, entry.name)))
-            elif named := _name_and_role(parents, entry.name):
+            elif file := _as_test_file(parents, Path(entry.path)):
                 if not entry.is_file(follow_symlinks=False):
                     inside(root, entry.path).stat()
-                name, role = named
-                yield _File(storable(name), role, Path(entry.path))
+                yield file
 
 
-def _name_and_role(parents: tuple[str, ...], file_name: str) -> tuple[str, str] | None:
-    roles = [
-        part.lower() for part in parents if len(part) > 1 and part.lower() in _INPUT_WORDS + _ANSWER_WORDS
-    ]
-    prefix = "".join(f"{part}/" for part in parents if part.lower() not in roles)
-    for pattern in _FILE_NAMES:
-        if match := pattern.fullmatch(file_name):
-            role = match["role"].lower()
-            if role not in _INPUT_WORDS and roles and roles[-1] in _SURE_WORDS:
-                role = min(role, roles[-1], key=_ANSWER_WORDS.index)  # expected/1.out, beside output/1.out
-            return prefix + match["name"] + (match.groupdict().get("number") or ""), role
-    stem, suffix = os.path.splitext(file_name)  # noqa: PTH122
-    return (prefix + stem, roles[-1]) if roles and suffix.lower() in ("", ".txt") else None
+def _as_test_file(parents: tuple[str, ...], path: Path) -> _File | None:
+    """What the file would be to a test, going by its name and by `parents`, the folders that it lies in."""
+    words = {part: _EXPECTED_OUTPUT.sub("expected", part).lower() for part in parents}
+    roles = [words[part] for part in parents if words[part] in _INPUT_FOLDERS + _ANSWER_FOLDERS]
+    prefix = "".join(f"{part}/" for part in parents if words[part] not in roles)
+    file_name = _EXPECTED_OUTPUT.sub("expected", path.name)
+
+    def named(patterns: tuple[str, ...]) -> _File | None:
+        for pattern in patterns:
+            if match := re.fullmatch(pattern, file_name, re.IGNORECASE):
+                role = match["role"].lower()
+                if role not in _INPUT_WORDS and roles and roles[-1] in _SURE_WORDS:
+                    role = min(role, roles[-1], key=_ANSWER_WORDS.index)  # expected/1.out beats output/1.out
+                name = prefix + match["name"] + (match.groupdict().get("number") or "")
+                return _File(storable(name), role, path, is_vague=patterns is _VAGUE_NAMES)
+        return None
+
+    if file := named(_CLEAR_NAMES):
+        return file
+    if roles and path.suffix.lower() in ("", ".txt"):
+        return _File(storable(prefix + path.stem), roles[-1], path)
+    if roles and path.suffix.lower() == ".dat":
+        return _File(storable(prefix + path.stem), roles[-1], path, is_vague=True)
+    if re.fullmatch(_ROLE, file_name, re.IGNORECASE) and prefix[-2:-1].isdigit():  # as in 1/input
+        return _File(storable(prefix), file_name.lower(), path, is_vague=True)
+    return named(_VAGUE_NAMES)

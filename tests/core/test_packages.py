@@ -35,6 +35,25 @@ def load(tmp_path):
         ("input/input{}.txt", "output/output{}.txt"),
         ("in/{}.in", "out/{}.out"),
         ("Input/{}.txt", "Output/{}.txt"),
+        ("{:02}", "{:02}.a"),
+        ("Test{}/SUM.INP", "Test{}/SUM.OUT"),
+        ("{}.dat", "{}.ans"),
+        ("{}.txt", "{}.ans"),
+        ("grader.in.{}", "grader.expect.{}"),
+        ("{}.in", "{}.ok"),
+        ("{}.in", "{}.diff"),
+        ("{}.in", "{}.a"),
+        ("{}.in", "{}.exp"),
+        ("{}.in", "{}.res"),
+        ("sum.in{}", "sum.out{}"),
+        ("sum.i{:02}", "sum.o{:02}"),
+        ("{}.stdin", "{}.stdout"),
+        ("{}/input.txt", "{}/expected_output.txt"),
+        ("{}/input", "{}/output"),
+        ("{}_in", "{}_out"),
+        ("input{}.in", "output{}.out"),
+        ("inputs/{}.txt", "expected_outputs/{}.txt"),
+        ("in/{}.dat", "out/{}.dat"),
     ],
 )
 def test_plain_layouts_pair_up_in_natural_order(load, input, answer):
@@ -42,6 +61,32 @@ def test_plain_layouts_pair_up_in_natural_order(load, input, answer):
     problem = load({**files, "sol.cpp": "", "a.out": "", "README.txt": "", "__MACOSX/._1.in": ""})
     pairs = [(test.input.read_text(), test.answer.read_text()) for test in problem.tests()]
     assert (pairs, problem.warnings) == ([("1", "1"), ("2", "2"), ("10", "10")], ())
+
+
+def test_files_with_vague_names_are_no_tests_unless_they_pair_up(load):
+    others = (
+        "libsum.a",
+        "fix.diff",
+        "table.dat",
+        "a.dat",
+        "a.out",
+        "1.txt",
+        "2.txt",
+        "2024",
+        "out",
+        "job.o17",
+        "in",
+        "1_out",
+        "2.res",
+    )
+    problem = load({**PAIR, **dict.fromkeys(others, "")})
+    [test] = problem.tests()
+    assert (test.input.name, test.answer.name, problem.warnings) == ("1.in", "1.out", ())
+
+
+def test_a_vague_input_beside_answered_ones_needs_its_answer(load):
+    with pytest.raises(PackageError, match="02: this input has no answer"):
+        load({"01": "", "01.a": "", "02": ""})
 
 
 def test_ans_is_preferred_to_out(load):
