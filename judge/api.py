@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from judge.model import MIB, Content, Program, SubmissionResult
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
 from judge.packages import load_problem
 from judge.packages.paths import is_archive
+from judge.packages.tolerance import tolerance_doubt, tolerance_doubts
 from judge.sandbox import Level
 
 StrPath = str | os.PathLike[str]
@@ -47,18 +49,23 @@ def run(
         raise UsageError(f"the sandbox level must be one of {', '.join(Level)}, not {sandbox!r}")
     options = make_options(all_tests, time_limit_s, memory_limit_mib, tolerance, tests, input)
     config = load_config()
-    loaded, program = load_problem(problem, config), read_submission(submission, language)
+    loaded = load_problem(problem, config)
+    program = read_submission(submission, language, output_only=loaded.output_only)
+    for doubt in filter(None, (tolerance_doubt(tolerance, tolerance), *tolerance_doubts(loaded))):
+        warnings.warn(doubt, stacklevel=2)
     with Judge(config, Level(sandbox) if sandbox else None, jobs) as judge:
         return judge.run(loaded, program, options)
 
 
-def read_submission(submission: StrPath, language: str | None = None) -> Program:
+def read_submission(
+    submission: StrPath, language: str | None = None, *, output_only: bool = False
+) -> Program:
     path = folder = Path(submission)
     try:
         if is_archive(path):
-            from judge.packages.archive import unpack
+            from judge.packages.archive import MAX_SUBMISSION_MIB, unpack
 
-            folder = unpack(path)
+            folder = unpack(path, max_mib=None if output_only else MAX_SUBMISSION_MIB)
         program = read_program(folder, path.resolve().name)
         for file in program.sources.values():
             open_content(file).close()  # later, a source that cannot be read would pass for a judge error

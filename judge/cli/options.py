@@ -28,8 +28,24 @@ language_option = click.option(
 )
 time_limit_option = click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for each run.")
 memory_limit_option = click.option("--memory-limit", type=int, metavar="MIB", help="Memory for each run.")
+
+
+def _warn_of_doubtful_tolerance(
+    context: click.Context, option: click.Parameter, value: float | None
+) -> float | None:
+    from judge.packages.tolerance import tolerance_doubt
+
+    if doubt := tolerance_doubt(value, value):
+        warn(doubt)
+    return value
+
+
 tolerance_option = click.option(
-    "--tolerance", type=float, metavar="E", help="Accept numbers within E, absolutely or relatively."
+    "--tolerance",
+    type=float,
+    metavar="E",
+    callback=_warn_of_doubtful_tolerance,
+    help="Accept numbers within E, absolutely or relatively.",
 )
 
 

@@ -12,6 +12,11 @@ MAX_FILES = 1000
 _CLUTTER = ("__pycache__", "__MACOSX", "CMakeFiles", "node_modules", "target", "venv")
 
 
+def is_clutter(folder_name: str) -> bool:
+    """Whether a folder of this name is a tool's, and no part of the program beside it."""
+    return folder_name.startswith(".") or folder_name in _CLUTTER
+
+
 def read_program(path: Path, name: str | None = None) -> Program:
     """The program in a file or a folder. Hidden files, and links out of the folder, are left out."""
     if path.is_file():
@@ -23,7 +28,7 @@ def read_program(path: Path, name: str | None = None) -> Program:
     root = path.resolve()
     sources: dict[str, Content] = {}
     for folder, subfolders, files in os.walk(root):
-        subfolders[:] = sorted(each for each in subfolders if each[0] != "." and each not in _CLUTTER)
+        subfolders[:] = sorted(each for each in subfolders if not is_clutter(each))
         for file in (Path(folder, each) for each in sorted(files) if each[0] != "."):
             if file.is_file() and file.resolve().is_relative_to(root):
                 sources[file.relative_to(root).as_posix()] = file

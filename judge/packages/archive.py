@@ -5,21 +5,23 @@ import io
 import os
 import shutil
 import stat
-import tempfile
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 
+from judge import cache
+from judge.config import load_config
 from judge.errors import PackageError, UsageError
-from judge.folders import cache_folder
+from judge.languages.sources import is_clutter
 from judge.model import MIB
 from judge.packages.paths import MAX_DEPTH, is_metadata, tree_faults
 
+MAX_SUBMISSION_MIB = 64
 MAX_MEMBERS = 100_000
 MAX_EXPANDED_MIB = 4096
-# Test data can compress very well, so the ratio is held only against large archives.
+# Test data can compress very well, so the ratio applies only to large archives.
 MAX_RATIO = 200
 ANY_RATIO_UP_TO_MIB = 512
 
@@ -33,32 +35,45 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueE
 Members = dict[tuple[str, ...], zipfile.ZipInfo]
 
 
-def unpack(zip_path: Path, *, keep_top_folder: bool = False, strict_names: bool = False) -> Path:
-    """The folder that holds the archive's content. It is shared, so never change it.
+def unpack(
+    zip_path: Path, *, keep_top_folder: bool = False, strict_names: bool = False, max_mib: int | None = None
+) -> Path:
+    """Unpacks a zip into the cache, and gives its folder. Other runs share that folder, so never change it.
 
-    A folder that wraps everything else is returned itself, unless `keep_top_folder`; otherwise the result
-    is named after the archive. Bytes of a name that are not UTF-8 become `%XX`, or with `strict_names` an
-    error. Raises PackageError, with nothing left on disk, if the archive is damaged, unsafe or too large.
+    If one folder wraps the whole content, that folder is returned, unless `keep_top_folder`. Bytes of a name
+    that are not UTF-8 become `%XX`, or an error with `strict_names`. `max_mib` is the limit for a zip of
+    submitted work. A damaged, unsafe or oversized zip raises PackageError, and leaves nothing on disk.
     """
     stem = zip_path.stem.strip(".") or "package"
     try:
         with _BoundedReader(io.FileIO(zip_path)) as file, zipfile.ZipFile(file) as archive:
             _check_size(archive.infolist(), zip_path)
             members = _members(archive, zip_path, strict_names)
+            if max_mib is not None:
+                members = _within(members, max_mib, zip_path)
             file.seek(0)
-            digest = hashlib.file_digest(file, lambda: hashlib.sha256(os.fsencode(stem) + b"/"))
-            folder = cache_folder() / "packages" / digest.hexdigest()[:32] / stem
-            if folder.is_dir():
-                os.utime(folder.parent)  # marks it as used
-            else:
-                _extract_atomically(archive, members, zip_path, folder)
+            key = cache.digest(stem, len(members), hashlib.file_digest(file, "sha256").digest())
+            entry = cache.cached(
+                "packages", key, lambda draft: _extract(archive, members, zip_path, draft / stem)
+            )
     except _DAMAGE as error:
         raise _unreadable(zip_path, error) from None
     except OSError as error:
         raise UsageError(f"{zip_path}: cannot be unpacked: {error.strerror or error}") from None
+    cache.trim(load_config().cache_limit_mib * MIB)  # a command that only reads zips must trim too
+    folder = entry / stem
     while not keep_top_folder and (wrapper := _lone_folder(folder)):
         folder = wrapper
     return folder
+
+
+def top_names(zip_path: Path) -> set[str]:
+    """The names in the folder that `unpack` would give. Nothing is unpacked."""
+    try:
+        with _BoundedReader(io.FileIO(zip_path)) as file, zipfile.ZipFile(file) as archive:
+            return {parts[0] for parts in _unwrapped_files(_members(archive, zip_path, strict_names=False))}
+    except (OSError, *_DAMAGE) as error:
+        raise _unreadable(zip_path, error) from None
 
 
 def read_files(content: bytes, check_size: Callable[[int, int], object]) -> dict[str, bytes]:
@@ -69,17 +84,21 @@ def read_files(content: bytes, check_size: Callable[[int, int], object]) -> dict
     shown = Path("the zip file")
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            members = _members(archive, shown, strict_names=False)
-            files = {parts: info for parts, info in members.items() if not _is_folder(info)}
+            files = _unwrapped_files(_members(archive, shown, strict_names=False))
             check_size(len(files), sum(info.file_size for info in files.values()))
             for parts, info in files.items():
                 if stat.S_ISLNK(_mode(info)):
                     raise PackageError(f"{shown}: {'/'.join(parts)}: is a link; pack the file itself")
-            while len({parts[0] for parts in files}) == 1 and min(map(len, files)) > 1:
-                files = {parts[1:]: info for parts, info in files.items()}
             return {"/".join(parts): _content(archive, info) for parts, info in files.items()}
     except _DAMAGE as error:
         raise _unreadable(shown, error) from None
+
+
+def _unwrapped_files(members: Members) -> Members:
+    files = {parts: info for parts, info in members.items() if not _is_folder(info)}
+    while len({parts[0] for parts in files}) == 1 and min(map(len, files)) > 1:
+        files = {parts[1:]: info for parts, info in files.items()}
+    return files
 
 
 def _content(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
@@ -101,7 +120,7 @@ class _BoundedReader(io.BufferedReader):
 
 
 def _members(archive: zipfile.ZipFile, zip_path: Path, strict_names: bool) -> Members:
-    """What to extract, by the parts of its path. Everything that can be refused unread is refused here."""
+    """The members to extract, by the parts of their paths. Raises if a name or a kind is unsafe."""
     members: Members = {}
     faults = []
     for info in archive.infolist():
@@ -145,6 +164,15 @@ def _check_size(infos: list[zipfile.ZipInfo], zip_path: Path) -> None:
         )
 
 
+def _within(members: Members, max_mib: int, zip_path: Path) -> Members:
+    """To meet the limit, folders that are no part of a program, such as `.git` and `venv`, are left out."""
+    work = {parts: info for parts, info in members.items() if not any(map(is_clutter, parts[:-1]))}
+    for chosen in (members, work):
+        if sum(info.file_size for info in chosen.values()) <= max_mib * MIB:
+            return chosen
+    raise PackageError(f"{zip_path}: larger than {max_mib} MiB when unpacked; unpack it and give the folder")
+
+
 def _refusal(info: zipfile.ZipInfo, name: str, parts: tuple[str, ...]) -> str | None:
     if name.startswith("/") or name[1:3] == ":/" or ".." in parts:
         return "leads out of the archive"
@@ -170,23 +198,8 @@ def _is_folder(info: zipfile.ZipInfo) -> bool:
     return info.filename.endswith(("/", "\\")) or stat.S_ISDIR(_mode(info))
 
 
-def _extract_atomically(archive: zipfile.ZipFile, members: Members, zip_path: Path, folder: Path) -> None:
-    entry = folder.parent
-    entry.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".unpacking-", dir=entry.parent) as scratch:
-        staged = Path(scratch, "entry", folder.name)
-        staged.mkdir(parents=True)
-        _extract(archive, members, staged)
-        if faults := tree_faults(staged, skip_hidden=False):
-            raise PackageError(fault.replace(f"{staged}/", f"{zip_path}: ") for fault in faults)
-        try:
-            staged.parent.rename(entry)
-        except OSError:
-            if not folder.is_dir():  # otherwise another process got there first
-                raise
-
-
-def _extract(archive: zipfile.ZipFile, members: Members, folder: Path) -> None:
+def _extract(archive: zipfile.ZipFile, members: Members, zip_path: Path, folder: Path) -> None:
+    folder.mkdir()
     links = []
     for parts, info in members.items():
         path = folder.joinpath(*parts)
@@ -201,6 +214,8 @@ def _extract(archive: zipfile.ZipFile, members: Members, folder: Path) -> None:
     # Links come last, so that nothing is written through one.
     for path, destination in links:
         path.symlink_to(destination)
+    if faults := tree_faults(folder, skip_hidden=False):
+        raise PackageError(fault.replace(f"{folder}/", f"{zip_path}: ") for fault in faults)
 
 
 def _lone_folder(folder: Path) -> Path | None:

@@ -14,6 +14,7 @@ from judge.naming import storable
 from judge.packages.formats import PLAIN, detect_format
 from judge.packages.paths import is_archive
 from judge.packages.samples import without_interactor_files
+from judge.packages.tolerance import tolerance_doubts
 
 _MISNAMED_YAML = re.compile(r"problem\.ya?ml(\.txt)?", re.IGNORECASE)
 
@@ -87,7 +88,8 @@ def load_problem(problem: str | os.PathLike[str], config: Config) -> Problem:
         raise PackageError(map(as_given, error.faults)) from None
     name = storable(path.stem if is_archive(path) else loaded.name)
     loaded = without_interactor_files(loaded)
-    return replace(loaded, name=name, warnings=tuple(map(as_given, loaded.warnings)))
+    warnings = (*loaded.warnings, *tolerance_doubts(loaded))
+    return replace(loaded, name=name, warnings=tuple(map(as_given, warnings)))
 
 
 def _refuse_misnamed_yaml(folder: Path) -> None:

@@ -72,9 +72,13 @@ def read_small_text(path: Path) -> str:
     return decode_lossy(read_small(path))
 
 
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text.strip()) is not None
+
+
 def parse_number(text: str) -> Fraction:
     """A decimal number, exactly."""
-    if not _NUMBER.fullmatch(text.strip()):
+    if not is_number(text):
         raise PackageError(f"expected a number such as 2 or 0.5, found {text[:40]!r}")
     return Fraction(text.strip())
 

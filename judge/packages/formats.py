@@ -94,6 +94,7 @@ def _is_hydro(folder: Path) -> bool:
     if _has("problem.yaml", "problem.xml", "info.toml")(folder):
         return _contains(folder / "problem.yaml", _key("pid|nSubmit"))
     keys = _key("time|memory|subtasks|cases|checker|checker_type|interactor|filename|user_extra_files")
+    keys += "|^type *: *(default|interactive|communication|submit_answer|objective|remote_judge)"
     return (
         _has("testdata/config.yaml")(folder)
         or _has("config.yaml", "config.yml", containing=keys)(folder)

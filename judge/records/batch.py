@@ -13,13 +13,12 @@ from judge.grading import Judge, Options
 from judge.grading.admission import admit
 from judge.languages import read_program
 from judge.model import MIB, Frozen, Problem, Program, Verdict, judge_error_result
-from judge.packages.archive import unpack
+from judge.packages.archive import MAX_SUBMISSION_MIB, unpack
 from judge.packages.catalogue import Catalogue
 from judge.packages.paths import is_archive
 from judge.records.store import Record, new_record, read_sources
 
 # Far above any limit on source code, which judging enforces: this one only bounds what is held in memory.
-MAX_SUBMISSION_MIB = 64
 
 
 class Entry(Frozen):
@@ -40,7 +39,8 @@ def read_entry(
     """
     problem = catalogue.load(problem_name)
     try:
-        program = read_program(unpack(path, strict_names=True) if is_archive(path) else path, shown)
+        folder = unpack(path, strict_names=True, max_mib=MAX_SUBMISSION_MIB) if is_archive(path) else path
+        program = read_program(folder, shown)
     except PackageError as error:  # the submission's fault, and not the problem's
         raise UsageError(str(error)) from error
     language = admit(problem, program, config).language

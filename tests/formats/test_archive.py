@@ -143,3 +143,24 @@ def test_the_cache_goes_by_content_and_is_safe_to_share(pack):
         (folder,) = set(pool.map(unpack, [path] * 4))
     assert len(files_below(folder)) == 50
     assert (unpack(pack({"0.in": "2"})) / "0.in").read_text() == "2"
+
+
+def test_submitted_work_is_refused_by_its_declared_size(pack, home):
+    with pytest.raises(PackageError, match="larger than 1 MiB when unpacked"):
+        unpack(pack({"main.py": "", "table.bin": bytes(2 << 20)}), max_mib=1)
+    assert not list(home.glob("cache/packages/*"))
+
+
+def test_a_tools_folder_does_not_make_submitted_work_too_large(pack):
+    zipped = pack({"main.py": "", "venv/lib.so": bytes(2 << 20)})
+    assert list(files_below(unpack(zipped, max_mib=1))) == ["main.py"]
+    assert len(files_below(unpack(zipped))) == 2
+
+
+def test_unpacking_evicts_what_is_long_unused(pack, home):
+    old = unpack(pack({"1.in": "old"}))
+    (home / "config.yaml").write_text("cache_limit_mib: 0")
+    for path in home.rglob("*"):
+        os.utime(path, (0, 0))
+    new = unpack(pack({"1.in": "new"}))
+    assert (old.exists(), new.exists()) == (False, True)

@@ -2,7 +2,6 @@ from fractions import Fraction
 
 import pytest
 
-from judge.errors import PackageError
 from tests.formats.packages import DOUBLE, library_checker, polygon, wrong_on
 
 EXECUTABLES = (
@@ -116,9 +115,3 @@ def test_a_library_checker_problem(bench):
     bench.load(library_checker(), "math/double")
     assert bench.misses() == {}
     assert bench.run(wrong_on(999_999)).failure.name == "large_01"
-
-
-@pytest.mark.parametrize(("marker", "name"), [("init.yml", "DMOJ"), ("task.yaml", "CMS")])
-def test_other_formats_are_named(bench, marker, name):
-    with pytest.raises(PackageError, match=f"{name} package.*not supported"):
-        bench.load({marker: "", "1.in": "1", "1.out": "2"})

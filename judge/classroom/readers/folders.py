@@ -11,7 +11,7 @@ from judge.config import Config
 from judge.errors import UsageError
 from judge.model import Frozen, Problem
 from judge.naming import JOINT, natural_order, squeeze, storable, tidy, usual_spellings
-from judge.packages.archive import unpack
+from judge.packages.archive import MAX_SUBMISSION_MIB, top_names, unpack
 from judge.packages.catalogue import Catalogue
 from judge.packages.paths import MAX_DEPTH, is_archive, is_metadata
 from judge.records.batch import Entry, read_entry
@@ -53,8 +53,8 @@ def place_class(source: Path, catalogue: Catalogue, config: Config, *, out: Path
     )
 
 
-def _unpack(archive: Path) -> Path:
-    return unpack(archive, keep_top_folder=True, strict_names=True)
+def _unpack(archive: Path, max_mib: int | None = None) -> Path:
+    return unpack(archive, keep_top_folder=True, strict_names=True, max_mib=max_mib)
 
 
 def _name(path: Path) -> str:
@@ -148,7 +148,7 @@ class _Placer:
     def _problems_in(self, path: Path) -> set[str]:
         """Those that the sources at the top of a folder or zip are named for."""
         try:
-            names = [_name(each) for each in (path if path.is_dir() else unpack(path)).glob("*")]
+            names = {_name(each) for each in path.glob("*")} if path.is_dir() else top_names(path)
         except UsageError:
             return set()  # placing it gives the reason
         stems = {PurePosixPath(name).stem for name in names if self._config.is_code(name)}
@@ -174,7 +174,7 @@ class _Placer:
     def _place_student(self, folder: Path, shown: PurePosixPath, student: str) -> None:
         if not folder.is_dir():
             try:
-                folder = _unpack(folder)
+                folder = _unpack(folder, MAX_SUBMISSION_MIB)
             except UsageError as error:
                 return self._refuse(shown, str(error).removeprefix(f"{folder}: "), student)
         if len(shown.parts) > MAX_DEPTH:
