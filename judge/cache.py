@@ -30,6 +30,13 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(encoded).hexdigest()[:32]
 
 
+def sha256(content: Path | bytes) -> bytes:
+    if isinstance(content, bytes):
+        return hashlib.sha256(content).digest()
+    with content.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
 def _identify(value: object) -> object:
     if not isinstance(value, Path):
         return str(value)

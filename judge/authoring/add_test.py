@@ -1,6 +1,7 @@
 """Adds an input to a problem's tests, once it has proved valid and new."""
 
 import hashlib
+import os
 import re
 from contextlib import ExitStack, suppress
 from itertools import count
@@ -170,11 +171,14 @@ def _check_solutions(judge: Judge, problem: Problem, options: Options, breaks: P
 
 
 def _new_path(folder: Path, name: str | None) -> Path:
+    def taken(path: Path) -> Path | None:
+        return next(filter(os.path.lexists, (path, path.with_suffix(".ans"), path.with_suffix(".out"))), None)
+
     if name is None:
-        return next(path for number in count(1) if not (path := folder / f"hack-{number}.in").exists())
+        return next(path for number in count(1) if not taken(path := folder / f"hack-{number}.in"))
     path = folder / f"{name.removesuffix('.in')}.in"
-    if path.exists():
-        raise UsageError(f"{path} exists: choose another --name")
+    if existing := taken(path):
+        raise UsageError(f"{existing} exists: choose another --name")
     return path
 
 

@@ -12,6 +12,7 @@ from judge.classroom.readers.folders import MEMORY_FOLDER
 from judge.errors import UsageError
 from judge.model import Frozen
 from judge.naming import fold
+from judge.overwriting import refuse_overwrite
 from judge.records.store import Record, load_records, save_record
 from judge.standings.model import Standings
 
@@ -32,9 +33,7 @@ class Workspace:
         self._memory = folder / MEMORY_FOLDER
         self._records_folder = self._memory / "records"
         self._marks_path = self._memory / "marks.json"
-        for path in (self.grades_path, self.standings_path):
-            if path.exists() and not self._memory.is_dir():
-                raise UsageError(f"{path}: judge did not write this file; move it, or choose another --out")
+        refuse_overwrite("--out", (self.grades_path, self.standings_path), lambda _: self._memory.is_dir())
         self.records, self.warnings = load_records(self._records_folder)
         self.marks = self._load_marks()  # those of the last grading that ran to its end, if there was one
 

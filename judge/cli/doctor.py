@@ -2,22 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import click
 import msgspec
 
 from judge import __version__
 from judge.cli.options import json_option, sandbox_option
+from judge.cli.progress import terminal_session
 from judge.cli.terminal import echo, emit_json, paint, print_table, printable
-from judge.config import config_files, load_config
 from judge.errors import JudgeError
-from judge.folders import cache_folder, config_folder
-from judge.grading import Judge
-from judge.grading.language_check import LanguageHealth, Status, examine_language
-from judge.sandbox import Level, survey
-from judge.sandbox.diagnosis import LevelReport
+from judge.folders import config_folder
+from judge.grading.language_check import LanguageHealth, Status
+from judge.sandbox import Level
+from judge.workflows.examine_machine import Machine, examine_machine
 
 _COLOURS = {Status.WORKS: "green", Status.BROKEN: "red", Status.MISSING: "yellow", Status.UNTESTED: "yellow"}
 
@@ -32,36 +29,23 @@ def command(context: click.Context, sandbox: Level | None, as_json: bool) -> Non
     Every level is tried, and a small program is judged in every language. The exit code is 3 if no
     language works, and otherwise 0.
     """
-    config, found = load_config(), survey()
-    identifiers = [name for name, language in config.languages.items() if not language.is_output]
-    with Judge(config, sandbox) as judge, ThreadPoolExecutor(judge.slots.count) as pool:
-        languages = list(pool.map(partial(examine_language, judge), identifiers))
-    [level] = [report for report in found.levels if report.level is judge.level]
-    stronger = [report for report in found.levels[: found.levels.index(level)] if not report.works]
-    files = [str(path.absolute()) for path in config_files()]
+    with terminal_session(sandbox) as session:
+        machine = examine_machine(session)
     if as_json:
-        report = {
-            "format": 1,
-            "version": __version__,
-            "sandbox": level.level,
-            "levels": found.levels,
-            "warnings": found.warnings,
-            "languages": languages,
-            "config": files,
-            "cache": str(cache_folder()),
-        }
-        emit_json(msgspec.to_builtins(report))
+        emit_json({"format": 1, "version": __version__, **msgspec.to_builtins(machine)})
     else:
-        _print_sandbox(level, stronger, found.warnings)
-        _print_languages(languages)
+        _print_sandbox(machine)
+        _print_languages(machine.languages)
         echo()
-        own = ", ".join(files) or f"the defaults; put changes in {config_folder() / 'config.yaml'}"
-        print_table([["Settings", printable(own)], ["Cache", printable(str(cache_folder()))]])
-    if not any(each.status is Status.WORKS for each in languages):
+        own = ", ".join(machine.config) or f"the defaults; put changes in {config_folder() / 'config.yaml'}"
+        print_table([["Settings", printable(own)], ["Cache", printable(machine.cache)]])
+    if not any(each.status is Status.WORKS for each in machine.languages):
         context.exit(JudgeError.exit_code)
 
 
-def _print_sandbox(level: LevelReport, stronger: Sequence[LevelReport], warnings: Sequence[str]) -> None:
+def _print_sandbox(machine: Machine) -> None:
+    [level] = [report for report in machine.levels if report.level is machine.sandbox]
+    stronger = [report for report in machine.levels[: machine.levels.index(level)] if not report.works]
     colour = "red" if level.level is Level.NONE else "green"
     echo(f"{paint('Sandbox', bold=True)}  {paint(level.level.value, colour, bold=True)}")
     for title, items in (("It stops", level.stops), ("It does not stop", level.does_not_stop)):
@@ -70,7 +54,7 @@ def _print_sandbox(level: LevelReport, stronger: Sequence[LevelReport], warnings
             echo(f"    - {item}")
     for report in stronger:
         _print_step(f"Level {report.level.value} does not work", report.reason, report.advice)
-    for warning in warnings:
+    for warning in machine.warnings:
         echo(f"\n  {paint('Warning:', 'yellow', bold=True)} {printable(warning)}")
 
 

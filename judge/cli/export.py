@@ -4,16 +4,14 @@ from pathlib import Path
 
 import click
 
-from judge.authoring.export import SIDE_FILE, Version, export
+from judge.authoring.export import SIDE_FILE, Version
 from judge.authoring.wording import counted
-from judge.cli.options import jobs_option, json_option, sandbox_option, warn_if_unisolated
-from judge.cli.progress import ProgressBar
-from judge.cli.terminal import echo, emit_json, printable, warn
-from judge.config import load_config
-from judge.grading import Judge
+from judge.cli.options import jobs_option, json_option, sandbox_option
+from judge.cli.progress import terminal_session
+from judge.cli.terminal import echo, emit_json, printable
 from judge.model.results import JSON_FORMAT
-from judge.packages import load_problem
 from judge.sandbox import Level
+from judge.workflows.export_problem import export_problem
 
 
 @click.command("export")
@@ -37,13 +35,8 @@ def command(
     problem: str, out: Path, version: str, force: bool, as_json: bool, jobs: int | None, sandbox: Level | None
 ) -> None:
     """Write PROBLEM as a self-contained ICPC package, for DOMjudge, Kattis and others."""
-    config = load_config()
-    loaded = load_problem(problem, config)
-    for warning in loaded.warnings:
-        warn(warning)
-    with Judge(config, sandbox, jobs) as judge, ProgressBar() as bar:
-        warn_if_unisolated(judge.level)
-        done = export(judge, loaded, out, Version(version), replace=force, listen=bar.listen)
+    with terminal_session(sandbox, jobs) as session:
+        loaded, done = export_problem(session, problem, out, Version(version), force=force)
     if as_json:
         facts = {"version": version, "out": str(out), "tests": done.tests, "solutions": done.solutions}
         notes = {"side_file": SIDE_FILE, "side_notes": done.side_notes, "notes": done.notes}

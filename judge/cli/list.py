@@ -4,36 +4,28 @@ from typing import Any
 
 import click
 
+from judge.cli.progress import terminal_session
 from judge.cli.terminal import emit_json, paint, print_table, printable
-from judge.config import load_config
 from judge.errors import UsageError
 from judge.model import Problem, round_score
 from judge.model.results import JSON_FORMAT
-from judge.packages import list_problems, load_problem
+from judge.workflows.read_problems import problems_at_hand
 
 
 @click.command("list")
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
 def command(as_json: bool) -> None:
     """List the problems in ./problems and the bundled ones."""
-    config = load_config()
+    with terminal_session() as session:
+        found = list(problems_at_hand(session))
     entries, rows = [], []
-    for name, path in list_problems().items():
-        try:
-            problem = load_problem(path, config)
-        except UsageError as error:
-            entries.append({"name": name, "path": str(path.resolve()), "error": str(error)})
-            rows.append(
-                [
-                    printable(name),
-                    paint(f"cannot be read: see `judge show {printable(name)}`", "red"),
-                    "",
-                    "",
-                    "",
-                ]
-            )
+    for name, path, problem in found:
+        if isinstance(problem, UsageError):
+            entries.append({"name": name, "path": str(path), "error": str(problem)})
+            fault = paint(f"cannot be read: see `judge show {printable(name)}`", "red")
+            rows.append([printable(name), fault, "", "", ""])
             continue
-        entries.append(summary(problem) | {"path": str(path.resolve())})
+        entries.append(summary(problem) | {"path": str(path)})
         time = "derived" if problem.time_rule else f"{problem.limits.time_s:g} s"
         titles = " / ".join(dict.fromkeys([problem.title(), *problem.titles.values()]))
         memory = f"{problem.limits.memory_mib} MiB"

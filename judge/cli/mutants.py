@@ -4,10 +4,10 @@ import io
 import shlex
 
 from judge.authoring.mutants import MutantReport, Survivor
-from judge.cli.counterexamples import keep_input
 from judge.cli.evidence import print_excerpt
 from judge.cli.terminal import echo, paint, paint_verdict, printable
 from judge.grading.excerpts import excerpt
+from judge.workflows.stress_submission import keep_input
 
 _LISTED = 12
 

@@ -5,6 +5,7 @@ import click
 from judge.api import MAX_JOBS
 from judge.cli.terminal import warn
 from judge.sandbox import Level
+from judge.workflows.session import UNISOLATED
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 jobs_option = click.option(
@@ -51,4 +52,4 @@ tolerance_option = click.option(
 
 def warn_if_unisolated(level: Level) -> None:
     if level is Level.NONE:
-        warn("programs are running without isolation, so judge only code that you trust. See `judge doctor`.")
+        warn(UNISOLATED)

@@ -1,13 +1,10 @@
 """`judge run`"""
 
-import getpass
 from pathlib import Path
+from typing import Any
 
 import click
-from msgspec.structs import replace
 
-from judge.api import make_options, read_submission
-from judge.atomic_write import write_atomically
 from judge.cli.explanation import print_explanation
 from judge.cli.options import (
     jobs_option,
@@ -17,19 +14,12 @@ from judge.cli.options import (
     sandbox_option,
     time_limit_option,
     tolerance_option,
-    warn_if_unisolated,
 )
-from judge.cli.progress import ProgressBar
+from judge.cli.progress import terminal_session
 from judge.cli.result import EXIT_CODES, print_result
-from judge.cli.terminal import echo, emit_json, printable, warn
-from judge.config import load_config
-from judge.errors import UsageError
-from judge.folders import bundled_folder
-from judge.grading import Judge
-from judge.model import Problem, Program, SubmissionResult, Verdict
-from judge.packages import find_problem, load_problem
-from judge.records.store import new_record, read_sources, save_record
+from judge.cli.terminal import emit_json, print_written
 from judge.sandbox import Level
+from judge.workflows.run_submission import RunRequest, run_submission, write_run_page
 
 
 @click.command("run")
@@ -56,84 +46,27 @@ from judge.sandbox import Level
 @click.option("--no-record", is_flag=True, help="Keep this run out of `judge report`.")
 @jobs_option
 @sandbox_option
-def command(
-    problem: str,
-    submission: Path,
-    all_tests: bool,
-    tests: str | None,
-    input: Path | None,
-    language: str | None,
-    time_limit: float | None,
-    memory_limit: int | None,
-    tolerance: float | None,
-    explain: bool,
-    as_json: bool,
-    html: Path | None,
-    author: str | None,
-    no_record: bool,
-    jobs: int | None,
-    sandbox: Level | None,
-) -> None:
+def command(as_json: bool, jobs: int | None, sandbox: Level | None, **flags: Any) -> None:
     """Judge SUBMISSION, a file or a folder of sources, on PROBLEM.
 
     PROBLEM is a name from `judge list`, a package's folder or zip, or a folder of .in and .out files.
     Exits with 0 if it is accepted, 1 if not, 2 for bad input and 3 for a judge error.
     """
-    # A run on part of the tests says nothing about the problem as a whole.
-    recorded = not no_record and tests is None and input is None
-    options = make_options(all_tests, time_limit, memory_limit, tolerance, tests, input)
-    options = replace(options, pictures=recorded or html is not None)
-    config = load_config()
-    loaded, program = load_problem(problem, config), read_submission(submission, language)
-    for warning in loaded.warnings:
-        warn(warning)
-    with Judge(config, sandbox, jobs) as judge, ProgressBar() as bar:
-        result = judge.run(loaded, program, options, bar.listen)
-        explanation = None
-        if explain or (result.verdict is Verdict.RTE and not as_json):
-            from judge.authoring.explain import explain_result
-
-            bar.update("Looking for the cause")
-            explanation = explain_result(judge, loaded, program, options, result)
-    warn_if_unisolated(Level(result.sandbox))
-
-    if recorded:  # before printing, which ends the command if its reader has gone
-        _record(author, find_problem(problem).resolve(), program, result)
-
+    request = RunRequest(**flags, explain_crash=not as_json)
+    with terminal_session(sandbox, jobs) as session:
+        run = run_submission(session, request)
+    result = run.result
     if as_json:
-        extra = {"explanation": explanation and explanation.to_json()} if explain else {}
+        extra = {"explanation": run.explanation and run.explanation.to_json()} if request.explain else {}
         emit_json(result.to_json() | extra)
     else:
-        shown = (
-            config.languages[result.language].name if result.language in config.languages else result.language
+        language = session.config.languages.get(result.language)
+        shown = language.name if language else result.language
+        print_result(
+            result, f"{run.program.name} ({shown}) on {run.problem.name}", every_test=request.all_tests
         )
-        print_result(result, f"{program.name} ({shown}) on {loaded.name}", every_test=all_tests)
-        print_explanation(explanation, asked=explain)
-    if html:
-        _write_page(html, loaded, program, result, author or "")
+        print_explanation(run.explanation, asked=request.explain)
+    if request.html:
+        write_run_page(request.html, run, request.author)
+        print_written(request.html)
     raise click.exceptions.Exit(EXIT_CODES[result.verdict])
-
-
-def _record(author: str | None, package: Path, program: Program, result: SubmissionResult) -> None:
-    # A bundled problem is recorded by name, so that the record outlives this installation.
-    source = package.name if package.parent == bundled_folder() / "problems" else str(package)
-    try:
-        save_record(new_record(author or _login(), source, program, result))
-    except (UsageError, OSError) as error:
-        warn(f"the run was not recorded: {error}")
-
-
-def _login() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a user id without a name, as in many containers
-        return "me"
-
-
-def _write_page(
-    path: Path, problem: Problem, program: Program, result: SubmissionResult, author: str
-) -> None:
-    from judge.reports.pages import run_page
-
-    write_atomically(path, run_page(problem, result, read_sources(program), author=author).encode())
-    echo(f"Wrote {printable(str(path))}", err=True)

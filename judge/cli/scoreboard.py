@@ -1,31 +1,20 @@
 """`judge scoreboard`"""
 
 from collections.abc import Callable
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import click
-from msgspec.structs import replace
 
-from judge.atomic_write import write_atomically
 from judge.cli.options import jobs_option, json_option, sandbox_option
-from judge.cli.progress import ProgressBar
+from judge.cli.progress import terminal_session
 from judge.cli.standings import page_language_option, print_standings, problems_option, title_option
-from judge.cli.terminal import echo, emit_json, printable, warn
-from judge.config import load_config
-from judge.errors import JudgeError, UsageError
-from judge.grading import Judge
-from judge.naming import storable
-from judge.packages.catalogue import Catalogue
-from judge.records.batch import Batch, judge_error
-from judge.sandbox import Level, require_isolation
-from judge.standings.logs.detect import read_source
-from judge.standings.logs.log import Log
+from judge.cli.terminal import emit_json, print_written, printable
+from judge.errors import JudgeError
+from judge.sandbox import Level
 from judge.standings.logs.times import parse_elapsed_ms, parse_start
 from judge.standings.model import Rules
-from judge.standings.ranking import is_in_time, rank
-from judge.workflows.log_files import log_entries, with_results
+from judge.workflows.build_scoreboard import ScoreboardRequest, build_scoreboard
 
 
 def _parsed(parse: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, str | None], object]:
@@ -87,72 +76,19 @@ def _length_ms(text: str) -> int:
 @jobs_option
 @sandbox_option
 @json_option
-def command(
-    source: Path,
-    html: Path | None,
-    frozen: bool,
-    start: datetime | None,
-    title: str | None,
-    language: str,
-    problems: Path | None,
-    jobs: int | None,
-    sandbox: Level | None,
-    as_json: bool,
-    **settings: Any,
-) -> None:
+def command(as_json: bool, jobs: int | None, sandbox: Level | None, **flags: Any) -> None:
     """Show the standings of a contest.
 
     SOURCE is a CSV log with the columns team, problem, time, and verdict or file; or a CLICS event feed or
     contest package; or - for standard input.
     """
-    if html and html.resolve() == source.resolve():
-        raise UsageError(f"{html}: --html would overwrite the source; give it another file")
-    log = read_source(source, start)
-    for warning in log.warnings:
-        warn(warning)
-    settings["name"] = title and storable(title)
-    contest = replace(log.contest, **{key: value for key, value in settings.items() if value is not None})
-    if frozen and contest.freeze_ms is None:
-        raise UsageError(
-            f"{source}: it does not say when the board freezes; give that, as in --freeze-at 4:00:00"
-        )
-    in_time = [each for each in log.submissions if is_in_time(contest, each)]
-    if outside := len(log.submissions) - len(in_time):
-        warn(f"submissions left out for being before the start or after the end: {outside}")
-    log = replace(log, contest=contest, submissions=in_time)
-    is_sound = True
-    if log.files:
-        log, is_sound = _judge_files(source, log, problems, jobs, sandbox)
-    standings = rank(log.contest, log.submissions, frozen=frozen)
-    if html:
-        from judge.reports.pages import standings_page
-
-        write_atomically(html, standings_page(standings, language=language).encode())
+    with terminal_session(sandbox, jobs) as session:
+        standings, all_judged = build_scoreboard(session, ScoreboardRequest(**flags))
     if as_json:
         emit_json(standings.to_json())
     else:
         print_standings(standings)
-    if html:
-        echo(f"Wrote {printable(storable(str(html)))}", err=True)
-    if not is_sound:
+    if flags["html"]:
+        print_written(flags["html"])
+    if not all_judged:
         raise JudgeError("some submissions could not be judged, and are shown as pending")
-
-
-def _judge_files(
-    source: Path, log: Log, problems: Path | None, jobs: int | None, sandbox: Level | None
-) -> tuple[Log, bool]:
-    """The log with the results filled in, and whether none of them is a judge error."""
-    config = load_config()
-    entries = log_entries(source, log, Catalogue(config, problems), config)
-    with Judge(config, sandbox, jobs) as judge:
-        require_isolation(judge.level, sandbox)
-        batch = Batch(judge, list(entries.values()), pictures=False)
-        with ProgressBar("Judging", len(entries)) as bar:
-            for _ in batch.run():
-                bar.advance()
-    records = dict(zip(entries, batch.records, strict=True))
-    errors = {id: cause for id, record in records.items() if (cause := judge_error(record))}
-    for id, cause in errors.items():
-        line, _file = log.files[id]
-        warn(f"{source}:{line}: {cause}")
-    return with_results(log, entries, records), not errors

@@ -6,18 +6,15 @@ import click
 
 from judge.cli.list import summary
 from judge.cli.options import json_option
-from judge.cli.samples import with_sample_outputs
-from judge.cli.terminal import echo, emit_json, paint, printable, warn
-from judge.config import Config, load_config
-from judge.errors import JudgeError
-from judge.grading import Judge
+from judge.cli.progress import terminal_session
+from judge.cli.terminal import echo, emit_json, paint, printable
+from judge.config import Config
 from judge.grading.scoring import innermost
 from judge.model import Content, Markup, Problem, read_content, round_score
 from judge.model.results import JSON_FORMAT
-from judge.packages import load_problem
 from judge.reports.statements.text import statement_text
-from judge.sandbox import Level
 from judge.text import decode_lossy
+from judge.workflows.read_problems import problem_to_show
 
 _MAX_COLUMNS = 100
 
@@ -30,17 +27,10 @@ _MAX_COLUMNS = 100
 @json_option
 def command(problem: str, language: str, as_json: bool) -> None:
     """Show PROBLEM's statement with its limits and samples."""
-    config = load_config()
-    loaded = load_problem(problem, config)
     language = language.lower()
+    with terminal_session(jobs=1) as session:
+        loaded = problem_to_show(session, problem, language)
     statement = loaded.statement(language)
-    for warning in loaded.warnings:
-        warn(warning)
-    if statement and language not in (statement.language, "en"):
-        known = ", ".join(dict.fromkeys(each.language for each in loaded.statements))
-        warn(f"there is no statement in '{language}', only in {known}")
-    if loaded.unanswered_samples():
-        loaded = _answered_in_isolation(loaded, config)
     if as_json:
         is_text = statement is not None and statement.markup is not Markup.PDF
         samples = [
@@ -62,21 +52,10 @@ def command(problem: str, language: str, as_json: bool) -> None:
         emit_json({"format": JSON_FORMAT, **summary(loaded), **facts})
         return
     echo(paint(printable(loaded.title(language)), bold=True))
-    for line in _facts(loaded, config):
+    for line in _facts(loaded, session.config):
         echo(paint(printable(line), dim=True))
     columns = min(shutil.get_terminal_size().columns, _MAX_COLUMNS)
     echo("\n" + statement_text(loaded, language, columns).rstrip())
-
-
-def _answered_in_isolation(problem: Problem, config: Config) -> Problem:
-    try:
-        with Judge(config, jobs=1) as judge:
-            if judge.level is Level.NONE:
-                raise JudgeError("reading a statement is no reason to run a package without isolation")
-            return with_sample_outputs(judge, problem)
-    except JudgeError as error:
-        warn(f"the samples are shown without their outputs: {error}")
-        return problem
 
 
 def _facts(problem: Problem, config: Config) -> list[str]:

@@ -1,19 +1,14 @@
 """`judge stress`"""
 
 import io
-import shlex
 from pathlib import Path
+from typing import Any
 
 import click
 
-from judge.api import make_options, read_submission
-from judge.atomic_write import write_atomically
-from judge.authoring.explain import explain_run
-from judge.authoring.stress import StandIns, StressResult, stress, stress_problem
+from judge.authoring.stress import StressResult
 from judge.authoring.stress.setup import DEFAULT_GENERATOR_ARGS
 from judge.authoring.wording import counted
-from judge.checking import TestData
-from judge.cli.counterexamples import keep_input
 from judge.cli.evidence import print_evidence, print_excerpt
 from judge.cli.explanation import print_explanation
 from judge.cli.options import (
@@ -24,18 +19,15 @@ from judge.cli.options import (
     sandbox_option,
     time_limit_option,
     tolerance_option,
-    warn_if_unisolated,
 )
-from judge.cli.progress import ProgressBar
-from judge.cli.terminal import echo, emit_json, paint, paint_verdict, printable, warn
-from judge.config import load_config
-from judge.grading import Judge
+from judge.cli.progress import terminal_session
+from judge.cli.terminal import echo, emit_json, paint, paint_verdict, printable
 from judge.grading.excerpts import excerpt
 from judge.languages import CompileError
 from judge.model import Program, Verdict
 from judge.model.results import JSON_FORMAT
-from judge.packages import load_problem
 from judge.sandbox import Level
+from judge.workflows.stress_submission import Stressed, StressRequest, save_input, stress_submission
 
 _PATH = click.Path(path_type=Path, readable=False)
 _MAX_BUDGET_S = 86_400
@@ -71,22 +63,7 @@ _NO_INPUT = "this problem has no input, so there is nothing to search"
 @jobs_option
 @sandbox_option
 def command(
-    names: tuple[str, ...],
-    gen: Path | None,
-    gen_args: str,
-    brute: Path | None,
-    validator: Path | None,
-    budget: float,
-    seed: int,
-    save: Path | None,
-    language: str | None,
-    time_limit: float | None,
-    memory_limit: int | None,
-    tolerance: float | None,
-    explain: bool,
-    as_json: bool,
-    jobs: int | None,
-    sandbox: Level | None,
+    names: tuple[str, ...], as_json: bool, jobs: int | None, sandbox: Level | None, **flags: Any
 ) -> None:
     """Find a small valid input on which SUBMISSION fails.
 
@@ -95,72 +72,39 @@ def command(
     """
     if len(names) > 2:
         raise click.UsageError("give one problem and one submission")
-    if not 0 < budget <= _MAX_BUDGET_S:
+    request = StressRequest(
+        problem=names[0] if len(names) == 2 else None,
+        submission=names[-1],
+        explain_crash=not as_json,
+        **flags,
+    )
+    if not 0 < request.budget <= _MAX_BUDGET_S:
         raise click.BadParameter(f"it must be above 0 and at most {_MAX_BUDGET_S}", param_hint="--budget")
-    config = load_config()
-    options = make_options(time_limit_s=time_limit, memory_limit_mib=memory_limit, tolerance=tolerance)
-    package = load_problem(names[0], config) if len(names) == 2 else None
-    problem = stress_problem(package, StandIns(_read(gen), _read(brute), _read(validator), gen_args), config)
-    program = read_submission(names[-1], language)
-    explanation = None
-    with Judge(config, sandbox, jobs) as judge, ProgressBar() as bar:
-        warn_if_unisolated(judge.level)
-        try:
-            result = stress(judge, problem, program, options, budget_s=budget, seed=seed, progress=bar.update)
-        except CompileError as error:
-            refusal = error
-            result = None
-        found = result and result.counterexample
-        if result and found and (explain or (found.result.verdict is Verdict.RTE and not as_json)):
-            bar.update("Running it again under the sanitizers")
-            data = TestData(found.input, result.answer)
-            explanation = explain_run(judge, problem, program, problem.tests()[-1], data, found.result)
-    if result is None:
-        _refuse(program, refusal, as_json)
-        raise click.exceptions.Exit(1)
-
-    replay = None
-    if found:
-        flags = {
-            "--lang": language,
-            "--time-limit": time_limit,
-            "--memory-limit": memory_limit,
-            "--tolerance": tolerance,
-        }
-        kept = keep_input(found.input, result.answer if brute else None)
-        words = (
-            [*names, "--input", str(save if save and not brute else kept)]
-            if package
-            else [str(kept.parent), *names, "--no-record"]
-        )
-        words += [word for flag, value in flags.items() if value is not None for word in (flag, str(value))]
-        replay = shlex.join(["judge", "run", *words])
-    if as_json:
-        extra = {"explanation": explanation and explanation.to_json()} if explain else {}
-        emit_json(_as_json(result, replay) | extra)
-    elif replay:
-        _print_found(result, program)
-        print_explanation(explanation, asked=explain)
-        echo(f"\n{paint('To run it again:', bold=True)}\n  {printable(replay)}")
+    with terminal_session(sandbox, jobs) as session:
+        done = stress_submission(session, request)
+    result, found = done.result, done.result.counterexample
+    if done.compile_error:
+        _print_compile_error(done, done.compile_error, as_json)
+    elif as_json:
+        extra = {"explanation": done.explanation and done.explanation.to_json()} if request.explain else {}
+        emit_json(_as_json(result, done.replay) | extra)
+    elif done.replay:
+        _print_found(result, done.program)
+        print_explanation(done.explanation, asked=request.explain)
+        echo(f"\n{paint('To run it again:', bold=True)}\n  {printable(done.replay)}")
     else:
-        _print_not_found(result, program)
-    if result.unanswered:
-        warn(f"passed over {counted(result.unanswered, 'input')} that took too long to make or to answer")
-    if found and save:  # last, so that a path that cannot be written does not lose the input
-        write_atomically(save, found.input)
-    raise click.exceptions.Exit(1 if found else 0)
+        _print_not_found(result, done.program)
+    if found and request.save:
+        save_input(request.save, found.input)
+    raise click.exceptions.Exit(1 if found or done.compile_error else 0)
 
 
-def _read(path: Path | None) -> Program | None:
-    return read_submission(path) if path else None
-
-
-def _refuse(program: Program, error: CompileError, as_json: bool) -> None:
+def _print_compile_error(done: Stressed, error: CompileError, as_json: bool) -> None:
     if as_json:
         facts = {"verdict": Verdict.CE.value, "message": str(error), "compile_output": error.output}
-        emit_json(_as_json(StressResult(None, 0, 0.0), None) | facts)
+        emit_json(_as_json(done.result, None) | facts)
     else:
-        echo(f"{paint_verdict(Verdict.CE, 'CE Compile error')} in {printable(program.name)}\n")
+        echo(f"{paint_verdict(Verdict.CE, 'CE Compile error')} in {printable(done.program.name)}\n")
         echo(printable(error.output[:_COMPILER_CHARACTERS].rstrip()))
 
 

@@ -4,16 +4,28 @@ import json
 import os
 import sys
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 import click
 import msgspec
 
 from judge.errors import JudgeError, describe_error
 from judge.model import Verdict
+from judge.naming import storable
 from judge.reports.formatting import columns
 from judge.reports.formatting import visible as printable
 
-__all__ = ["echo", "emit_json", "paint", "paint_verdict", "print_error", "print_table", "printable", "warn"]
+__all__ = [
+    "echo",
+    "emit_json",
+    "paint",
+    "paint_verdict",
+    "print_error",
+    "print_table",
+    "print_written",
+    "printable",
+    "warn",
+]
 
 _VERDICT_COLOURS = {Verdict.AC: "green", Verdict.CE: "yellow", Verdict.JE: "magenta"}
 
@@ -38,6 +50,10 @@ def echo(text: str = "", *, err: bool = False) -> None:
 
 def warn(message: str) -> None:
     echo(f"{paint('Warning:', 'yellow', bold=True)} {printable(message)}", err=True)
+
+
+def print_written(path: Path) -> None:
+    echo(f"Wrote {printable(storable(str(path)))}", err=True)
 
 
 def print_error(error: JudgeError | OSError) -> None:

@@ -1,30 +1,22 @@
 """`judge verify`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
-from msgspec.structs import replace
 
-from judge.atomic_write import write_atomically
-from judge.authoring.verify import Check, Report, Row, verify
+from judge.authoring.verify import Check, Report, Row
 from judge.authoring.verify.report import reports_json
 from judge.authoring.wording import counted
-from judge.cli.options import jobs_option, json_option, sandbox_option, warn_if_unisolated
+from judge.cli.options import jobs_option, json_option, sandbox_option
 from judge.cli.progress import ProgressBar
 from judge.cli.result import score_text
-from judge.cli.terminal import echo, emit_json, paint, paint_verdict, print_table, printable
-from judge.errors import PackageError, ToolError, UsageError
-from judge.grading import Judge
-from judge.model import Problem
-from judge.packages.finder import find_problem, list_problems, load_problem
+from judge.cli.terminal import echo, emit_json, paint, paint_verdict, print_table, print_written, printable
+from judge.errors import UsageError
 from judge.sandbox import Level
-
-if TYPE_CHECKING:
-    from judge.authoring.mutants import MutantReport
+from judge.workflows.session import Session
+from judge.workflows.verify_problems import Verified, verify_problems, write_verify_page
 
 _LISTED = 10
-_MARKERS = ("problem.yaml", "problem.xml", "info.toml", "domjudge-problem.ini")
 _SIGNS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "fault": ("✗", "red"), "skipped": ("–", None)}
 
 
@@ -57,79 +49,29 @@ def command(
     Without one: the problem in this folder, else those in ./problems, else the bundled ones.
     Exits with 0 if all are sound, 1 for a fault, and 2 if a package cannot be read.
     """
-    problems = tuple(dict.fromkeys(problems)) or _at_hand()
-    for name in problems:
-        find_problem(name)  # a misspelt name should not come to light after minutes of work
-    reports, as_data = [], []
-    with Judge(None, sandbox, jobs) as judge:
-        warn_if_unisolated(judge.level)
-        for name in problems:
-            report, strength = _verify(judge, name, fresh=fresh, mutants=mutants)
-            reports.append(report)
-            as_data.append(report.to_json() | ({"mutants": strength.to_json()} if strength else {}))
+    done = []
+    with ProgressBar() as bar, Session(bar, sandbox, jobs) as session:
+        for each in verify_problems(session, problems, fresh=fresh, mutants=mutants, html=html):
+            done.append(each)
             if not as_json:
-                _print_report(report, strength, name)
+                bar.clear()
+                _print_report(each)
+    reports = [each.report for each in done]
     if as_json:
-        emit_json(reports_json(as_data))
+        emit_json(reports_json([each.to_json() for each in done]))
     elif len(reports) > 1:
         unsound = ", ".join(report.problem for report in reports if report.fault_count)
         echo(f"Faults in: {printable(unsound)}" if unsound else f"All {len(reports)} problems are sound.")
     if html:
-        from judge.reports.environment import render
-
-        write_atomically(html, render("verify.html", reports=reports).encode())
-        echo(f"Wrote {printable(str(html))}", err=True)
+        write_verify_page(html, reports)
+        print_written(html)
     if any(report.unreadable for report in reports):
         raise click.exceptions.Exit(UsageError.exit_code)
     raise click.exceptions.Exit(int(any(report.fault_count for report in reports)))
 
 
-def _at_hand() -> tuple[str, ...]:
-    if any(Path(marker).is_file() for marker in _MARKERS):
-        return (".",)
-    known = list_problems()
-    return tuple(name for name, path in known.items() if not path.is_absolute()) or tuple(known)
-
-
-def _verify(judge: Judge, name: str, *, fresh: bool, mutants: bool) -> "tuple[Report, MutantReport | None]":
-    try:
-        problem = load_problem(name, judge.config)
-    except PackageError as error:
-        check = Check("package", "cannot be read", error.faults)
-        return Report(find_problem(name).resolve().name, (check,), unreadable=True), None
-    with ProgressBar() as bar:
-
-        def progress(label: str, done: int, total: int) -> None:
-            bar.update(f"{problem.name}: {label}", done, total)
-
-        report = verify(judge, problem, fresh=fresh, progress=progress)
-        if not mutants:
-            return report, None
-        check, strength = _mutants(judge, problem, report, bar)
-    return replace(report, checks=(*report.checks, check)), strength
-
-
-def _mutants(
-    judge: Judge, problem: Problem, report: Report, bar: ProgressBar
-) -> "tuple[Check, MutantReport | None]":
-    from judge.authoring.mutants import measure_strength
-
-    try:
-        strength = measure_strength(judge, problem, progress=bar.update)
-    except (ToolError, UsageError) as error:
-        unreported = () if report.fault_count else (str(error),)
-        return Check("mutants", "cannot be made", unreported, skipped=True), None
-    if strength.skipped:
-        return Check("mutants", f"none were made, as {strength.skipped}", skipped=True), strength
-    faults = tuple(
-        f"`{each.after}` in place of `{each.before}` (line {each.line}) is wrong, but passes every test"
-        for each in strength.exposed
-    )
-    summary = f"the tests catch {strength.killed} of {strength.total} small mistakes in {strength.solution}"
-    return Check("mutants", summary, faults), strength
-
-
-def _print_report(report: Report, strength: "MutantReport | None", argument: str) -> None:
+def _print_report(verified: Verified) -> None:
+    report, strength = verified.report, verified.strength
     echo(paint(printable(report.problem), bold=True))
     width = max(len(check.name) for check in report.checks)
     for check in report.checks:
@@ -144,7 +86,7 @@ def _print_report(report: Report, strength: "MutantReport | None", argument: str
         from judge.cli.mutants import print_mutants
 
         echo()
-        print_mutants(strength, argument)
+        print_mutants(strength, verified.name)
     warnings = f", {counted(report.warning_count, 'warning')}" if report.warning_count else ""
     if report.fault_count:
         outcome = paint(f"has {counted(report.fault_count, 'fault')}", "red", bold=True)

@@ -89,6 +89,7 @@ class Batch:
             if record := reusable.get((*key, *sorted(read_sources(entry.program).items()))):
                 self._records[index] = record
         self.reused = len(self._records)
+        self.waiting = len(entries) - self.reused  # how many `run` judges
 
     @property
     def records(self) -> list[Record]:

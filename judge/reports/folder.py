@@ -1,14 +1,17 @@
 """Writes a site into a folder that may hold other files, and never touches those."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import msgspec
 
 from judge.atomic_write import write_atomically
 from judge.errors import UsageError
+from judge.overwriting import refuse_overwrite
+from judge.reports.environment import ASSETS
 
 _MANIFEST = ".pages.json"
+_IN_EVERY_SITE = ("index.html", "submissions.html", *(f"assets/{name}" for name in ASSETS))
 
 
 class _Manifest(msgspec.Struct):
@@ -16,15 +19,18 @@ class _Manifest(msgspec.Struct):
     format: int = 1
 
 
-def check_folder(folder: Path) -> None:
-    """Refuses a folder that is no place for a site, before any long work is done for it."""
-    _refuse_foreign(folder, {"index.html"} - _own_pages(folder))
+def check_folder(folder: Path, names: Iterable[str] = _IN_EVERY_SITE) -> None:
+    """Raises UsageError unless pages with these names may be written. Call it before any long work."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder}: is a file; give --out a folder")
+    own = _own_pages(folder)
+    refuse_overwrite("--out", [folder / name for name in sorted(names) if name not in own], lambda _: False)
 
 
 def write_pages(folder: Path, pages: Mapping[str, bytes]) -> None:
     """Replaces the pages of the last build, and removes those that are no longer wanted."""
     old = _own_pages(folder)
-    _refuse_foreign(folder, pages.keys() - old)
+    check_folder(folder, pages)
     # Listed before they are written, so that an interrupted build still knows its own files.
     _save_manifest(folder, old | pages.keys())
     for name, content in pages.items():
@@ -34,16 +40,6 @@ def write_pages(folder: Path, pages: Mapping[str, bytes]) -> None:
         if path.parent.resolve().is_relative_to(folder.resolve()) and path.is_file():
             path.unlink()
     _save_manifest(folder, set(pages))
-
-
-def _refuse_foreign(folder: Path, names: set[str]) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder}: is a file; give --out a folder")
-    for name in sorted(names):
-        if (folder / name).exists():
-            raise UsageError(
-                f"{folder / name}: judge did not write this file; move it, or choose another --out"
-            )
 
 
 def _own_pages(folder: Path) -> set[str]:

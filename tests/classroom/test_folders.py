@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from judge.classroom.readers.folders import place_class
+from judge.classroom.readers.folders import read_folders
 from judge.classroom.workspace import page_names
 from judge.config import load_config
 from judge.errors import PackageError, UsageError
@@ -28,7 +28,7 @@ def hand_in(*names, folder="class"):
 
 
 def place(source, problems=None):
-    return place_class(Path(source), Catalogue(CONFIG, problems), CONFIG, out=Path("out"))
+    return read_folders(Path(source), Catalogue(CONFIG, problems), CONFIG, out=Path("out"))
 
 
 def placed(roster):

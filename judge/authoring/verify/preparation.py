@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from judge.authoring.verify.report import Check, Findings
-from judge.authoring.verify.subject import Subject, sha256
+from judge.authoring.verify.subject import Subject
 from judge.authoring.wording import counted
+from judge.cache import sha256
 from judge.checking.validators import validators_of
 from judge.errors import ToolError, UsageError
 from judge.languages import with_included

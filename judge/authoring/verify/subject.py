@@ -1,6 +1,5 @@
 """The problem under verification, with its tests made, and what all the checks work with."""
 
-import hashlib
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,10 +11,11 @@ from msgspec.structs import replace
 
 from judge import cache
 from judge.authoring.progress import Progress, in_parallel
+from judge.cache import sha256
 from judge.checking import TestData
 from judge.checking.ruling import content_size
 from judge.grading import Judge
-from judge.model import Content, Group, Problem, TestCase
+from judge.model import Group, Problem, TestCase
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -101,10 +101,3 @@ class Subject:
     def remember(self, key: str, value: object) -> None:
         stored = msgspec.json.encode(value, enc_hook=str)
         cache.cached(_KIND, key, lambda folder: (folder / _FILE).write_bytes(stored))
-
-
-def sha256(content: Content) -> bytes:
-    if isinstance(content, bytes):
-        return hashlib.sha256(content).digest()
-    with content.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()

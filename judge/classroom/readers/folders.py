@@ -7,10 +7,10 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
+from judge.classroom.roster import Roster, Unplaced
 from judge.config import Config
 from judge.errors import UsageError
-from judge.model import Frozen, Problem
-from judge.naming import JOINT, natural_order, squeeze, storable, tidy, usual_spellings
+from judge.naming import JOINT, squeeze, storable, tidy, usual_spellings
 from judge.packages.archive import MAX_SUBMISSION_MIB, top_names, unpack
 from judge.packages.catalogue import Catalogue
 from judge.packages.paths import MAX_DEPTH, is_archive, is_metadata
@@ -21,28 +21,13 @@ MEMORY_FOLDER = ".grading"  # in a folder of results
 LAYOUTS = "STUDENT/PROBLEM.ext or STUDENT_PROBLEM.ext"
 
 
-class Unplaced(Frozen):
-    file: str  # its path in the class's folder
-    reason: str
-    student: str | None = None
-
-
-class Roster(Frozen):
-    students: tuple[str, ...]  # including those with a folder in which nothing could be placed
-    entries: tuple[Entry, ...]
-    unplaced: tuple[Unplaced, ...]
-
-    def problems(self) -> list[Problem]:
-        """Those that anyone handed in."""
-        by_name = {entry.problem.name: entry.problem for entry in self.entries}
-        return [by_name[name] for name in sorted(by_name, key=natural_order)]
-
-
-def place_class(source: Path, catalogue: Catalogue, config: Config, *, out: Path) -> Roster:
+def read_folders(source: Path, catalogue: Catalogue, config: Config, *, out: Path) -> Roster:
     """Reads a folder or a zip. `out`, the folder of the results, may lie inside it."""
     if not source.is_dir() and not is_archive(source):
         cause = "not a folder or a zip file" if source.exists() else "no such file or folder"
         raise UsageError(f"{source}: {cause}")
+    if _holds_submissions(out.resolve(), source.resolve(), config):
+        raise UsageError(f"{out}: holds the students' files; give --out a folder of its own")
     placer = _Placer(catalogue, config, out.resolve())
     placer.place_class(source.resolve() if source.is_dir() else _unpack(source))
     usual = usual_spellings(placer.students)
@@ -51,6 +36,12 @@ def place_class(source: Path, catalogue: Catalogue, config: Config, *, out: Path
         entries=tuple(replace(entry, who=usual[entry.who]) for entry in placer.entries),
         unplaced=tuple(replace(each, student=usual.get(each.student or "")) for each in placer.unplaced),
     )
+
+
+def _holds_submissions(out: Path, source: Path, config: Config) -> bool:
+    """The folder of results is not searched, so a student's work in it would be left out without a word."""
+    is_new_inside = out.is_relative_to(source) and not (out / MEMORY_FOLDER).is_dir()
+    return out == source or (is_new_inside and any(config.is_code(path.name) for path in out.rglob("*")))
 
 
 def _unpack(archive: Path, max_mib: int | None = None) -> Path:

@@ -1,0 +1,87 @@
+"""Verifies one or more problems, for `judge verify`."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from judge.atomic_write import write_atomically
+from judge.authoring.verify import Check, Report, verify
+from judge.errors import PackageError, ToolError, UsageError
+from judge.model import Frozen, Problem
+from judge.overwriting import check_page, real_path
+from judge.packages import find_problem, list_problems, load_problem
+from judge.packages.formats import detect_format
+from judge.workflows.session import Session
+
+if TYPE_CHECKING:
+    from judge.authoring.mutants import MutantReport
+
+
+class Verified(Frozen):
+    name: str  # the problem as the user named it
+    report: Report
+    strength: "MutantReport | None" = None
+
+    def to_json(self) -> dict[str, Any]:
+        return self.report.to_json() | ({"mutants": self.strength.to_json()} if self.strength else {})
+
+
+def verify_problems(
+    session: Session, names: Sequence[str], *, fresh: bool, mutants: bool, html: Path | None
+) -> Iterator[Verified]:
+    """Yields each problem's report as soon as it is known. Without `names`, it takes the problems at hand."""
+    # All are found first, so that a misspelt name does not come to light after minutes of work.
+    paths = {name: find_problem(name) for name in names or _at_hand()}
+    check_page(html, list(paths.values()))
+    for name, path in paths.items():
+        try:
+            problem = load_problem(name, session.config)
+        except PackageError as error:
+            check = Check("package", "cannot be read", error.faults)
+            yield Verified(name, Report(path.resolve().name, (check,), unreadable=True))
+        else:
+            yield _verify(session, name, problem, fresh=fresh, mutants=mutants)
+
+
+def write_verify_page(path: Path, reports: Sequence[Report]) -> None:
+    from judge.reports.environment import render
+
+    write_atomically(real_path(path), render("verify.html", reports=reports).encode())
+
+
+def _at_hand() -> list[str]:
+    if (format := detect_format(Path.cwd())) and format.module:
+        return ["."]
+    known = list_problems()
+    return [name for name, path in known.items() if not path.is_absolute()] or list(known)
+
+
+def _verify(session: Session, name: str, problem: Problem, *, fresh: bool, mutants: bool) -> Verified:
+    def progress(label: str, done: int, total: int) -> None:
+        session.update(f"{problem.name}: {label}", done, total)
+
+    report = verify(session.judge, problem, fresh=fresh, progress=progress)
+    if not mutants:
+        return Verified(name, report)
+    from judge.authoring.mutants import measure_strength
+
+    try:
+        strength = measure_strength(session.judge, problem, progress=session.update)
+        check = _mutants_check(strength)
+    except (ToolError, UsageError) as error:
+        unreported = () if report.fault_count else (str(error),)
+        strength, check = None, Check("mutants", "cannot be made", unreported, skipped=True)
+    return Verified(name, replace(report, checks=(*report.checks, check)), strength)
+
+
+def _mutants_check(strength: "MutantReport") -> Check:
+    if strength.skipped:
+        return Check("mutants", f"none were made, as {strength.skipped}", skipped=True)
+    faults = tuple(
+        f"`{each.after}` in place of `{each.before}` (line {each.line}) is wrong, but passes every test"
+        for each in strength.exposed
+    )
+    summary = f"the tests catch {strength.killed} of {strength.total} small mistakes in {strength.solution}"
+    return Check("mutants", summary, faults)
