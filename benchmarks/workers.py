@@ -50,14 +50,14 @@ class Site:
         bootstrap.setup(migrate=True)
         from judge.server.models import Contest, Judgement, User
         from judge.server.problems.editing import add_problem
-        from judge.server.queue.engine import client
+        from judge.server.queue.engine import migrate_queue
 
         self.home = home
         self.judgements = Judgement.objects
         contest = Contest.objects.create(slug="bench", name="Benchmark", active=True)
         self._user = User.objects.create(username="olga", role="organiser")  # who has no rate limit
         self._problem = add_problem(contest, write_files(home / "sum", SUM))
-        client()  # loads DBOS
+        migrate_queue()
 
     def submit(self, name, source):
         from judge.server.judging.submitting import submit

@@ -26,8 +26,9 @@ from judge import __version__
 from judge.errors import UsageError
 from judge.model import MIB, Frozen
 from judge.server import bootstrap
-from judge.server.models import Contest, Job, User, Worker
+from judge.server.models import Contest, User, Worker
 from judge.server.outages import first_line
+from judge.server.queue.jobs import jobs_in
 from judge.server.queue.pools import live_workers
 
 FORMAT = 1
@@ -83,7 +84,8 @@ def restore(path: Path, *, replace: bool = False) -> Manifest:
             connection.check_constraints()
     bootstrap.setup(migrate=True)  # upgrades an older backup, as it would have upgraded its site
     Worker.objects.filter(stopped=None).update(stopped=models.F("heartbeat"))
-    Job.objects.update(pool="")  # the queue is not part of a backup
+    for waiting in jobs_in("queued"):
+        waiting.update(ticket=None, pool="")  # a backup leaves out the queue's entries
     key_file = bootstrap.site_folder() / "secret-key"
     key_file.touch(0o600)
     key_file.write_text(manifest.secret_key)

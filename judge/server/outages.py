@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 # PostgreSQL ends a paused worker's transaction with an InternalError.
 OUTAGE = (OperationalError, InterfaceError, InternalError)
+IDLE_TRANSACTION_LIMIT = "SET idle_in_transaction_session_timeout = '{}s'"
 _RETRY_S = 0.5
 
 log = logging.getLogger(__name__)
@@ -33,12 +34,15 @@ def persistently(action: Callable[[], T]) -> T:
 
 
 def limit_idle_transactions(seconds: float) -> None:
-    """On connections made from now on. A paused or vanished machine would otherwise keep its locks."""
+    """Has PostgreSQL end a transaction that idles this long, so that a paused process loses its locks.
+
+    It applies to the connections that Django makes from now on.
+    """
 
     def limit(connection: BaseDatabaseWrapper, **_: object) -> None:
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
-                cursor.execute(f"SET idle_in_transaction_session_timeout = '{seconds}s'")
+                cursor.execute(IDLE_TRANSACTION_LIMIT.format(seconds))
 
     connection_created.connect(limit, weak=False, dispatch_uid=__name__)
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from judge.config import Language
 from judge.server.models import Judgement, Worker
 from judge.server.problems.editing import site_config
-from judge.server.queue.pools import live_pools
+from judge.server.queue.pools import live_pools, missing_languages
 from judge.server.text import gettext as _
 
 _USUAL_WAIT = timedelta(seconds=2)  # most submissions start sooner, so their pages need not ask
@@ -25,12 +25,11 @@ def why_waiting(judgement: Judgement) -> str:
         return ""
     if not (pools := live_pools()):
         return _("No judging machine is running. The submission is stored, and is judged when one starts.")
-    needs = set(judgement.job.needs.split() if hasattr(judgement, "job") else ())
-    if missing := min((needs - pool.languages for pool in pools), key=len):
+    if missing := missing_languages(judgement.needs, pools):
         known = site_config().languages
         return _(
             "No running judging machine has {languages}, which this submission needs. "
             "It is stored, and is judged when one does. Tell the organisers.",
-            languages=", ".join(known[id].name if id in known else id for id in sorted(missing)),
+            languages=", ".join(known[id].name if id in known else id for id in missing),
         )
     return ""

@@ -1,130 +1,103 @@
-"""A worker's hold on a judgement or hack.
+"""A claim is one worker's right to do a job and to record its result.
 
-Every change of hands raises `attempt` under the contest's lock, and every write names the attempt that it
-belongs to. So a worker that was given up for dead, and wakes, finds that it can write nothing.
+Claiming a job raises its `attempt`, and every later write matches on that number. So if a paused worker's
+job is given to another worker, the paused one can write nothing when it wakes.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from judge.model import Frozen
 from judge.server.models import (
-    Change,
     Changes,
     Contest,
     ExtraTest,
     Hack,
-    Job,
     Judgement,
+    Problem,
     ProblemVersion,
     Submission,
     Worker,
     changing,
 )
-from judge.server.queue.dispatching import dispatch_on_commit
-
-Work = Judgement | Hack
+from judge.server.models.rows import row_where, row_with_id
+from judge.server.queue.jobs import Job, log_change, submission_of, unchanged
 
 
 class Superseded(Exception):
-    """The work is no longer this worker's: it was taken over, or cancelled."""
+    """The job is no longer this worker's: it was given to another, or cancelled."""
 
 
 class Claim(Frozen):
-    work: Work
-    submission: Submission  # of a hack: its target
+    job: Job
+    submission: Submission  # for a hack, its target
     version: ProblemVersion
-    late_tests: frozenset[int]  # the keys of the extra tests that this work must not meet
+    late_tests: frozenset[int]  # the ids of the extra tests that this job must leave out
 
     def row(self) -> QuerySet[Any]:
-        """The work's row, for as long as the claim holds."""
-        return _held(self.work)
+        """Matches the job's row for as long as the claim holds."""
+        return unchanged(self.job)
 
 
 def find_job(ticket: UUID) -> Job | None:
-    return Job.objects.select_related("judgement__submission", "hack__target").filter(ticket=ticket).first()
-
-
-def submission_of(work: Work) -> Submission:
-    return work.submission if isinstance(work, Judgement) else work.target
+    """The waiting job that has this ticket, if there is one."""
+    if judgement := row_where(Judgement, "ticket = %s", ticket.hex):
+        judgement.submission = row_with_id(Submission, judgement.submission_id)
+    job = judgement or Hack.objects.select_related("target").filter(ticket=ticket).first()
+    return job if job and job.state == job.State.QUEUED else None
 
 
 def claim(job: Job, worker: Worker) -> Claim:
-    """Raises Superseded. May be repeated, if it is not known whether it went through."""
-    work, submission = job.work, submission_of(job.work)
-    with changing(submission.contest_id) as changes:
-        versions = ProblemVersion.objects.select_related("problem").filter(problem=submission.problem_id)
-        version = versions.latest("number")
-        late = _late_tests(changes.contest, work) if version.number > 1 else {}
-        if version.number in late.values():
-            version = versions.exclude(number__in=late.values()).latest("number")
-        fields: dict[str, Any] = {"state": work.State.RUNNING, "attempt": work.attempt + 1, "worker": worker}
-        offered = type(work).objects.filter(pk=work.pk, job__ticket=job.ticket)
-        waiting = offered.filter(state=work.State.QUEUED, attempt=work.attempt)
-        extra = {"version": version, "started": timezone.now()} if isinstance(work, Judgement) else {}
-        is_mine = waiting.update(**fields, **extra) or offered.filter(**fields).update(**fields, **extra)
-        if is_mine:
-            _log(changes, work)
-    if not is_mine:
-        if not work.is_pending:
-            Job.objects.filter(ticket=job.ticket).delete()
-        raise Superseded
-    for name, value in (fields | extra).items():
-        setattr(work, name, value)
-    return Claim(work, submission, version, frozenset(late))
+    """Marks the job as running on the worker, or raises Superseded.
 
-
-def _late_tests(contest: Contest, work: Work) -> dict[int, int]:
-    """Hacks made after the end reach a scored submission only in an organiser's rejudge.
-
-    Gives the number of the version that each such test began, by its key.
+    It is safe to call again if the database's answer was lost.
     """
-    if isinstance(work, Hack) or contest.end is None or work.submission.received >= contest.end:
+    submission = submission_of(job)
+    with changing(submission.contest_id) as changes:
+        problem = row_with_id(Problem, submission.problem_id)
+        version = row_with_id(ProblemVersion, problem.version_id)
+        late = _late_tests(changes.contest, job) if version.number > 1 else {}
+        if version.number in late.values():
+            version = problem.versions.exclude(number__in=late.values()).latest("number")
+        version.problem = problem
+        mine: dict[str, Any] = {"state": job.State.RUNNING, "attempt": job.attempt + 1, "worker": worker}
+        fields = mine | (
+            {"version": version, "started": timezone.now()} if isinstance(job, Judgement) else {}
+        )
+        row = type(job).objects.filter(pk=job.pk, ticket=job.ticket)
+        waiting = row.filter(state=job.State.QUEUED, attempt=job.attempt)
+        if not (waiting.update(**fields) or row.filter(**mine).update(**fields)):
+            raise Superseded
+        log_change(changes, job)
+    for name, value in fields.items():
+        setattr(job, name, value)
+    return Claim(job, submission, version, frozenset(late))
+
+
+def _late_tests(contest: Contest, job: Job) -> dict[int, int]:
+    """The tests from hacks made after the contest's end, if this job must leave them out.
+
+    A scored submission is judged on them only in an organiser's rejudge. The result maps each test's id to
+    the number of the version that added it.
+    """
+    if isinstance(job, Hack) or contest.end is None or job.submission.received >= contest.end:
         return {}
-    if work.rejudge and not work.rejudge.automatic:
+    if job.rejudge and not job.rejudge.automatic:
         return {}
-    late = ExtraTest.objects.filter(problem=work.submission.problem_id, hack__received__gte=contest.end)
+    late = ExtraTest.objects.filter(problem=job.submission.problem_id, hack__received__gte=contest.end)
     return dict(late.values_list("pk", "since_version"))
 
 
 @contextmanager
 def finishing(held: Claim, **fields: Any) -> Iterator[Changes]:
-    """Writes the outcome, in one transaction with whatever follows from it. Raises Superseded."""
+    """Writes the job's result, or raises Superseded. The `with` block runs in the same transaction."""
     with changing(held.submission.contest_id) as changes:
-        if not held.row().update(**fields):
+        if not held.row().update(ticket=None, pool="", **fields):
             raise Superseded
-        _job_of(held.work).delete()
-        _log(changes, held.work)
+        log_change(changes, held.job)
         yield changes
-
-
-def release(work: Work, **job_fields: Any) -> bool:
-    """Puts running work back on the queue, in its old place. False if it has moved on meanwhile."""
-    with changing(submission_of(work).contest_id) as changes:
-        progress = {"stage": "", "progress": []} if isinstance(work, Judgement) else {}
-        if not _held(work).update(state=work.State.QUEUED, **progress):
-            return False
-        _job_of(work).update(ticket=uuid4(), pool="", **job_fields)
-        _log(changes, work)
-        dispatch_on_commit(list(_job_of(work)))
-    return True
-
-
-def _held(work: Work) -> QuerySet[Any]:
-    return type(work).objects.filter(pk=work.pk, state=work.State.RUNNING, attempt=work.attempt)
-
-
-def _job_of(work: Work) -> QuerySet[Job]:
-    return Job.objects.filter(**{"judgement" if isinstance(work, Judgement) else "hack": work.pk})
-
-
-def _log(changes: Changes, work: Work) -> None:
-    if isinstance(work, Hack):
-        changes.add(Change.HACK, work.pk)
-    elif work.current:  # a rejudge changes nothing until it is applied
-        changes.add(Change.JUDGEMENT, work.pk)

@@ -44,13 +44,13 @@ def try_hack(judge: Judge, problem: Problem, target: Program, input: bytes) -> H
 
 
 def record_hack(held: Claim, outcome: HackResult) -> None:
-    assert isinstance(held.work, Hack)
+    assert isinstance(held.job, Hack)
     message = outcome.message.replace("\0", "\N{SYMBOL FOR NULL}")  # PostgreSQL's text cannot hold it
     with finishing(
         held, state=outcome.state, verdict=outcome.verdict, message=message, finished=timezone.now()
     ) as changes:
-        if outcome.state is Hack.State.SUCCEEDED and _add_test(changes, held.work, held.version):
-            _rejudge(changes, held.work)
+        if outcome.state is Hack.State.SUCCEEDED and _add_test(changes, held.job, held.version):
+            _rejudge(changes, held.job)
 
 
 def _add_test(changes: Changes, hack: Hack, tried_on: ProblemVersion) -> bool:

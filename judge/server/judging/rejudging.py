@@ -10,7 +10,6 @@ from judge.server.models import (
     Changes,
     Contest,
     Hack,
-    Job,
     Judgement,
     Rejudge,
     Submission,
@@ -34,15 +33,10 @@ def start_rejudge(
     """One that a hack causes needs no decision: each of its verdicts counts as soon as it is there."""
     with changing(contest.pk):
         chosen = submissions.filter(contest=contest, kind=Submission.Kind.SOLUTION)
-        ids = set(chosen.values_list("pk", flat=True))
         rejudge = Rejudge.objects.create(
             contest=contest, author=author, reason=reason[:200], hack=hack, automatic=hack is not None
         )
-        order = sorted(ids, key=lambda pk: (not hack or pk != hack.target_id, pk))
-        Judgement.objects.bulk_create(
-            (Judgement(submission_id=pk, rejudge=rejudge, current=False) for pk in order), batch_size=_BATCH
-        )
-        enqueue_rejudged(rejudge.judgements.order_by("pk"))
+        enqueue_rejudged(rejudge.pk, chosen, first=hack.target_id if hack else None)
     return rejudge
 
 
@@ -86,15 +80,12 @@ def unresolved_errors() -> QuerySet[Judgement]:
 
 def judge_again(judgements: QuerySet[Judgement]) -> None:
     """Replaces those of an open rejudge that a new test has made stale."""
-    stale = list(judgements.values_list("pk", "submission", "rejudge"))
-    for start in range(0, len(stale), _BATCH):
-        batch = stale[start : start + _BATCH]
-        Judgement.objects.filter(pk__in=[pk for pk, _, _ in batch]).only("pk").delete()
-        made = Judgement.objects.bulk_create(
-            Judgement(submission_id=submission, rejudge_id=rejudge, current=False)
-            for _, submission, rejudge in batch
-        )
-        enqueue_rejudged(Judgement.objects.filter(pk__in=[each.pk for each in made]))
+    for rejudge in set(judgements.values_list("rejudge", flat=True)):
+        stale = list(judgements.filter(rejudge=rejudge).values_list("pk", "submission"))
+        for start in range(0, len(stale), _BATCH):
+            ids, submissions = zip(*stale[start : start + _BATCH], strict=True)
+            Judgement.objects.filter(pk__in=ids).only("pk").delete()
+            enqueue_rejudged(rejudge, Submission.objects.filter(pk__in=submissions))
 
 
 def _make_current(changes: Changes, judgements: QuerySet[Judgement]) -> None:
@@ -119,8 +110,7 @@ def _make_current(changes: Changes, judgements: QuerySet[Judgement]) -> None:
 
 def _cancel(judgements: QuerySet[Judgement]) -> None:
     pending = judgements.filter(state__in=PENDING)
-    Job.objects.filter(judgement__in=pending).delete()
-    pending.update(state=Judgement.State.CANCELLED, stage="", progress=[])
+    pending.update(state=Judgement.State.CANCELLED, ticket=None, pool="", stage="", progress=[])
 
 
 def _require_open(rejudge: Rejudge) -> None:

@@ -21,7 +21,6 @@ from judge.server.models import (
     Change,
     Contest,
     Hack,
-    Judgement,
     Problem,
     SourceFile,
     Submission,
@@ -100,7 +99,7 @@ def submit(
         SourceFile.objects.bulk_create(
             SourceFile(submission=submission, name=name, content=content) for name, content in files.items()
         )
-        enqueue_judgement(Judgement.objects.create(submission=submission))
+        enqueue_judgement(submission)
         if input is None:
             changes.add(Change.SUBMISSION, submission.pk)
     return submission
@@ -113,10 +112,9 @@ def hack(viewer: Viewer, target: Submission, input: bytes) -> Hack:
     _check_size(len(input), MAX_UPLOAD_BYTES)
     with changing(target.contest_id) as changes:
         throttle.HACKS.charge(viewer.user)
-        made = Hack.objects.create(
-            hacker=viewer.user, target=target, problem=target.problem, input=input, received=viewer.now
+        made = enqueue_hack(
+            Hack(hacker=viewer.user, target=target, problem=target.problem, input=input, received=viewer.now)
         )
-        enqueue_hack(made)
         changes.add(Change.HACK, made.pk)
     return made
 

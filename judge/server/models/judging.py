@@ -10,6 +10,7 @@ from judge.model import SubmissionResult
 from judge.records.results import judged_submission
 from judge.server.models.accounts import User
 from judge.server.models.contests import Contest
+from judge.server.models.jobs import JobFields
 from judge.server.models.problems import ProblemVersion
 from judge.server.models.submissions import Hack, Submission
 
@@ -50,7 +51,7 @@ class Rejudge(models.Model):
     closed = models.DateTimeField(null=True)
 
 
-class Judgement(models.Model):
+class Judgement(JobFields):
     """A submission always has exactly one that is current, from the moment it is stored."""
 
     class State(models.TextChoices):
@@ -63,8 +64,6 @@ class Judgement(models.Model):
     current = models.BooleanField(default=True)
     rejudge = models.ForeignKey(Rejudge, models.CASCADE, null=True, related_name="judgements")
     state = models.CharField(max_length=12, choices=State, default=State.QUEUED)
-    # Raised by each worker that takes it. Only the holder of the latest number may write.
-    attempt = models.PositiveIntegerField(default=0)
     worker = models.ForeignKey(Worker, models.SET_NULL, null=True, related_name="judgements")
     version = models.ForeignKey(ProblemVersion, models.CASCADE, null=True, related_name="+")
     queued = models.DateTimeField(default=timezone.now)
@@ -87,9 +86,10 @@ class Judgement(models.Model):
 
     class Meta:
         constraints = [
+            *JobFields.Meta.constraints,
             models.UniqueConstraint(
                 fields=["submission"], condition=models.Q(current=True), name="one_current_judgement"
-            )
+            ),
         ]
         indexes = [
             models.Index(fields=["state", "id"], name="judgements_by_state"),

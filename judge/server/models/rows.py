@@ -41,3 +41,10 @@ def row_where(table: type[_M], condition: str, *values: Any) -> _M | None:
     for index, convert, column in layout.conversions:
         row[index] = convert(row[index], column, connection)
     return table.from_db(connection.alias, layout.names, row)
+
+
+def row_with_id(table: type[_M], pk: int | None) -> _M:
+    """For an id that a foreign key holds, so that the row exists."""
+    row = row_where(table, "id = %s", pk)
+    assert row is not None
+    return row

@@ -6,6 +6,7 @@ from django.utils import timezone
 from judge.model import Program
 from judge.server.models.accounts import User
 from judge.server.models.contests import Contest
+from judge.server.models.jobs import JobFields
 from judge.server.models.problems import Problem
 
 
@@ -47,7 +48,7 @@ class SourceFile(models.Model):
     content = models.BinaryField()
 
 
-class Hack(models.Model):
+class Hack(JobFields):
     """A challenge to an accepted submission."""
 
     class State(models.TextChoices):
@@ -63,7 +64,6 @@ class Hack(models.Model):
     problem = models.ForeignKey(Problem, models.CASCADE, related_name="hacks")
     received = models.DateTimeField(default=timezone.now)
     state = models.CharField(max_length=12, choices=State, default=State.QUEUED, db_index=True)
-    attempt = models.PositiveIntegerField(default=0)  # as in Judgement
     worker = models.ForeignKey("Worker", models.SET_NULL, null=True, related_name="hacks")
     finished = models.DateTimeField(null=True)
     verdict = models.CharField(max_length=3, blank=True)  # the target's, on this input

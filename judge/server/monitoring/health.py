@@ -5,14 +5,13 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from django.db.models import Count, DurationField, ExpressionWrapper, F, Min
-from django.db.models.functions import Coalesce, Now
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from judge.model import Frozen
-from judge.server.judging.claims import submission_of
-from judge.server.models import Hack, Job, Judgement, Worker
-from judge.server.queue.jobs import QUEUED
-from judge.server.queue.pools import LOST_AFTER_S, Pool, live_pools
+from judge.server.models import Hack, Judgement, Submission, Worker
+from judge.server.queue.jobs import REJUDGE_PRIORITY, Job, jobs_in, submission_of
+from judge.server.queue.pools import LOST_AFTER_S, Pool, live_pools, missing_languages
 
 # Past this, a solution that uses three quarters of its limit on one machine may exceed it on another.
 MAX_SPEED_RATIO = 4 / 3
@@ -20,6 +19,7 @@ _LISTED_JOBS = 100
 _GONE_WORKERS_LISTED_FOR = timedelta(hours=1)
 
 WorkerState = Literal["idle", "busy", "stopping", "stopped", "lost"]
+JobKind = Literal["submission", "trial", "hack", "rejudge"]
 Reason = Literal["", "no-worker", "no-language"]
 
 
@@ -44,7 +44,7 @@ class WorkerStatus(Frozen):
 
 
 class JobStatus(Frozen):
-    kind: str  # a Job.Kind
+    kind: JobKind
     submission_id: int  # of a hack: its target's
     user: str
     problem: str
@@ -72,20 +72,25 @@ class QueueStatus(Frozen):
 
 def queue_status(listed_jobs: int = _LISTED_JOBS) -> QueueStatus:
     pools, workers, now = live_pools(), worker_statuses(), timezone.now()
-    waiting = Job.objects.filter(QUEUED)
-    by_needs: dict[str, int] = dict(waiting.values_list("needs").annotate(Count("pk")))
-    live = waiting.exclude(kind=Job.Kind.REJUDGE)
-    oldest = live.aggregate(since=Min(Coalesce("judgement__queued", "hack__received")))["since"]
-    jobs = Job.objects.select_related(
-        "user", "judgement__submission__problem", "judgement__worker", "hack__target__problem", "hack__worker"
-    ).defer("hack__input", "judgement__submission__input")
-    running = jobs.exclude(QUEUED)
-    listed = [*running[:listed_jobs], *jobs.filter(QUEUED).order_by("priority", "pk")[:listed_jobs]]
+    by_needs: Counter[str] = Counter()
+    listed: list[Job] = []
+    oldest = now
+    for pending, submission, since in zip(
+        jobs_in("queued", "running"), ("submission", "target"), ("queued", "received"), strict=True
+    ):
+        waiting = pending.filter(state="queued")
+        by_needs.update(dict(waiting.values_list("needs").annotate(Count("pk"))))
+        urgent = waiting.filter(priority__lt=REJUDGE_PRIORITY)
+        oldest = min(oldest, urgent.aggregate(since=Min(since, default=now))["since"])
+        rows = pending.select_related("worker", f"{submission}__problem", f"{submission}__user")
+        rows = rows.defer("input") if rows.model is Hack else rows.defer("submission__input")
+        listed += rows.order_by("-state", "priority", "pk")[:listed_jobs]  # "running" sorts after "queued"
+    listed.sort(key=lambda job: (job.state == "queued", job.priority))
     return QueueStatus(
         waiting=sum(by_needs.values()),
-        running=running.count(),
+        running=sum(each.count() for each in jobs_in("running")),
         blocked=sum(count for needs, count in by_needs.items() if _obstacle(needs, pools)[0]),
-        oldest_wait_s=(now - (oldest or now)).total_seconds(),
+        oldest_wait_s=(now - oldest).total_seconds(),
         jobs=tuple(_job_status(job, pools, now) for job in listed[:listed_jobs]),
         workers=workers,
         speed_ratio=max((each.slowdown or 1 for each in workers if each.is_alive), default=1),
@@ -94,8 +99,7 @@ def queue_status(listed_jobs: int = _LISTED_JOBS) -> QueueStatus:
 
 def worker_statuses() -> tuple[WorkerStatus, ...]:
     """Live workers first, then those that went lately."""
-    loads = Counter(Judgement.objects.filter(state=Judgement.State.RUNNING).values_list("worker", flat=True))
-    loads.update(Hack.objects.filter(state=Hack.State.RUNNING).values_list("worker", flat=True))
+    loads = Counter(pk for running in jobs_in("running") for pk in running.values_list("worker", flat=True))
     recent = Worker.objects.filter(heartbeat__gt=Now() - _GONE_WORKERS_LISTED_FOR).annotate(
         silence=ExpressionWrapper(Now() - F("heartbeat"), DurationField())
     )
@@ -136,23 +140,30 @@ def _state(worker: Worker, silence_s: float, running: int) -> WorkerState:
 def _obstacle(needs: str, pools: list[Pool]) -> tuple[Reason, tuple[str, ...]]:
     if not pools:
         return "no-worker", ()
-    missing = min((tuple(sorted(set(needs.split()) - pool.languages)) for pool in pools), key=len)
+    missing = missing_languages(needs, pools)
     return "no-language" if missing else "", missing
 
 
+def _kind_of(job: Job) -> JobKind:
+    if isinstance(job, Hack):
+        return "hack"
+    if job.rejudge_id:
+        return "rejudge"
+    return "trial" if job.submission.kind == Submission.Kind.TRIAL else "submission"
+
+
 def _job_status(job: Job, pools: list[Pool], now: datetime) -> JobStatus:
-    work = job.work
-    submission = submission_of(work)
-    is_running = work.state == work.State.RUNNING
+    submission = submission_of(job)
+    is_running = job.state == job.State.RUNNING
     reason, missing = ("", ()) if is_running else _obstacle(job.needs, pools)
     return JobStatus(
-        kind=job.kind,
+        kind=_kind_of(job),
         submission_id=submission.pk,
-        user=job.user.username,
+        user=(job.hacker if isinstance(job, Hack) else submission.user).username,
         problem=submission.problem.name,
-        waited_s=(now - (work.queued if isinstance(work, Judgement) else work.received)).total_seconds(),
-        worker=work.worker.name if is_running and work.worker else "",
-        attempts=work.attempt,
+        waited_s=(now - (job.queued if isinstance(job, Judgement) else job.received)).total_seconds(),
+        worker=job.worker.name if is_running and job.worker else "",
+        attempts=job.attempt,
         reason=reason,
         missing=missing,
     )

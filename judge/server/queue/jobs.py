@@ -1,77 +1,146 @@
-"""Puts work on the queue. The job is stored first, so whatever fails after that, a sweep finds it."""
+"""Puts jobs into the queue. A job is a judgement or a hack.
 
+A job and its entry in the queue are written in one transaction, so both are stored or neither is.
+"""
+
+import random
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import Any
+from uuid import uuid4
 
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import Max, QuerySet
 
-from judge.server.models import Hack, Job, Judgement, Package, Submission
-from judge.server.queue.dispatching import dispatch_on_commit
+from judge.server.models import Change, Changes, Hack, Judgement, Package, Submission, changing
+from judge.server.queue import engine
+from judge.server.queue.pools import Pool, live_pools
 
-# A live job's priority is the second at which it is due. A user's jobs fall due this far apart, so a
-# flood takes turns with everyone else's work, and yet no job waits for ever.
+Job = Judgement | Hack
+JOB_TABLES = (Judgement, Hack)
+
+# A job's priority is the second at which it is due. One user's jobs fall due this far apart, so other
+# people's jobs run between them, and yet no job waits for ever.
 FAIR_SPACING_S = 20
-REJUDGE_PRIORITY = 2**31 - 1  # the last that DBOS has
+REJUDGE_PRIORITY = 2**31 - 1  # the last that DBOS allows
 _EPOCH_S = 1_700_000_000
-_DISPATCHED_WITH_A_REJUDGE = 20  # the rest are left to the sweeps, so that the organiser need not wait
 
-QUEUED = Q(judgement__state=Judgement.State.QUEUED) | Q(hack__state=Hack.State.QUEUED)
-
-
-def enqueue_judgement(judgement: Judgement) -> None:
-    """Best called in the transaction that saves it."""
-    submission = judgement.submission
-    if not judgement.current:
-        enqueue_rejudged(Judgement.objects.filter(pk=judgement.pk))
-        return
-    kind = Job.Kind.TRIAL if submission.kind == Submission.Kind.TRIAL else Job.Kind.SUBMISSION
-    _enqueue_live(Job(kind=kind, judgement=judgement, user_id=submission.user_id), submission)
+# Every submission runs this while it holds the contest's lock, and the ORM would take ten times as long.
+_LAST_DUE = """
+SELECT MAX(priority) FROM server_submission s JOIN server_judgement j ON j.submission_id = s.id AND j.current
+WHERE s.user_id = %s AND s.kind = %s AND j.state NOT IN ('done', 'cancelled') AND j.rejudge_id IS NULL
+"""
 
 
-def enqueue_hack(hack: Hack) -> None:
-    """Best called in the transaction that saves it."""
-    _enqueue_live(Job(kind=Job.Kind.HACK, hack=hack, user_id=hack.hacker_id), hack.target)
+def enqueue_judgement(submission: Submission) -> Judgement:
+    """Stores a new submission's first judgement. Call it in the transaction that stores the submission."""
+    with connection.cursor() as cursor:
+        cursor.execute(_LAST_DUE, [submission.user_id, submission.kind])
+        [last_due] = cursor.fetchone()
+    judgement = Judgement(submission=submission)
+    _enqueue_new(judgement, last_due)
+    return judgement
 
 
-def enqueue_rejudged(judgements: QuerySet[Judgement]) -> None:
-    """They run in this order, after all live work."""
-    rows = judgements.values_list(
-        "pk", "submission__user", "submission__language", "submission__problem__version__package"
-    )
-    jobs = [
-        Job(
-            kind=Job.Kind.REJUDGE,
-            judgement_id=pk,
-            user_id=user,
+def enqueue_hack(hack: Hack) -> Hack:
+    """Stores a new hack. Call it in a transaction."""
+    pending = Hack.objects.filter(hacker=hack.hacker_id, state__in=(Hack.State.QUEUED, Hack.State.RUNNING))
+    _enqueue_new(hack, pending.aggregate(last=Max("priority"))["last"])
+    return hack
+
+
+def _enqueue_new(job: Job, last_due: int | None) -> None:
+    submission, now = submission_of(job), max(1, int(time.time()) - _EPOCH_S)
+    job.priority = now if last_due is None else max(now, last_due + FAIR_SPACING_S)
+    job.needs = needs_of(submission.language, _tool_languages(submission.problem.latest.package_id))
+    for name, value in new_entry(job.needs, job.priority, live_pools()).items():
+        setattr(job, name, value)
+    job.save()
+
+
+def enqueue_rejudged(rejudge_id: int, submissions: QuerySet[Submission], first: int | None = None) -> None:
+    """Stores a judgement of each submission, to run after all other jobs. `first` is a submission's id.
+
+    Making thousands of entries would hold the contest's lock too long, so `upkeep` makes them afterwards.
+    """
+    rows = set(submissions.values_list("pk", "language", "problem__version__package"))
+    judgements = [
+        Judgement(
+            submission_id=pk,
+            rejudge_id=rejudge_id,
+            current=False,
             needs=needs_of(language, _tool_languages(package)),
             priority=REJUDGE_PRIORITY,
         )
-        for pk, user, language, package in rows
+        for pk, language, package in sorted(rows, key=lambda row: (row[0] != first, row[0]))
     ]
-    Job.objects.bulk_create(jobs, batch_size=1000, ignore_conflicts=True)
-    dispatch_on_commit(jobs[:_DISPATCHED_WITH_A_REJUDGE])
+    Judgement.objects.bulk_create(judgements, batch_size=500)
 
 
-def _enqueue_live(job: Job, submission: Submission) -> None:
-    with connection.cursor() as cursor:  # building the query would cost more than running it
-        cursor.execute(
-            "SELECT MAX(priority) FROM server_job WHERE user_id = %s AND kind = %s", [job.user_id, job.kind]
+def requeue(job: Job, needs: str | None = None) -> bool:
+    """Puts a job back in its old place in the order, with a new ticket.
+
+    Returns False if the job has changed hands or ended since it was read.
+    """
+    needs = needs or job.needs
+    with changing(submission_of(job).contest_id) as changes:
+        row = unchanged(job).filter(ticket=job.ticket)
+        progress = {"stage": "", "progress": []} if isinstance(job, Judgement) else {}
+        if not row.select_for_update(no_key=True).exists():
+            return False
+        row.update(
+            state=job.State.QUEUED, needs=needs, **progress, **new_entry(needs, job.priority, live_pools())
         )
-        [latest] = cursor.fetchone()
-    now = max(1, int(time.time()) - _EPOCH_S)
-    job.priority = now if latest is None else max(now, latest + FAIR_SPACING_S)
-    job.needs = needs_of(submission.language, _tool_languages(submission.problem.latest.package_id))
-    Job.objects.bulk_create([job], ignore_conflicts=True)  # a sweep may have been quicker
-    dispatch_on_commit([job])
+        log_change(changes, job)
+    return True
+
+
+def new_entry(needs: str, priority: int, pools: Sequence[Pool]) -> dict[str, Any]:
+    """Adds an entry to the queue of a pool that can take the job, and returns the job's new fields.
+
+    If no pool can, the job gets no ticket, and `upkeep` gives it one when a suitable worker starts.
+    """
+    pool = choose_pool(needs, pools)
+    if pool is None:
+        return {"ticket": None, "pool": ""}
+    ticket = uuid4()
+    engine.add_entry(ticket, pool.name, priority)
+    return {"ticket": ticket, "pool": pool.name}
+
+
+def choose_pool(needs: str, pools: Sequence[Pool]) -> Pool | None:
+    """Picks at random among those that can take the job, in proportion to their slots."""
+    able = [pool for pool in pools if pool.takes(needs)]
+    return random.choices(able, [pool.slots for pool in able])[0] if able else None
+
+
+def jobs_in(*states: str) -> list[QuerySet[Any]]:
+    """One query for the judgements in these states, and one for the hacks."""
+    return [table.objects.filter(state__in=states) for table in JOB_TABLES]
+
+
+def unchanged(job: Job) -> QuerySet[Any]:
+    """Matches the job's row only while its state and attempt are still those of `job`."""
+    return type(job).objects.filter(pk=job.pk, state=job.state, attempt=job.attempt)
+
+
+def submission_of(job: Job) -> Submission:
+    return job.submission if isinstance(job, Judgement) else job.target
+
+
+def log_change(changes: Changes, job: Job) -> None:
+    if isinstance(job, Hack):
+        changes.add(Change.HACK, job.pk)
+    elif job.current:  # a rejudge changes nothing until it is applied
+        changes.add(Change.JUDGEMENT, job.pk)
+
+
+def needs_of(language: str, tools: Iterable[str]) -> str:
+    """The `needs` field for a submission in `language`, whose package runs programs in `tools`."""
+    return " ".join(sorted({language, *tools}))
 
 
 @cache
 def _tool_languages(sha256: str) -> tuple[str, ...]:
     return tuple(Package.objects.get(pk=sha256).languages)
-
-
-def needs_of(language: str, tools: Iterable[str]) -> str:
-    """As `Job.needs` holds them."""
-    return " ".join(sorted({language, *tools}))

@@ -54,3 +54,8 @@ def live_pools() -> list[Pool]:
         Pool(name, frozenset(workers[0].languages), sum(worker.slots for worker in workers))
         for name, workers in members.items()
     ]
+
+
+def missing_languages(needs: str, pools: list[Pool]) -> tuple[str, ...]:
+    """The languages that a job needs and the best suited of these pools lacks. `pools` must not be empty."""
+    return min((tuple(sorted(set(needs.split()) - pool.languages)) for pool in pools), key=len)

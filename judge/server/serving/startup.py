@@ -17,7 +17,6 @@ from judge.server.apply_contest_file import is_applied, is_bundled_practice, ope
 from judge.server.contest_file import ContestFile
 from judge.server.models import Contest, Phase, Role, User, Worker
 from judge.server.problems.editing import site_config, warnings_about
-from judge.server.queue.dispatching import start_courier
 from judge.server.queue.engine import migrate_queue
 from judge.server.serving.listener import address_of, listen, serve
 from judge.server.serving.presence import present
@@ -63,7 +62,6 @@ def host_site(
                 listener.note("Another judge serve is running this contest. Both will serve it.")
             else:
                 listener.note("Carrying on with the last contest. --practice goes back to the practice site.")
-        start_courier()
         standings(
             contest, frozen=contest.freeze is not None
         )  # so that no visitor waits for the first ranking

@@ -1,11 +1,11 @@
 """Does one job, from its claim to its recorded result."""
 
 import logging
+import threading
 import time
 from functools import partial
 from uuid import UUID
 
-from django.db.models import F
 from msgspec.structs import replace
 
 from judge.errors import JudgeError, PackageError, UsageError, describe_error
@@ -14,13 +14,13 @@ from judge.grading.slots import Slots
 from judge.languages import MissingToolchain
 from judge.model import Limits, Problem, Program, SubmissionResult, Verdict, judge_error_result
 from judge.server.access import Viewer
-from judge.server.judging.claims import Claim, Superseded, claim, find_job, finishing, release
+from judge.server.judging.claims import Claim, Superseded, claim, find_job, finishing
 from judge.server.judging.hacks import HackResult, record_hack, try_hack
 from judge.server.judging.rejudging import follow_judgement
 from judge.server.models import Hack, Judgement, Submission, Worker
 from judge.server.outages import persistently
 from judge.server.problems.versions import languages_of, load_version
-from judge.server.queue.jobs import needs_of
+from judge.server.queue.jobs import needs_of, requeue
 from judge.server.worker.disturbances import Disturbances
 from judge.server.worker.progress import ProgressWriter
 
@@ -39,6 +39,8 @@ class JobRunner:
         self._judge = judge
         self._worker = worker
         self._places = Slots(worker.slots)
+        self._counting = threading.Lock()
+        self.totals = {"judged": 0, "busy_s": 0.0}  # fields of the worker's row, saved with each heartbeat
 
     def stop(self) -> None:
         """Starts no more jobs."""
@@ -51,26 +53,28 @@ class JobRunner:
         if job is None:
             return
         # A last attempt has the worker to itself, so that no job is blamed for the crash that another causes.
-        with self._places.take(alone=job.work.attempt + 1 == MAX_ATTEMPTS):
-            if self._is_stopping:  # a sweep gives the job a new ticket
+        with self._places.take(alone=job.attempt + 1 == MAX_ATTEMPTS):
+            if self._is_stopping:
+                persistently(lambda: requeue(job))
                 return
             started_s = time.monotonic()
             try:
                 self._do(persistently(lambda: claim(job, self._worker)))
             except Superseded:
                 return
-            done = {"judged": F("judged") + 1, "busy_s": F("busy_s") + (time.monotonic() - started_s)}
-        persistently(lambda: Worker.objects.filter(pk=self._worker.pk).update(**done))
+            with self._counting:
+                self.totals["judged"] += 1
+                self.totals["busy_s"] += time.monotonic() - started_s
 
     def _do(self, held: Claim) -> None:
         try:
-            if held.work.attempt > MAX_ATTEMPTS:
+            if held.job.attempt > MAX_ATTEMPTS:
                 raise JudgeError(f"judging was given up, as {MAX_ATTEMPTS} attempts at it came to no end")
             self._require_languages(held)
             problem = persistently(lambda: load_version(self._judge, held.version, held.late_tests))
             program = persistently(held.submission.program)
-            if isinstance(held.work, Hack):
-                attempt = partial(try_hack, self._judge, problem, program, bytes(held.work.input))
+            if isinstance(held.job, Hack):
+                attempt = partial(try_hack, self._judge, problem, program, bytes(held.job.input))
                 outcome = self.disturbances.avoiding(
                     attempt, lambda each: each.state is not Hack.State.FAILED
                 )
@@ -87,11 +91,16 @@ class JobRunner:
             self._fail(held, f"the judge failed: {error!r}")
 
     def _require_languages(self, held: Claim) -> None:
-        """A job names those of its package as it was. A hack, a trial or an upload may call for more."""
-        own_input = isinstance(held.work, Hack) or held.submission.kind == Submission.Kind.TRIAL
+        """Puts the job back if this worker lacks a language that it needs.
+
+        The list made when the job was queued can be too short: hacks and trials also run the validators,
+        and the package may have been replaced.
+        """
+        own_input = isinstance(held.job, Hack) or held.submission.kind == Submission.Kind.TRIAL
         tools = persistently(lambda: languages_of(held.version, self._judge.config, own_input=own_input))
-        if not set(tools) <= set(self._worker.languages):
-            persistently(lambda: release(held.work, needs=needs_of(held.submission.language, tools)))
+        needs = needs_of(held.submission.language, tools)
+        if not set(needs.split()) <= set(self._worker.languages):
+            persistently(lambda: requeue(held.job, needs))
             raise Superseded
 
     def _judged(self, held: Claim, problem: Problem, program: Program) -> SubmissionResult:
@@ -109,7 +118,7 @@ class JobRunner:
             self.progress.forget(held)
 
     def _fail(self, held: Claim, message: str) -> None:
-        if isinstance(held.work, Hack):
+        if isinstance(held.job, Hack):
             persistently(lambda: record_hack(held, HackResult(Hack.State.ERROR, message, Verdict.JE)))
         else:
             self._end(held, self._no_result(held, message))
@@ -129,8 +138,8 @@ class JobRunner:
         is_trial = held.submission.kind == Submission.Kind.TRIAL
         if result.verdict is Verdict.JE and not is_trial:
             log.warning("Judge error on submission %s: %r", held.submission.pk, result.cause)
-            if held.work.attempt == 1:  # the fault may be this machine's, or may pass
-                persistently(lambda: release(held.work))
+            if held.job.attempt == 1:  # the fault may be this machine's, or may pass
+                persistently(lambda: requeue(held.job))
                 raise Superseded
         persistently(lambda: _record(held, result))
 
@@ -148,6 +157,6 @@ def _has_failure(result: SubmissionResult) -> bool:
 
 
 def _record(held: Claim, result: SubmissionResult) -> None:
-    assert isinstance(held.work, Judgement)
+    assert isinstance(held.job, Judgement)
     with finishing(held, **Judgement.result_fields(result)) as changes:
-        follow_judgement(changes, held.work)
+        follow_judgement(changes, held.job)

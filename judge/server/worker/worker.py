@@ -7,24 +7,25 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import Context
 from typing import Any
 from uuid import UUID
 
 from dbos import DBOS
 from dbos import error as dbos_errors
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Q
 from django.db.models.functions import Now
-from sqlalchemy.exc import DBAPIError
 
 from judge import __version__, cache
 from judge.errors import JudgeError
 from judge.grading import Judge
 from judge.model import MIB
-from judge.server.models import Job, Problem, Worker
+from judge.server.models import Problem, Worker
 from judge.server.outages import OUTAGE, first_line, limit_idle_transactions
 from judge.server.problems.versions import load_version
-from judge.server.queue import engine, sweeping
+from judge.server.queue import engine, upkeep
+from judge.server.queue.jobs import jobs_in
 from judge.server.queue.pools import LOST_AFTER_S, live_workers, pool_name
 from judge.server.worker.calibration import calibrate, find_languages
 from judge.server.worker.disturbances import TICK_S
@@ -34,13 +35,17 @@ from judge.server.worker.runner import JobRunner
 _POLL_S = 0.1
 _WAKE_AFTER_S = (0.004, 0.015, 0.04)  # DBOS frees a slot a moment after its job returns
 _BEAT_S = min(2.0, LOST_AFTER_S / 6)
-_SWEEP_S = min(1.0, _BEAT_S)
-_ADOPT_AND_PURGE_S = 5
+_UPKEEP_S = min(1.0, _BEAT_S)
+_DELETE_ENTRIES_S = 5
 _PREPARE_S = 10
 _CALIBRATE_AND_TRIM_S = 600
 _DRAIN_S = 24 * 3600
 
 log = logging.getLogger(__name__)
+
+
+def _has_jobs() -> bool:
+    return any(pending.exists() for pending in jobs_in("queued", "running"))
 
 
 class Service:
@@ -75,7 +80,8 @@ class Service:
 
         @DBOS.workflow(name=engine.WORKFLOW)
         def run_job(ticket: str) -> None:
-            self._runner.run(UUID(ticket))
+            # A job may queue itself again, which DBOS allows only outside a workflow's context.
+            Context().run(self._runner.run, UUID(ticket))
             threading.Thread(target=self._look_for_more, daemon=True).start()
 
         self._take_ahead(0)
@@ -87,8 +93,8 @@ class Service:
         self._repeat(self._runner.disturbances.tick, TICK_S)
         DBOS.launch()
         self._repeat(self._runner.progress.write, WRITE_EVERY_S)
-        self._repeat(self._sweep, _SWEEP_S)
-        self._repeat(self._tidy, _ADOPT_AND_PURGE_S)
+        self._repeat(self._upkeep, _UPKEEP_S)
+        self._repeat(self._delete_old_entries, _DELETE_ENTRIES_S)
         self._repeat(self._prepare, _PREPARE_S)
         self._repeat(self._maintain, _CALIBRATE_AND_TRIM_S, at_once=False)
         connection.close()
@@ -102,7 +108,7 @@ class Service:
     def leave(self) -> None:
         """Others take over at once whatever is unfinished."""
         self._ended.set()
-        self._note(stopped=Now())
+        self._note(stopped=Now(), **self._runner.totals)
 
     def _note(self, **fields: Any) -> None:
         with suppress(*OUTAGE):  # its silence will say the same, only later
@@ -115,9 +121,9 @@ class Service:
     def _take_ahead(self, count: int) -> None:
         """Sets, for the whole pool, how many tickets a worker holds beyond those that it is working on."""
         if count != self._ahead:
-            engine.client().register_queue(
-                self._pool, worker_concurrency=self.row.slots + count, polling_interval_sec=_POLL_S
-            )
+            with transaction.atomic(), engine.client() as queue:
+                limit = self.row.slots + count
+                queue.register_queue(self._pool, worker_concurrency=limit, polling_interval_sec=_POLL_S)
             self._ahead = count
 
     def _look_for_more(self) -> None:
@@ -127,36 +133,35 @@ class Service:
                 DBOS.wake_queue(self._pool)
 
     def _beat(self) -> None:
-        self._update(heartbeat=Now())
+        self._update(heartbeat=Now(), **self._runner.totals)
         now_s = time.monotonic()
         if now_s - self._last_beat_s > 3 * _BEAT_S:
             # The database may have been away, and then every worker looks dead until it is back too.
             self._trust_heartbeats_from_s = now_s + 3 * _BEAT_S
         self._last_beat_s = now_s
 
-    def _is_sweeper(self) -> bool:
-        """The oldest live worker does the sweeping, so that its cost does not grow with their number."""
+    def _is_oldest(self) -> bool:
+        """The oldest live worker does most of the upkeep, so its cost does not grow with more workers."""
         oldest = live_workers().filter(stopping=False).order_by("pk").values_list("pk", flat=True).first()
         return bool(oldest == self.row.pk)
 
-    def _sweep(self) -> None:
-        has_jobs = Job.objects.exists()
-        # Without a backlog, a job taken ahead might wait here while another worker is idle.
-        self._take_ahead(self._most_ahead if has_jobs and sweeping.has_backlog(self._pool) else 0)
+    def _upkeep(self) -> None:
+        has_jobs = _has_jobs()
+        # Without a backlog, a reserved job might wait here while another worker is idle.
+        self._take_ahead(self._most_ahead if has_jobs and upkeep.has_backlog(self._pool) else 0)
         if not has_jobs:
             return
-        sweeping.relieve_busy_pools(self.row)
-        if not self._is_sweeper():
+        upkeep.relieve_busy_pools(self._pool)
+        if not self._is_oldest():
             return
         if self._trust_heartbeats_from_s < time.monotonic() < self._last_beat_s + 3 * _BEAT_S:
-            sweeping.take_back_from_lost_workers()
-            sweeping.replace_void_tickets()
-        sweeping.dispatch_stranded_jobs()
+            upkeep.take_back_from_lost_workers()
+        upkeep.move_from_dead_pools()
+        upkeep.enqueue_unticketed()
 
-    def _tidy(self) -> None:
-        if self._is_sweeper():
-            sweeping.adopt_work_without_jobs()
-            engine.purge()
+    def _delete_old_entries(self) -> None:
+        if self._is_oldest():
+            upkeep.delete_old_entries()
 
     def _prepare(self) -> None:
         """Derives time limits, and makes a coming contest's tests, so that no contestant waits for that."""
@@ -172,7 +177,7 @@ class Service:
         connection.close()
 
     def _maintain(self) -> None:
-        if not Job.objects.exists():
+        if not _has_jobs():
             self._update(calibration_s=calibrate(self._judge))
         cache.trim(self._judge.config.cache_limit_mib * MIB)
         connection.close()
@@ -187,7 +192,7 @@ class Service:
                     is_failing = False
                 except Exception as error:  # no duty may end while the worker lives
                     if not is_failing:
-                        is_outage = isinstance(error, (*OUTAGE, DBAPIError))
+                        is_outage = isinstance(error, OUTAGE)
                         log.warning("Will try again: %s", first_line(error), exc_info=not is_outage)
                     is_failing = True
                     connection.close()

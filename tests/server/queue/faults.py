@@ -35,6 +35,7 @@ SOURCES = {
 }
 _PER_TEAM = 8  # within the burst that the rate limit allows
 _SLOTS = 2
+_PENDING = "SELECT 1 FROM server_judgement WHERE state <> 'done' LIMIT 1"
 _API = "/api/contests/drill"
 
 
@@ -208,7 +209,7 @@ class Drill(ExitStack):
         )
 
         def caught():
-            if not self.query("SELECT 1 FROM server_job LIMIT 1"):  # the workers have been too quick
+            if not self.query(_PENDING):  # the workers have been too quick
                 self._submit(self.random.choice(self.teams), "WA")
             victim = self.random.choice(self.workers)
             if not self.query(running, victim.name):
@@ -232,5 +233,4 @@ class Drill(ExitStack):
         self.takeovers_s.append(time.monotonic() - since_s)
 
     def _settle(self):
-        pending = "SELECT 1 FROM server_judgement WHERE state <> 'done' LIMIT 1"
-        wait_for(lambda: not self.query(pending), "the last verdict", 120 + self.count, 0.2)
+        wait_for(lambda: not self.query(_PENDING), "the last verdict", 120 + self.count, 0.2)

@@ -19,9 +19,10 @@ def replay(start, problem, teams, submissions):
     from django.test import Client
 
     from judge.server.judging.submitting import submit
-    from judge.server.models import Contest, Job, Throttle, User, Worker
+    from judge.server.models import Contest, Judgement, Throttle, User, Worker
     from judge.server.problems.editing import add_problem
     from judge.server.worker.runner import JobRunner
+    from tests.server.queue.inline import ticketed
 
     contest = Contest.objects.create(
         slug="replay", active=True, start=datetime.fromisoformat(start), duration=timedelta(hours=5)
@@ -32,8 +33,8 @@ def replay(start, problem, teams, submissions):
         submit(users[team], stored, {"sum.c": source.encode()}, received=datetime.fromisoformat(time))
         Throttle.objects.all().delete()
     with Judge(jobs=_SLOTS) as judge, ThreadPoolExecutor(_SLOTS) as threads:
-        runner = JobRunner(judge, Worker.objects.create(name="replay", slots=_SLOTS))
-        list(threads.map(runner.run, list(Job.objects.values_list("ticket", flat=True))))
+        runner = JobRunner(judge, Worker.objects.create(name="replay", slots=_SLOTS, languages=["c"]))
+        list(threads.map(runner.run, [ticketed(each).ticket for each in Judgement.objects.all()]))
     return Client().get("/api/contests/replay/scoreboard").json()["rows"]
 
 

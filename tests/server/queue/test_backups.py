@@ -18,13 +18,18 @@ from judge.server.backups import back_up, restore
 from judge.server.judging.claims import claim
 from judge.server.models import Announcement, Hack, Judgement, Token, User
 from judge.server.queue.jobs import enqueue_hack
-from judge.server.queue.sweeping import take_back_from_lost_workers
+from judge.server.queue.upkeep import take_back_from_lost_workers
 from tests.conftest import write_files
 from tests.server.conftest import empty_database
 from tests.server.live import wait_for
-from tests.server.queue.inline import judge_pending
+from tests.server.queue.inline import judge_pending, ticketed
 from tests.server.queue.processes import WorkerProcess
 from tests.server.queue.sums import LUCKY, RIGHT
+
+PENDING = """
+SELECT 1 FROM (SELECT state FROM server_judgement UNION SELECT state FROM server_hack) AS jobs
+WHERE state IN ('queued', 'running')
+"""
 
 
 def everything():
@@ -47,10 +52,10 @@ def site(send, problem, ada, contest, engine, home, monkeypatch):
     Announcement.objects.create(contest=contest, text="안녕\n<b> \\ \U0001f600")
     send(RIGHT, input=b"7 7\n")
     target = send(LUCKY).submission
-    enqueue_hack(Hack.objects.create(hacker=ada, target=target, problem=problem, input=b"5 5\n"))
+    enqueue_hack(Hack(hacker=ada, target=target, problem=problem, input=b"5 5\n"))
     luckier = send("print(3 if input() == '1 2' else 10)").submission
     judge_pending(engine)
-    enqueue_hack(Hack.objects.create(hacker=ada, target=luckier, problem=problem, input=b"6 6\n"))
+    enqueue_hack(Hack(hacker=ada, target=luckier, problem=problem, input=b"6 6\n"))
     return send(RIGHT)
 
 
@@ -68,7 +73,7 @@ def test_a_move_to_postgresql_keeps_everything(site, postgres, cli, home, tmp_pa
     worker = WorkerProcess(home, "--jobs", 1, env=env)
     try:
         with psycopg.connect(env["JUDGE_DATABASE_URL"], autocommit=True) as database:
-            wait_for(lambda: not database.execute("SELECT 1 FROM server_job").fetchone(), "the verdicts")
+            wait_for(lambda: not database.execute(PENDING).fetchone(), "the verdicts")
             current = "SELECT verdict FROM server_judgement WHERE current ORDER BY submission_id"
             assert database.execute(current).fetchall() == [("AC",), ("WA",), ("WA",), ("AC",)]
     finally:
@@ -76,7 +81,7 @@ def test_a_move_to_postgresql_keeps_everything(site, postgres, cli, home, tmp_pa
 
 
 def test_work_that_was_running_is_judged_after_a_restore(site, make_worker, engine, tmp_path):
-    claim(site.job, make_worker("busy"))
+    claim(ticketed(site), make_worker("busy"))
     back_up(tmp_path / "site.zip")
     with pytest.raises(UsageError, match="worker busy is using this site"):
         restore(tmp_path / "site.zip", replace=True)
@@ -148,7 +153,7 @@ for file in ("old.zip", "damaged.zip"):
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
 def test_a_later_release_restores_an_older_backup(kind, contest, send, make_worker, home, tmp_path, request):
-    claim(send(RIGHT).job, make_worker("w"))  # some rows refer to tables that are loaded after theirs
+    claim(ticketed(send(RIGHT)), make_worker("w"))  # some rows refer to tables that are loaded after theirs
     Announcement.objects.create(contest=contest, text="Hello")
     latest = back_up(tmp_path / "old.zip").migration
     shutil.copytree(migrations.__path__[0], tmp_path / "later")

@@ -50,9 +50,10 @@ def test_an_unfit_database_is_refused(name, options, advice, postgres, cli):
     assert (done.returncode, advice in done.stderr) == (2, True), done.stderr
 
 
-def test_the_queue_lies_beside_the_site_whatever_the_folders_name(db, tmp_path, monkeypatch):
+def test_the_queue_finds_the_site_whatever_the_folders_name(db, tmp_path, monkeypatch):
     monkeypatch.setitem(connection.settings_dict, "NAME", str(tmp_path / "a%41?b" / "site.sqlite3"))
-    assert make_url(engine._queue_url()).database == str(tmp_path / "a%41?b" / "queue.sqlite3")
+    url = engine._database_url().render_as_string()
+    assert make_url(url).database == str(tmp_path / "a%41?b" / "site.sqlite3")
 
 
 STALL_WITH_THE_LOCK = """

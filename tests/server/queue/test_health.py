@@ -8,7 +8,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from judge.server.judging.claims import claim
 from judge.server.models import Token
 from judge.server.monitoring.health import queue_status
-from tests.server.queue.inline import judge_pending
+from tests.server.queue.inline import judge_pending, ticketed
 from tests.server.queue.sums import RIGHT
 
 
@@ -16,7 +16,7 @@ def test_a_waiting_job_shows_why(send, make_worker):
     python = send(RIGHT)
     send("class A {}", name="A.java")
     assert [job.reason for job in queue_status().jobs] == ["no-worker"] * 2
-    claim(python.job, make_worker("w"))
+    claim(ticketed(python), make_worker("w"))
     status = queue_status()
     assert [(job.worker, job.reason, job.missing) for job in status.jobs] == [
         ("w", "", ()),

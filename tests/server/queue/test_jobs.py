@@ -1,11 +1,10 @@
 """The life of a job, with the test in the part of the workers that fail."""
 
 from datetime import timedelta
-from queue import SimpleQueue
 from uuid import uuid4
 
 import pytest
-from django.db import transaction
+from django.db import OperationalError, connection, transaction
 from django.test import Client
 from django.utils import timezone
 from msgspec.structs import replace
@@ -14,14 +13,14 @@ from judge.grading import Progress, Stage
 from judge.model import TestResult, Verdict
 from judge.server.judging.claims import Superseded, claim, finishing
 from judge.server.judging.rejudging import start_rejudge
-from judge.server.models import ExtraTest, Job, Judgement, ProblemVersion, Submission, Worker
+from judge.server.models import ExtraTest, Judgement, ProblemVersion, Submission, Worker
 from judge.server.problems.versions import load_version, package_in
-from judge.server.queue import dispatching, sweeping
 from judge.server.queue import engine as queue
+from judge.server.queue import upkeep
 from judge.server.queue.pools import pool_name
 from judge.server.worker.progress import ProgressWriter
 from judge.server.worker.runner import MAX_ATTEMPTS, JobRunner
-from tests.server.queue.inline import judge_pending
+from tests.server.queue.inline import judge_pending, ticketed
 from tests.server.queue.sums import HACKABLE, RIGHT, SUM, UNTIMED, WRONG
 
 
@@ -30,8 +29,16 @@ def fresh(row):
 
 
 def entry_of(judgement):
-    ticket = fresh(judgement).job.ticket
-    return queue.entries([ticket]).get(ticket)
+    return next(iter(queue.entries(workflow_ids=[str(fresh(judgement).ticket)])), None)
+
+
+def mark_entry(judgement, status, worker):
+    """Does what the DBOS of that worker would."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE workflow_status SET status = %s, executor_id = %s WHERE workflow_uuid = %s",
+            [status, worker.name, str(judgement.ticket)],
+        )
 
 
 def silence(worker):
@@ -50,7 +57,7 @@ def test_a_result_records_its_worker_and_version(send, problem, add_problem, eng
         ("AC", 1, "inline"),
         ("WA", 2, "inline"),
     ]
-    assert not Job.objects.exists()
+    assert not Judgement.objects.exclude(ticket=None).exists()
 
 
 def test_a_flood_takes_turns_and_rejudges_come_last(send, contest, make_user, make_worker, engine):
@@ -60,6 +67,8 @@ def test_a_flood_takes_turns_and_rejudges_come_last(send, contest, make_user, ma
     rejudged = start_rejudge(contest, Submission.objects.all(), author=None).judgements.get()
     flood = [send(WRONG) for _ in range(5)]
     other = send(RIGHT, make_user("bob"))
+    assert entry_of(rejudged) is None
+    upkeep.enqueue_unticketed()
     order = sorted([rejudged, *flood, other], key=lambda each: entry_of(each).priority)
     assert order == [flood[0], other, *flood[1:], rejudged]
 
@@ -67,43 +76,60 @@ def test_a_flood_takes_turns_and_rejudges_come_last(send, contest, make_user, ma
 def test_nothing_is_queued_for_a_submission_that_is_rolled_back(send, make_worker):
     make_worker("w")
     with transaction.atomic():
-        ticket = send(RIGHT).job.ticket
-        transaction.set_rollback(True)
-    assert not queue.entries([ticket])
-
-
-def test_a_submission_is_kept_when_the_queue_is_down(send, make_worker, monkeypatch):
-    make_worker("w")
-    with monkeypatch.context() as patch:
-        patch.setattr(queue, "enqueue", lambda *args: 1 / 0)
         judgement = send(RIGHT)
-    assert entry_of(judgement) is None
-    sweeping.dispatch_stranded_jobs()
-    assert entry_of(judgement).status == "ENQUEUED"
+        assert entry_of(judgement).status == "ENQUEUED"
+        transaction.set_rollback(True)
+    assert not queue.entries(workflow_ids=[str(judgement.ticket)])
 
 
-def test_the_courier_leaves_a_burst_to_the_sweeps(send, make_worker, monkeypatch):
+def test_nothing_is_stored_if_the_queue_cannot_take_it(send, make_worker):
     make_worker("w")
-    monkeypatch.setattr(dispatching, "_outbox", SimpleQueue())
-    monkeypatch.setattr(dispatching._has_courier, "is_set", lambda: True)
-    burst = [send(RIGHT) for _ in range(6)]
-    assert not any(map(entry_of, burst))
-    dispatching._carry_once()
-    assert [entry_of(each) is not None for each in burst] == [True] * 4 + [False] * 2
-    sweeping.dispatch_stranded_jobs()
-    assert all(map(entry_of, burst))
+    with transaction.atomic():
+        connection.cursor().execute("DROP TABLE workflow_input")
+        with pytest.raises(OperationalError, match="workflow_input"):
+            send(RIGHT)
+        assert not Submission.objects.exists()
+        transaction.set_rollback(True)
 
 
-def test_lost_jobs_and_entries_are_made_again(send, make_worker):
-    make_worker("w")
-    no_job, no_entry, intact = send(RIGHT), send(RIGHT), send(RIGHT)
-    no_job.job.delete()
-    Job.objects.filter(judgement=no_entry).update(ticket=uuid4())
-    ticket = intact.job.ticket
-    sweeping.adopt_work_without_jobs()
-    sweeping.replace_void_tickets()
-    assert [entry_of(each).status for each in (no_job, no_entry, intact)] == ["ENQUEUED"] * 3
-    assert fresh(intact).job.ticket == ticket
+def test_a_job_that_a_lost_worker_had_reserved_is_queued_again(send, make_worker):
+    lost, alive = make_worker("lost"), make_worker("alive")
+    orphan, kept = send(RIGHT), send(RIGHT)
+    mark_entry(orphan, "PENDING", lost), mark_entry(kept, "PENDING", alive)
+    silence(lost)
+    upkeep.take_back_from_lost_workers()
+    upkeep.enqueue_unticketed()
+    assert [entry_of(each).status for each in (orphan, kept)] == ["ENQUEUED", "PENDING"]
+    assert entry_of(orphan).priority == orphan.priority
+
+
+def test_finished_entries_are_deleted_and_a_failed_one_loses_no_job(send, make_worker):
+    worker = make_worker("w")
+    failed, waiting = send(RIGHT), send(RIGHT)
+    mark_entry(failed, "ERROR", worker)
+    upkeep.delete_old_entries()
+    upkeep.enqueue_unticketed()
+    assert not queue.entries(workflow_ids=[str(failed.ticket)])
+    assert [entry_of(each).status for each in (failed, waiting)] == ["ENQUEUED"] * 2
+    assert fresh(waiting).ticket == waiting.ticket
+
+
+def test_a_stopping_worker_gives_back_what_it_had_reserved(send, make_worker, engine):
+    runner, judgement = JobRunner(engine, make_worker("w")), send(RIGHT)
+    runner.stop()
+    runner.run(judgement.ticket)
+    assert fresh(judgement).ticket != judgement.ticket
+    assert (fresh(judgement).attempt, entry_of(judgement).status) == (0, "ENQUEUED")
+
+
+def test_rejudges_are_no_backlog(send, contest, make_worker):
+    pool = pool_name(make_worker("w"))
+    send(RIGHT)
+    start_rejudge(contest, Submission.objects.all(), author=None)
+    upkeep.enqueue_unticketed()
+    assert not upkeep.has_backlog(pool)
+    send(RIGHT)
+    assert upkeep.has_backlog(pool)
 
 
 def test_a_worker_needs_the_checkers_language_too(send, add_problem, make_worker):
@@ -111,10 +137,10 @@ def test_a_worker_needs_the_checkers_language_too(send, add_problem, make_worker
     make_worker("python-only")
     make_worker("c-only", ["c"])
     judgement = send("int main() {}", name="sum.c")
-    sweeping.dispatch_stranded_jobs()
+    upkeep.enqueue_unticketed()
     assert entry_of(judgement) is None
     both = make_worker("both", ["c", "python"])
-    sweeping.dispatch_stranded_jobs()
+    upkeep.enqueue_unticketed()
     assert entry_of(judgement).queue_name == pool_name(both)
 
 
@@ -129,7 +155,7 @@ def test_a_worker_passes_on_what_proves_to_need_another_language(
         ExtraTest.objects.create(problem=problem, since_version=1, input=b"1 1\n")
         ProblemVersion.objects.update(test_count=2)
     both = make_worker("both", ["c", "python"])
-    JobRunner(engine, make_worker("c-only", ["c"])).run(judgement.job.ticket)
+    JobRunner(engine, make_worker("c-only", ["c"])).run(ticketed(judgement).ticket)
     assert (fresh(judgement).state, entry_of(judgement).queue_name) == ("queued", pool_name(both))
 
 
@@ -138,8 +164,9 @@ def test_jobs_leave_a_pool_that_died(send, make_worker):
     judgement = send(RIGHT)
     silence(gone)
     heir = make_worker("heir", ["c", "python"])
-    sweeping.dispatch_stranded_jobs()
-    assert entry_of(judgement).queue_name == pool_name(heir) != pool_name(gone)
+    upkeep.move_from_dead_pools()
+    assert entry_of(judgement).priority == judgement.priority
+    assert entry_of(judgement).queue_name == fresh(judgement).pool == pool_name(heir) != pool_name(gone)
 
 
 def test_an_idle_pool_shares_a_backlog(send, make_worker):
@@ -147,19 +174,19 @@ def test_an_idle_pool_shares_a_backlog(send, make_worker):
     backlog = [send(RIGHT) for _ in range(7)]
     idle = make_worker("idle", slots=2)
     for _ in range(2):
-        sweeping.relieve_busy_pools(idle)
+        upkeep.relieve_busy_pools(pool_name(idle))
     assert [entry_of(each).queue_name == pool_name(idle) for each in backlog] == [True] * 4 + [False] * 3
 
 
 def test_a_paused_worker_can_write_nothing(send, make_worker, engine):
     paused = make_worker("paused")
     judgement = send(RIGHT)
-    held = claim(judgement.job, paused)
-    sweeping.take_back_from_lost_workers()
+    held = claim(ticketed(judgement), paused)
+    upkeep.take_back_from_lost_workers()
     assert fresh(judgement).state == "running"
 
     silence(paused)
-    sweeping.take_back_from_lost_workers()
+    upkeep.take_back_from_lost_workers()
     for _ in ("while it waits again", "once it is judged"):
         with pytest.raises(Superseded), finishing(held, state="done", verdict="TLE"):
             pass
@@ -170,9 +197,9 @@ def test_a_paused_worker_can_write_nothing(send, make_worker, engine):
 def test_one_ticket_gives_one_claim(send, make_worker):
     first, second = make_worker("first"), make_worker("second")
     send(RIGHT)
-    copies = [Job.objects.select_related("judgement").get() for _ in range(3)]
-    assert claim(copies[0], first).work.attempt == 1
-    assert claim(copies[1], first).work.attempt == 1  # its first answer was lost
+    copies = [Judgement.objects.get() for _ in range(3)]
+    assert claim(copies[0], first).job.attempt == 1
+    assert claim(copies[1], first).job.attempt == 1  # its first answer was lost
     with pytest.raises(Superseded):
         claim(copies[2], second)
 
@@ -181,9 +208,9 @@ def test_a_submission_that_keeps_killing_workers_ends_as_one_judge_error(send, m
     judgement = send(RIGHT)
     for number in range(MAX_ATTEMPTS):
         victim = make_worker(f"victim{number}")
-        claim(fresh(judgement).job, victim)
+        claim(ticketed(judgement), victim)
         silence(victim)
-        sweeping.take_back_from_lost_workers()
+        upkeep.take_back_from_lost_workers()
     assert judge_pending(engine) == 1
     assert Judgement.objects.get().verdict == "JE"
     assert "given up" in fresh(judgement).result.message
@@ -212,7 +239,7 @@ def test_a_run_that_a_shutdown_kills_is_judged_again(send, make_worker, engine, 
         return run(problem, replace(program, sources={"sum.py": b"import os; os.abort()"}), *args)
 
     monkeypatch.setattr(engine, "run", killed_once)
-    runner.run(judgement.job.ticket)
+    runner.run(ticketed(judgement).ticket)
     assert fresh(judgement).verdict == "AC"
 
 
@@ -233,7 +260,7 @@ def test_trials(send, engine):
 def test_progress_is_written_until_the_claim_is_gone(send, make_worker):
     worker, writer = make_worker("w"), ProgressWriter()
     judgement = send(RIGHT)
-    listen = writer.listener(claim(judgement.job, worker))
+    listen = writer.listener(claim(ticketed(judgement), worker))
     listen(Progress(Stage.JUDGING, 1, 3, TestResult("a", Verdict.AC)))
     listen(Progress(Stage.JUDGING, 2, 3, TestResult("b", Verdict.WA)))
     writer.write()
@@ -245,7 +272,7 @@ def test_progress_is_written_until_the_claim_is_gone(send, make_worker):
 
     listen(Progress(Stage.JUDGING, 3, 3, TestResult("c", Verdict.AC)))
     silence(worker)
-    sweeping.take_back_from_lost_workers()
+    upkeep.take_back_from_lost_workers()
     writer.write()
     assert fresh(judgement).progress == []
     with pytest.raises(Superseded):

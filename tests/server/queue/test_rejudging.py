@@ -9,11 +9,11 @@ from django.utils import timezone
 from judge.errors import UsageError
 from judge.server.judging.claims import Superseded, claim, finishing
 from judge.server.judging.rejudging import apply_rejudge, cancel_rejudge, start_rejudge
-from judge.server.models import Contest, ExtraTest, Hack, Job, Judgement, Rejudge, Submission, Worker
+from judge.server.models import Contest, ExtraTest, Hack, Judgement, Rejudge, Submission, Worker
 from judge.server.queue.jobs import enqueue_hack
 from judge.server.standings import standings
 from judge.server.worker.runner import JobRunner
-from tests.server.queue.inline import judge_pending
+from tests.server.queue.inline import judge_pending, next_job, ticketed
 from tests.server.queue.sums import HACKABLE, LUCKY, RIGHT, SUM, WRONG
 
 
@@ -32,9 +32,7 @@ def hack(problem, make_user):
     hacker = make_user("eve")
 
     def send(judgement, input):
-        made = Hack.objects.create(hacker=hacker, target=judgement.submission, problem=problem, input=input)
-        enqueue_hack(made)
-        return made
+        return enqueue_hack(Hack(hacker=hacker, target=judgement.submission, problem=problem, input=input))
 
     return send
 
@@ -66,7 +64,7 @@ def test_cancelling_stops_work_in_flight(send, rejudge_all, make_worker, engine)
     send(RIGHT), send(WRONG)
     judge_pending(engine)
     rejudge = rejudge_all()
-    held = claim(Job.objects.first(), make_worker("w"))
+    held = claim(next_job(), make_worker("w"))
     cancel_rejudge(rejudge)
     with pytest.raises(Superseded), finishing(held, state="done"):
         pass
@@ -75,14 +73,14 @@ def test_cancelling_stops_work_in_flight(send, rejudge_all, make_worker, engine)
 
 
 def test_applying_replaces_a_judgement_that_is_still_running(send, rejudge_all, make_worker, engine):
-    held = claim(send(RIGHT).job, make_worker("slow"))
+    held = claim(ticketed(send(RIGHT)), make_worker("slow"))
     rejudge = rejudge_all()
     judge_pending(engine)
     apply_rejudge(rejudge)
     with pytest.raises(Superseded), finishing(held, state="done", verdict="TLE"):
         pass
     assert verdicts() == ["AC"]
-    assert not Job.objects.exists()
+    assert not Judgement.objects.exclude(ticket=None).exists()
 
 
 def test_an_older_rejudge_does_not_undo_a_newer_one(send, add_problem, rejudge_all, engine):
@@ -138,7 +136,7 @@ def test_work_in_progress_does_not_escape_a_hack(send, hack, rejudge_all, make_w
     lucky = send(LUCKY)
     previewed = rejudge_all()
     judge_pending(engine)
-    claim(send(LUCKY).job, make_worker("slow"))
+    claim(ticketed(send(LUCKY)), make_worker("slow"))
     hack(lucky, b"5 5\n")
     judge_pending(engine)
     assert (previewed.judgements.get().verdict, previewed.judgements.get().attempt) == ("WA", 1)
@@ -216,7 +214,7 @@ def test_a_late_hack_spares_a_scored_submission_that_still_waits(send, hack, end
     waiting = send(LUCKY)
     end_contest()
     send(LUCKY)
-    JobRunner(engine, Worker.objects.get()).run(hack(target, b"5 5\n").job.ticket)
+    JobRunner(engine, Worker.objects.get()).run(ticketed(hack(target, b"5 5\n")).ticket)
     judge_pending(engine)
     assert verdicts() == ["AC", "AC", "WA"]
     assert Judgement.objects.get(pk=waiting.pk).version.number == 1
@@ -231,7 +229,7 @@ def test_a_hack_in_time_rejudges_without_a_late_one_that_overtook_it(
     judge_pending(engine)
     hack(lucky, b"5 5\n")
     end_contest()
-    JobRunner(engine, Worker.objects.get()).run(hack(lucky, late_input).job.ticket)
+    JobRunner(engine, Worker.objects.get()).run(ticketed(hack(lucky, late_input)).ticket)
     judge_pending(engine)
     assert verdicts() == ["WA", "AC"]
 

@@ -17,7 +17,7 @@ from judge.sandbox import Level, sandbox
 from judge.server.models import Contest, Judgement, Worker
 from judge.server.monitoring.health import queue_status
 from judge.server.problems import editing
-from judge.server.queue.sweeping import take_back_from_lost_workers
+from judge.server.queue.upkeep import take_back_from_lost_workers
 from judge.server.worker.embedded import embedded_workers
 from tests.conftest import write_files
 from tests.server.live import wait_for

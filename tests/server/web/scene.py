@@ -7,7 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from judge.model import Evidence, Excerpt, GroupResult, Limits, SubmissionResult, TestResult, Verdict
-from judge.server.models import Change, Job, Judgement, SourceFile, Submission, changing
+from judge.server.models import Change, Judgement, SourceFile, Submission, changing
 from judge.server.problems.editing import add_problem
 
 SECRET = "SECRET7731"  # in everything that tells of a secret test
@@ -107,6 +107,5 @@ class Scene:
     def judge(self, submission, result):
         with changing(self.contest.pk) as changes:
             current = submission.judgements.filter(current=True)
-            Job.objects.filter(judgement__in=current).delete()
             current.update(**Judgement.result_fields(result))
             changes.add(Change.JUDGEMENT, current.get().pk)

@@ -12,7 +12,7 @@ from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 
 from judge.server.access import Viewer
-from judge.server.models import Job, Judgement, Submission, Token, User
+from judge.server.models import Judgement, Submission, Token, User
 from judge.server.problems.editing import add_problem
 from judge.server.standings import standings
 from judge.server.web import statements
@@ -92,7 +92,7 @@ def test_a_submission_is_stored_with_its_job(scene, given, files, language):
     stored = Submission.objects.get()
     assert response["Location"] == f"/submissions/{stored.pk}"
     assert (stored.sources(), stored.language) == (files, language)
-    assert Job.objects.get().judgement == stored.judgements.get(current=True)
+    assert Judgement.objects.get(state="queued") == stored.judgements.get(current=True)
 
 
 @pytest.mark.parametrize(
