@@ -9,7 +9,6 @@ from judge.model import Constraints, Content, Frozen, Verdict
 from judge.sandbox import Run
 
 MAX_MESSAGE_CHARACTERS = 2000
-POINTS_ROUNDING = Fraction(1, 10**5)  # a checker prints a third of 100 as 33.333334
 
 Span = tuple[int, int]  # the offsets of some bytes: start and end
 

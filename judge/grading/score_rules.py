@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from judge.checking import Ruling
-from judge.checking.ruling import POINTS_ROUNDING
 from judge.errors import ToolError
+from judge.kit.testlib import POINTS_ROUNDING
 from judge.model import ScoreRule, TestCase, Verdict
 
 

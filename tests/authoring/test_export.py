@@ -167,15 +167,27 @@ def test_validators_run_without_judge_and_hold_a_group_to_its_bounds(exported, t
 def test_a_testlib_checker_that_fails_rejects_nobody(exported, tmp_path):
     checker = """
         import sys
-        said, code = open(sys.argv[2]).read().split(",")
+        said, code = open(sys.argv[2]).read().rsplit(",", 1)
         print(said, file=sys.stderr)
         sys.exit(int(code))
     """
     settings = YAML + "checker: {path: check.py, convention: testlib}\n"
     _, out = exported({**SOUND, "problem.yaml": settings, "check.py": checker})
     check = built(out / "output_validators/checker")
-    args = out / "data/sample/1.in", out / "data/sample/1.ans", tmp_path, "worth=33.33333333"
+    args = (
+        out / "data/sample/1.in",
+        out / "data/sample/1.ans",
+        tmp_path,
+        "worth=33.33333333",
+        "score=score.txt",
+    )
     codes = {"ok,0": 42, "wrong answer,1": 43, "crash": 1, "points 33.33333,7": 42, "points 34,7": 1}
+    codes |= {
+        'Exception in thread "main" java.lang.NullPointerException,1': 1,
+        "wrong answer found:\nTraceback (most recent call last):,1": 43,
+        "wrong answer found:\npartially correct (1),1": 43,
+        "partially correct (1),1": 42,
+    }
     assert {output: check(output, *args) for output in codes} == codes
 
 

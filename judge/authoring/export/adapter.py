@@ -12,7 +12,6 @@ As an output validator:  PROGRAM input answer feedback/ [worth=POINTS] [score=FI
 from __future__ import annotations
 
 import os
-import re
 import sys
 from math import inf  # noqa: F401  (an open bound, in the settings that are appended)
 from types import ModuleType
@@ -21,28 +20,31 @@ from typing import Any
 ACCEPT, REJECT = 42, 43
 HERE = os.path.dirname(os.path.abspath(__file__))
 BOM = b"\xef\xbb\xbf"
-PARTIAL = re.compile(r"^partially correct \((\d+)\)", re.MULTILINE)
-POINTS = re.compile(r"^points ([\d.]+)", re.MULTILINE)
-POINTS_ROUNDING = 1e-5
-# An uncaught error exits with 1, which is also testlib's "wrong answer".
-CRASH = re.compile(r"^(?:Traceback \(most recent call last\)|\w*SyntaxError: )", re.MULTILINE)
 
 Settings = dict[str, Any]
 Outcome = dict[str, Any]  # as judge.kit.calls gives it
 
 
+class Test:
+    """The paths of one test's files and of its feedback folder, and its points."""
+
+    def __init__(self, input: str, answer: str, feedback: str, worth: float) -> None:
+        memo = os.path.join(feedback, "memo")  # the previous pass may have left one, to read as the answer
+        self.input, self.answer = input, memo if os.path.exists(memo) else answer
+        self.feedback, self.worth = feedback, worth
+
+
 def main(settings: Settings) -> None:
     sys.path.insert(0, HERE)
     if "validator" in settings:
-        sys.exit(validate(settings["validator"], settings["constraints"], sys.argv[1:]))
+        is_valid = program(settings["validator"]).validate(settings["constraints"], sys.argv[1:])
+        sys.exit(ACCEPT if is_valid else REJECT)
     input, answer, feedback, *args = sys.argv[1:]
     options = dict(word.split("=", 1) for word in args if word.startswith(("worth=", "score=")))
     args = [word for word in args if not word.startswith(("worth=", "score="))]
-    worth, memo = float(options.get("worth", 0)), os.path.join(feedback, "memo")
-    if os.path.exists(memo):  # left by the last pass
-        answer = memo
+    test = Test(input, answer, feedback, float(options.get("worth", 0)))
     if "interactor" in settings:
-        outcome, output = interact(settings["interactor"], input, answer, feedback, worth)
+        outcome, output = program(settings["interactor"]).interact(test)
     else:
         outcome, output = {}, sys.stdin.buffer.read()
     checker = settings["checker"]
@@ -51,55 +53,96 @@ def main(settings: Settings) -> None:
         and not outcome
         and (output or "interactor" not in settings or "convention" in checker)
     ):
-        outcome = check(checker, input, output, answer, feedback, worth, args)
-    sys.exit(report(outcome, feedback, worth, options.get("score")))
+        outcome = check(checker, test, output, args)
+    sys.exit(report(outcome, feedback, test.worth, options.get("score")))
 
 
-def validate(tool: Settings, constraints: dict[str, list[float]], args: list[str]) -> int:
-    if tool["convention"] == "testlib":
+class KitProgram:
+    """A function written with judge.kit."""
+
+    def __init__(self, tool: Settings) -> None:
+        from judge.kit import calls
+
+        self.calls, self.path = calls, os.path.join(HERE, tool["folder"], tool["entry"])
+        sys.path += [os.path.dirname(self.path), os.path.join(HERE, tool["folder"])]
+
+    def validate(self, constraints: dict[str, list[float]], args: list[str]) -> bool:
+        for word in args:
+            name, _, bounds = word.rpartition("=")
+            constraints[name] = [
+                int(each) if each.lstrip("-").isdigit() else float(each) for each in bounds.split("..")
+            ]
+        outcome = self.calls.validate(self.load(), sys.stdin.buffer.read(), constraints)
+        print(outcome.get("message", ""), end="", file=sys.stderr)
+        return bool(outcome["valid"])
+
+    def interact(self, test: Test) -> tuple[Outcome, bytes | None]:
+        from judge.kit import Dialogue
+
+        solution = Dialogue(os.dup(0), os.dup(1))
+        os.dup2(2, 1)  # a stray print must not reach the solution
+        return self.calls.interact(self.load(), read(test.input), solution, read(test.answer)), None
+
+    def check(self, test: Test, output: bytes, args: list[str]) -> Outcome:
+        return self.calls.check(self.load(), read(test.input), output, read(test.answer))
+
+    def load(self) -> ModuleType:
+        module = sys.modules["program"] = ModuleType("program")
+        module.__file__ = self.path
+        exec(compile(read(self.path), self.path, "exec"), module.__dict__)
+        return module
+
+
+class TestlibProgram:
+    """A program that takes file names and answers with testlib's exit codes."""
+
+    def __init__(self, tool: Settings) -> None:
+        entry = os.path.join(HERE, tool["folder"], tool["entry"])
+        self.tool, self.command = tool, [sys.executable, entry] if entry.endswith(".py") else [entry]
+
+    def validate(self, constraints: dict[str, list[float]], args: list[str]) -> bool:
         import subprocess
 
-        return ACCEPT if subprocess.run(command(tool) + args).returncode == 0 else REJECT
-    from judge.kit import calls
+        return subprocess.run(self.command + args).returncode == 0
 
-    for word in args:
-        name, _, bounds = word.rpartition("=")
-        constraints[name] = [
-            int(each) if each.lstrip("-").isdigit() else float(each) for each in bounds.split("..")
-        ]
-    outcome = calls.validate(load(tool), sys.stdin.buffer.read(), constraints)
-    print(outcome.get("message", ""), end="", file=sys.stderr)
-    return ACCEPT if outcome["valid"] else REJECT
+    def interact(self, test: Test) -> tuple[Outcome, bytes | None]:
+        output = write(test.feedback, "output", b"")
+        return self.run(test, output, self.tool["args"]), read(output)
 
-
-def interact(
-    tool: Settings, input: str, answer: str, feedback: str, worth: float
-) -> tuple[Outcome, bytes | None]:
-    """The outcome, and what the interactor left for the checker."""
-    if tool["convention"] == "testlib":
-        output = write(feedback, "output", b"")
-        return run_testlib(tool, [input, output, answer, *tool["args"]], worth), read(output)
-    from judge.kit import Dialogue, calls
-
-    solution = Dialogue(os.dup(0), os.dup(1))
-    os.dup2(2, 1)  # a stray print must not reach the solution
-    return calls.interact(load(tool), read(input), solution, read(answer)), None
-
-
-def check(
-    tool: Settings, input: str, output: bytes, answer: str, feedback: str, worth: float, args: list[str]
-) -> Outcome:
-    if "comparison" in tool:
-        same = units(tool, output) == units(tool, read(answer))
-        return {} if same else {"rejected": "output", "message": "the output differs from the answer"}
-    if tool["convention"] == "testlib":
-        path = write(feedback, "output", output)
-        outcome = run_testlib(tool, [input, path, answer, *args], worth)
+    def check(self, test: Test, output: bytes, args: list[str]) -> Outcome:
+        path = write(test.feedback, "output", output)
+        outcome = self.run(test, path, args)
         os.remove(path)
         return outcome
-    from judge.kit import calls
 
-    return calls.check(load(tool), read(input), output, read(answer))
+    def run(self, test: Test, output: str, args: list[str]) -> Outcome:
+        import subprocess
+        from fractions import Fraction
+
+        from judge.kit.testlib import Fault, read_decision
+
+        run = subprocess.run([*self.command, test.input, output, test.answer, *args], stderr=subprocess.PIPE)
+        said, worth = run.stderr.decode(errors="replace"), Fraction(str(test.worth))
+        try:
+            decision = read_decision(run.returncode, said, worth, self.tool["points_are_percent"])
+        except Fault as fault:
+            return {"rejected": "files", "message": f"the {self.tool['folder']} {fault}"}
+        if decision is None:
+            return {"rejected": self.tool["folder"], "message": f"it exited with {run.returncode}: {said}"}
+        if decision.credit is not None:
+            return {"credit": decision.credit, "message": decision.message}
+        return {} if decision.accepted else {"rejected": "output", "message": decision.message}
+
+
+def program(tool: Settings) -> KitProgram | TestlibProgram:
+    return KitProgram(tool) if tool["convention"] == "python" else TestlibProgram(tool)
+
+
+def check(checker: Settings, test: Test, output: bytes, args: list[str]) -> Outcome:
+    if "convention" in checker:
+        return program(checker).check(test, output, args)
+    same = units(checker, output) == units(checker, read(test.answer))
+    return {} if same else {"rejected": "output", "message": "the output differs from the answer"}
 
 
 def units(standard: Settings, text: bytes) -> list[bytes]:
@@ -110,31 +153,6 @@ def units(standard: Settings, text: bytes) -> list[bytes]:
     if standard["comparison"] == "lines":
         return [line.rstrip() for line in text.rstrip().split(b"\n")]
     return text.split()
-
-
-def run_testlib(tool: Settings, args: list[str], worth: float) -> Outcome:
-    import subprocess
-
-    run = subprocess.run(command(tool) + args, stderr=subprocess.PIPE)
-    said = run.stderr.decode(errors="replace")
-    code, partial, points = run.returncode, PARTIAL.search(said), POINTS.search(said)
-    if partial and code == int(partial[1]):
-        return share(code / 100, said)
-    if points and code == 7:
-        given, whole = float(points[1]), 100 if tool["points_are_percent"] else worth
-        if whole and abs(given - whole) > POINTS_ROUNDING:
-            return share(given / whole, said)
-        return share(given > 0, said)
-    if code == 0:
-        return {}
-    is_rejection = code in (1, 2, 4, 8) and not CRASH.search(said)
-    return {"rejected": "output" if is_rejection else "files", "message": said}
-
-
-def share(credit: float, message: str) -> Outcome:
-    if credit > 1:
-        return {"rejected": "files", "message": f"more than the test's points were given: {message}"}
-    return {} if credit == 1 else {"credit": float(credit), "message": message}
 
 
 def report(outcome: Outcome, feedback: str, worth: float, score_file: str | None) -> int:
@@ -156,20 +174,6 @@ def report(outcome: Outcome, feedback: str, worth: float, score_file: str | None
     if score_file is not None:
         write(feedback, score_file, str(credit * worth if score_file == "score.txt" else credit).encode())
     return ACCEPT
-
-
-def command(tool: Settings) -> list[str]:
-    entry = os.path.join(HERE, tool["folder"], tool["entry"])
-    return [sys.executable, entry] if entry.endswith(".py") else [entry]
-
-
-def load(tool: Settings) -> ModuleType:
-    path = os.path.join(HERE, tool["folder"], tool["entry"])
-    sys.path += [os.path.dirname(path), os.path.join(HERE, tool["folder"])]
-    module = sys.modules["program"] = ModuleType("program")
-    module.__file__ = path
-    exec(compile(read(path), path, "exec"), module.__dict__)
-    return module
 
 
 def read(path: str) -> bytes:

@@ -34,7 +34,7 @@ _COMPILERS = {"c": "gcc -std=gnu17", "cpp": "g++ -std=gnu++20"}
 _BUILT = "program"
 _PACKAGE = b'"""The part of judge that this program is written with."""\n'
 _NO_VALIDATOR = b"# The problem has no validator, and the format needs one.\nraise SystemExit(42)\n"
-# Only its source can tell whether a program ever gives part of a test's points.
+# The conventions that can be exported, and for each what shows in a source that it gives partial scores.
 _GIVES_SCORES = {
     Convention.PYTHON: re.compile(rb"\bPartial\b"),
     Convention.TESTLIB: re.compile(rb"\b(quitp|_pc|_points)\b"),
@@ -54,6 +54,9 @@ class Tools:
         for test in tests:
             if [each.program for each in self._judges(test) if isinstance(each, Tool)] != programs:
                 raise bundle.refusal("different checkers for different tests")
+        for tool in (*judges, *(each for test in tests for each in validators_of(problem, test))):
+            if isinstance(tool, Tool) and tool.convention not in _GIVES_SCORES:
+                raise bundle.refusal(f"{tool.program.name}, a program of the {tool.convention} convention")
         first = judges[0]
         self._wrapped = (
             first.convention is not Convention.ICPC
@@ -185,7 +188,7 @@ class Tools:
                 "args": list(tool.args),
                 "points_are_percent": tool.points_are_percent,
             }
-        if any(tool.convention is Convention.PYTHON for tool in tools.values()):
+        if tools:
             modules = sorted(path for path in Path(kit.__file__).parent.glob("*.py") if path.stem != "host")
             package: dict[str, Content] = {f"kit/{path.name}": path for path in modules}
             self._add_flat(folder, "judge", package | {"__init__.py": _PACKAGE}, build)
