@@ -16,6 +16,7 @@ from markupsafe import Markup
 from judge.cache import digest
 from judge.folders import cache_folder
 from judge.reports import board, charts, formatting, images, listing
+from judge.reports.messages import translate_message
 from judge.reports.translation import LANGUAGES, Translator, interface_language
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -26,6 +27,10 @@ ASSETS = ("judge.css", "judge.js")
 def install(environment: Environment, language: str | Callable[[], str | None]) -> Environment:
     """Adds what the templates need. `language` may be a function, which is asked at each use."""
     translator = Translator(language)
+
+    def message(text: str) -> str:
+        return translate_message(text, translator.language())
+
     environment.autoescape = True
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.finalize = _finalize
@@ -49,7 +54,8 @@ def install(environment: Environment, language: str | Callable[[], str | None]) 
         mebibytes=formatting.mebibytes,
         file_size=formatting.file_size,
         clock=formatting.clock,
-        language_name=formatting.language_name,
+        language_name=lambda id: message(formatting.language_name(id)),
+        message=message,
         svg_url=images.svg_url,
     )
     return environment

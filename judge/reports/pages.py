@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from judge.model import Problem, SubmissionResult, Verdict
 from judge.records.store import Record
 from judge.reports.environment import render
+from judge.reports.messages import translate_result
 from judge.reports.secrecy import without_secrets
 from judge.standings.model import Standings, Task
 
@@ -21,7 +22,7 @@ def run_page(
     language: str = "en",
 ) -> str:
     """One submission in full, secret tests included."""
-    title = problem.title(language)
+    title, result = problem.title(language), translate_result(result, language, problem)
     return render("run.html", language, title=title, author=author, result=result, sources=sources)
 
 
@@ -30,11 +31,23 @@ def standings_page(standings: Standings, *, language: str = "en") -> str:
 
 
 def handback_page(
-    name: str, records: Iterable[Record], tasks: Sequence[Task], *, title: str = "", language: str = "en"
+    name: str,
+    records: Iterable[Record],
+    tasks: Sequence[Task],
+    *,
+    title: str = "",
+    language: str = "en",
+    problems: Mapping[str, Problem] = {},
 ) -> str:
-    """One student's best work on each task, with no secret test. `records` are that student's alone."""
+    """One student's best work on each task, with no secret test.
+
+    `records` are that student's alone. `problems`, by task id, supply the translations of their messages.
+    """
     best = {
-        record.problem: replace(record, result=without_secrets(record.result))
+        record.problem: replace(
+            record,
+            result=translate_result(without_secrets(record.result), language, problems.get(record.problem)),
+        )
         for record in sorted(records, key=_merit)
     }
     work = [(task, best.get(task.id)) for task in tasks]

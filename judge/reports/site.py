@@ -10,6 +10,7 @@ from judge.model import Problem, read_content
 from judge.records.store import Record
 from judge.reports.environment import ASSETS, STATIC, render
 from judge.reports.folder import write_pages
+from judge.reports.messages import translate_result
 from judge.reports.statements.view import Picture, statement_view
 from judge.reports.statistics import Attempt, problem_statistics
 from judge.reports.translation import LANGUAGES
@@ -121,9 +122,9 @@ class _Site:
             by_cell.setdefault((record.who, record.problem), []).append(record)
         for record in newest_first:
             siblings = by_cell[record.who, record.problem]
-            yield self.page(
-                f"submission/{record.id}.html", "submission.html", record=record, siblings=siblings
-            )
+            result = translate_result(record.result, self._language, self._problems.get(record.problem))
+            path = f"submission/{record.id}.html"
+            yield self.page(path, "submission.html", record=record, result=result, siblings=siblings)
         yield self.page("submissions.html", "submissions.html", records=newest_first)
 
     def problem_pages(self, task: Task, picture: Picture | None) -> Iterator[tuple[str, bytes]]:

@@ -6,6 +6,7 @@ import markupsafe
 
 from judge.model import Frozen, Markup, Problem, read_content
 from judge.reports.images import PackageImages
+from judge.reports.messages import translate_picture
 from judge.reports.statements.layout import ShownSample, lay_out
 
 # `Judge.picture`: the visualiser's SVG for a problem, an input, an output and an answer.
@@ -34,7 +35,7 @@ def statement_view(problem: Problem, language: str = "en", picture: Picture | No
     parts = tuple(
         StatementPart(html=markupsafe.Markup(part))
         if isinstance(part, str)
-        else StatementPart(sample=part, picture=_draw(problem, part, picture))
+        else StatementPart(sample=part, picture=_draw(problem, part, picture, language))
         for part in lay_out(problem, statement, images.embed)
     )
     if statement is None:
@@ -42,9 +43,10 @@ def statement_view(problem: Problem, language: str = "en", picture: Picture | No
     return StatementView(statement.language, parts, is_missing=False, is_pdf=statement.markup is Markup.PDF)
 
 
-def _draw(problem: Problem, shown: ShownSample, picture: Picture | None) -> str | None:
+def _draw(problem: Problem, shown: ShownSample, picture: Picture | None, language: str) -> str | None:
     sample = problem.samples[shown.number - 1]
     if picture is None or problem.visualiser is None or sample.output is None or shown.interaction:
         return None
     output = read_content(sample.output)
-    return picture(problem, read_content(sample.input or b""), output, output)
+    svg = picture(problem, read_content(sample.input or b""), output, output)
+    return svg and translate_picture(svg, language, problem)

@@ -1,0 +1,182 @@
+"""Messages are stored in English, and translated by patterns when a page is drawn."""
+
+# ruff: noqa: E501
+import ast
+import re
+from base64 import b64decode
+from html import unescape
+
+import pytest
+import yaml
+
+from judge.model import Verdict
+from judge.packages import load_problem
+from judge.reports.messages import read_patterns, translate_message, translate_picture
+from judge.reports.pages import run_page
+from judge.reports.statements.view import statement_view
+from judge.reports.translation import LOCALE
+from tests.conftest import ROOT, write_files
+from tests.reports.builders import problem, svg
+
+BUNDLED = sorted(path.name for path in (ROOT / "problems").iterdir())
+OWN_CATALOGUE = LOCALE / "messages.ko.po"
+# The modules that word the verdicts which contestants read.
+VERDICT_MODULES = (
+    "checking/failure_messages", "checking/standard", "grading/grader", "grading/outputs",
+    "kit/dialogue", "kit/reader", "kit/strict",
+)  # fmt: skip
+SUM = {
+    "problem.yaml": "time_limit: 0.3\nmemory_limit: 64\noutput_limit: 1",
+    "1.in": "1 2\n",
+    "1.ans": "3 yes\n",
+}
+
+
+def strings_in(*paths):
+    """The string literals, and the fixed parts of f-strings, other than docstrings and assertions."""
+
+    def walk(node):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield node.value
+        is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        if not is_docstring and getattr(getattr(node, "func", None), "id", "") != "AssertionError":
+            for child in ast.iter_child_nodes(node):
+                yield from walk(child)
+
+    return [text for path in paths for text in walk(ast.parse(path.read_bytes()))]
+
+
+def words(text):
+    return " ".join(re.findall(r"[A-Za-z]+", text))
+
+
+def fixed_parts(*catalogues):
+    return [words(part) for path in catalogues for each in read_patterns(path) for part in each.literals]
+
+
+def untranslated(strings, *catalogues):
+    known = "\n".join(fixed_parts(*catalogues))
+    phrases = (words(part) for text in strings for part in re.split(r"[.:] ", text) if " " in part.strip())
+    return [phrase for phrase in phrases if " " in phrase and phrase not in known]
+
+
+def stale(catalogue, strings):
+    """A pattern may join a few of the source's strings, each of which is a phrase of its own."""
+    phrases = set(map(words, strings))
+    source = "\n".join(phrases)
+
+    def is_used(part):
+        cuts = (found.start() for found in re.finditer(" ", part))
+        return part in source or any(
+            (part[:cut] in phrases and is_used(part[cut + 1 :]))
+            or (part[cut + 1 :] in phrases and is_used(part[:cut]))
+            for cut in cuts
+        )
+
+    return [part for part in fixed_parts(catalogue) if not is_used(part)]
+
+
+def test_judge_s_own_catalogue_follows_the_source():
+    languages = yaml.safe_load((ROOT / "config.yaml").read_bytes())["languages"].values()
+    hints = [hint for each in languages for hint in each.get("hints", {}).values()]
+    names = [each["name"] for each in languages]
+    verdicts = strings_in(*(ROOT / f"judge/{name}.py" for name in VERDICT_MODULES))
+    assert untranslated(verdicts + hints, OWN_CATALOGUE) == []
+    assert stale(OWN_CATALOGUE, strings_in(*(ROOT / "judge").rglob("*.py")) + hints + names) == []
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_a_bundled_problem_s_catalogue_follows_its_programs(name):
+    folder = ROOT / "problems" / name
+    programs = [*ROOT.glob(f"checkers/{name}.py"), folder / "visualiser.py"]
+    assert untranslated(strings_in(*programs), folder / "messages.ko.po", OWN_CATALOGUE) == []
+    assert stale(folder / "messages.ko.po", strings_in(*programs, *folder.glob("*.py"))) == []
+
+
+@pytest.mark.parametrize(
+    ("message", "korean"),
+    [
+        ('line 2: expected "a or b", found "the end of the line"', '2번째 줄: 기대한 값은 "a or b", 실제로는 "the end of the line"'),
+        ('line 1: expected "a"b", found "{found}"', '1번째 줄: 기대한 값은 "a"b", 실제로는 "{found}"'),
+        ("pass 2: stopped with ValueError: output", "2번째 실행: 오류로 멈췄습니다: ValueError: output"),
+        ("stopped with TypeError: integers or slices (line 3 of row 1.py)", "오류로 멈췄습니다: TypeError: integers or slices (row 1.py의 3번째 줄)"),
+        ('case 3: row 2: expected n, an integer of at least 1, found "x" (line 4, column 1)', '케이스 3: 2행: 기대한 값은 n, 1 이상의 정수, 실제로는 "x" (4번째 줄 1번째 글자)'),
+        ("the graph has a loop or a cycle", "the graph has a loop or a cycle"),
+    ],
+)  # fmt: skip
+def test_parts_are_translated_in_turn_and_users_text_is_not(message, korean):
+    assert translate_message(message, "ko-KR") == korean
+    assert translate_message(message, "en") == translate_message(message, "../ko") == message
+
+
+def test_an_endless_message_is_left_as_it_is():
+    for message in ("a: b, c. (" * 290, '"' * 2900, "x or " * 100_000):
+        assert translate_message(message, "ko").count("x") == message.count("x")
+
+
+def test_a_setter_s_catalogue_translates_messages_and_captions(tmp_path, caplog):
+    def catalogue(name, text):
+        return problem(folder=write_files(tmp_path / name, {"messages.ko.po": text.encode("utf-8-sig")}))
+
+    good = catalogue("good", 'msgid "{n} is odd"\r\nmsgstr "<{n}> 홀수"\r\n')
+    assert translate_message("case 1: 7 is odd", "ko", good) == "케이스 1: <7> 홀수"
+    assert translate_picture(svg("<text>7 is odd</text>"), "ko", good) == svg("<text>&lt;7&gt; 홀수</text>")
+    assert caplog.text == ""
+    for name, text in {"slip": 'msgid "{n} is odd"\nmsgstr "{m}"', "broken": "7 is odd = 홀수"}.items():
+        assert translate_message("7 is odd", "ko", catalogue(name, text)) == "7 is odd"
+        assert f"{name}/messages.ko.po" in caplog.text
+
+
+def english_in(html):
+    """The words in Latin letters of a page and its pictures, other than files' contents, names and units."""
+    pictures = [b64decode(each).decode() for each in re.findall(r"svg\+xml;base64,([^\"]+)", html)]
+    text = re.sub(r"<(pre|bdi|title)\b.*?</\1>", "", html[html.index("<main") :], flags=re.DOTALL)
+    text = unescape(re.sub(r"<[^>]*>", " ", " ".join([text, *pictures])))
+    return set(
+        re.findall(r"\b[A-Za-z][a-z]+\b", re.sub(r'"[^"]*"|테스트 \S+|\S+ 그룹|\S+\.py', "", text))
+    ) - {"Python"}
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict", "foreign"),
+    [
+        ("print('3 yes')", Verdict.AC, ""),
+        ("print('3 YES')", Verdict.WA, ""),
+        ("print('3.0 yes')", Verdict.WA, ""),
+        ("print('3 yes 4')", Verdict.WA, ""),
+        ("", Verdict.WA, ""),
+        ("input('Numbers? ')", Verdict.WA, "input"),
+        ("while True: pass", Verdict.TLE, ""),
+        ("import time; time.sleep(20)", Verdict.TLE, ""),
+        ("x = b'x' * (200 << 20)", Verdict.MLE, ""),
+        ("print('x' * (2 << 20))", Verdict.OLE, ""),
+        ("input(); input()", Verdict.RTE, "when reading line"),
+        ("exit(3)", Verdict.RTE, ""),
+        ("import ctypes; ctypes.string_at(0)", Verdict.RTE, ""),
+        ("print(", Verdict.CE, ""),
+    ],
+)
+def test_a_korean_page_has_no_english(grade, source, verdict, foreign):
+    result = grade(SUM, {"main.py": source + "\n"})
+    assert result.verdict is verdict
+    assert english_in(run_page(problem(), result, {}, language="ko")) == set(foreign.split())
+    assert not re.search("[가-힣]", str(result.to_json()))
+
+
+def test_a_korean_page_explains_a_judge_error(grade):
+    result = grade(SUM | {"checker.py": "def check(input, output, answer): answer.integers(2)"}, {"a.py": ""})
+    assert result.verdict is Verdict.JE
+    assert english_in(run_page(problem(), result, {}, language="ko")) == set()
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_the_bundled_problems_speak_korean(grade, engine, name):
+    package = load_problem(name, engine.config)
+    for source in ("", "print('1 ' * 2000)"):
+        result = grade(name, {"main.py": source}, pictures=True, tests=package.tests()[0].name)
+        page = run_page(package, result, {}, language="ko")
+        assert "svg+xml;base64" in page
+        assert english_in(page) == set()
+    drawn = [part.picture for part in statement_view(package, "ko", engine.picture).parts if part.picture]
+    assert drawn
+    assert english_in("<main>" + "".join(drawn)) == set()
