@@ -1,14 +1,19 @@
 import base64
+import re
 import subprocess
 import sys
+from html import unescape
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from judge.authoring.export.latex import markdown_to_latex
+from judge.markup import with_dollar_maths
 from judge.model import Convention, Markup, Program, Sample, Statement, Tool
 from judge.reports import images
-from judge.reports.statements.layout import SAMPLE_LIMIT_BYTES
+from judge.reports.statements.layout import SAMPLE_LIMIT_BYTES, lay_out
+from judge.reports.statements.markdown import markdown_to_html
 from judge.reports.statements.text import statement_text
 from judge.reports.statements.tree import parse
 from judge.reports.statements.view import statement_view
@@ -282,3 +287,60 @@ def test_terminal_text_loads_no_template_engine():
     heavy = {"jinja2", "pygments", "pylatexenc"}
     code = f"import sys, judge.reports.statements.text; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("written", "dollars"),
+    [
+        (r"is \( a \le b \), so", r"is $a \le b$, so"),
+        (r"is \[a \le b\] so", r"is $$a \le b$$ so"),
+        ("is\n\n\\[\na\n- b\n\\]\n", "is\n\n$$\na\n- b\n$$\n"),
+        ("$$$a_1$$$ and $$$b_1$$$", "$a_1$ and $b_1$"),
+        ("$$$$$$a$$$$$$", "$$a$$"),
+        (r"정수\(n\)이", "정수$n$이"),
+        (r"$5 for \(n\)", r"\$5 for $n$"),
+        ("| a |\n|---|\n| \\(x\\) |\n", "| a |\n|---|\n| $x$ |\n"),
+    ],
+)
+def test_other_judges_formulas_are_read_in_markdown(written, dollars):
+    assert with_dollar_maths(written) == dollars
+    assert "<math" in markdown_to_html(written)
+    assert markdown_to_html(written) == markdown_to_html(dollars)
+    assert markdown_to_latex(written) == markdown_to_latex(dollars)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"`\(a\)` and ``$$$a$$$``",
+        "```\n\\(a\\)\n```\n\n    \\[a^2\\]\n",
+        r"a\[i+1\] is in \[1, n\] \(see the notes\)",
+        r"\\(a\\) and [this](a_\(b\).html)",
+        r"$$a \\[2pt] b$$ and $\$$",
+    ],
+)
+def test_code_and_escaped_brackets_are_not_formulas(text):
+    assert with_dollar_maths(text) == text
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        (Markup.HTML, "<div>" * 100_000),
+        (Markup.HTML, "<div></span>" * 5000),
+        (Markup.HTML, "<p>" + "".join(f"<b id={n}>" for n in range(500)) + "<p>x" * 50_000),
+        (Markup.MARKDOWN, "<div>" * 5000),
+        (Markup.MARKDOWN, "![" * 100_000),
+        (Markup.MARKDOWN, "$$a\n\n" * 3000),
+        (Markup.LATEX, r"\begin{minted}" * 50_000),
+    ],
+    ids=lambda each: str(each)[:15],
+)
+def test_a_statement_too_intricate_to_format_is_shown_as_its_source(markup, text):
+    [html, *_] = lay_out(problem(text, markup), problem(text, markup).statement(), lambda name: None)
+    assert unescape(re.sub("</?(pre|code)>", "", html)).strip() == text.strip()
+
+
+def test_long_and_careless_html_is_still_formatted():
+    text = "<div><p>a<ul><li>b<li><i>c</i></ul><table><tr><td>d<td>e<br></table></div>" * 1000
+    assert "<div>" not in statement_text(problem(text, Markup.HTML))

@@ -4,10 +4,9 @@ import html
 import re
 from urllib.parse import unquote
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from mdit_py_plugins.footnote import footnote_plugin
+
+from judge.markup import parse_markdown
 
 _SPECIAL = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -46,7 +45,7 @@ _TAGS = {
     "/td": r"\quad{}",
     "/th": r"\quad{}",
 }
-_MARKUP = re.compile(r"(<!--.*?-->|<[^<>]*>)", re.DOTALL)
+_MARKUP = re.compile(r"(<!--.*?(?:-->|\Z)|<[^<>]*>)", re.DOTALL)
 _PICTURE = re.compile(r"[^:%#{}\\]+\.(png|jpe?g|pdf)", re.IGNORECASE)  # a file that LaTeX can include
 _COLUMNS = {"text-align:center": "c", "text-align:right": "r"}
 
@@ -61,10 +60,7 @@ def verbatim(text: str) -> str:
 
 
 def markdown_to_latex(source: str) -> str:
-    """Reads the same Markdown as judge's own pages do."""
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    parser.use(footnote_plugin).use(dollarmath_plugin, allow_labels=False, double_inline=True)
-    return _latex(SyntaxTreeNode(parser.parse(source)))
+    return _latex(SyntaxTreeNode(parse_markdown(source)))
 
 
 def _latex(node: SyntaxTreeNode) -> str:
@@ -79,9 +75,6 @@ def _latex(node: SyntaxTreeNode) -> str:
         case "fence" | "code_block":
             return verbatim(node.content)
         case "math_inline":
-            rest = node.next_sibling
-            if node.content.endswith(" ") and rest and rest.type == "text" and rest.content[:1].isdigit():
-                return escape(f"${node.content}$")  # two prices, as in "$5 or $6"
             return f"${_formula(node.content)}$"
         case "math_block" | "math_inline_double":
             return f"\\[{_formula(node.content)}\\]" + "\n\n" * node.block

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from judge.authoring.export.bundle import Bundle
 from judge.authoring.export.latex import escape, markdown_to_latex, verbatim
+from judge.markup import with_dollar_maths
 from judge.model import Markup, Statement, read_content
 from judge.packages.paths import files_below
 from judge.text import decode_lossy
@@ -64,7 +65,7 @@ def _versions(bundle: Bundle, statement: Statement, text: str) -> Iterator[tuple
     if statement.markup is Markup.TEXT:
         text = re.sub(r"(?m)^(?=.)", "    ", text)
     # Other tools pass over Markdown in a legacy package, and judge prefers it.
-    yield "md", re.sub(r"\{\{\s*samples\s*\}\}", "{{remainingsamples}}", text)
+    yield "md", re.sub(r"\{\{\s*samples\s*\}\}", "{{remainingsamples}}", with_dollar_maths(text))
     if bundle.legacy:
         yield (
             "tex",

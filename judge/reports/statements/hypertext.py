@@ -10,7 +10,7 @@ _PIECE = re.compile(
     r"(?P<kept><(?P<tag>pre|code|tt|script|style)\b.*?(?:</(?P=tag)>|\Z)|<[A-Za-z][^<>]*>|\\\$)"
     r"|\${6}(?P<block_polygon>[^$]+)\${6}|\${3}(?P<inline_polygon>[^$]+)\${3}"
     r"|\$\$(?P<block_dollars>[^$]+)\$\$|\$(?P<inline_dollars>[^\s$](?:[^$]*[^\s$])?)\$(?!\d)"
-    r"|\\\[(?P<block_brackets>.{1,2000}?)\\\]|\\\((?P<inline_brackets>.{1,2000}?)\\\)"
+    r"|\\\[(?P<block_brackets>(?:[^\\]|\\[^][])++)\\\]|\\\((?P<inline_brackets>(?:[^\\]|\\[^()])++)\\\)"
     r"|(?P<samples>\{\{\s*\w+\s*\}\})",
     re.DOTALL | re.IGNORECASE,
 )

@@ -12,6 +12,7 @@ from typing import Any
 
 from pylatexenc import latex2text, latexwalker, macrospec  # type: ignore[import-untyped]
 
+from judge.markup import is_quick_to_parse
 from judge.reports.statements.markers import NEXT_SAMPLE, REMAINING_SAMPLES
 from judge.reports.statements.maths import mathml
 from judge.reports.statements.tex_source import prepare
@@ -71,7 +72,9 @@ _LISTS = {"itemize": "ul", "enumerate": "ol", "description": "ul", "compactitem"
 _DISPLAYS = {"equation", "displaymath", "align", "eqnarray", "gather", "multline"}
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "<<": "«", ">>": "»", "`": "‘", "~": "\u00a0"}
 _LIGATURE = re.compile("|".join(_LIGATURES))
-_LISTING = re.compile(r"\\begin\{(lstlisting|minted)\}(?:\[[^\]]*\])?(?:\{\w+\})?(.*?)\\end\{\1\}", re.DOTALL)
+_LISTING = re.compile(
+    r"\\begin\{(lstlisting|minted)\}(?:\[[^\]]*\])?(?:\{\w+\})?(.*?)(?:\\end\{\1\}|\Z)", re.DOTALL
+)
 _BLOCK = re.compile(r"<(h\d|hr|ul|ol|table|pre|figure|figcaption|center|blockquote|p)[ >]")
 
 
@@ -90,7 +93,10 @@ def _context() -> Any:
 
 def latex_to_html(source: str, folder: Path | None, language: str) -> str:
     """The result is not yet sanitised."""
-    source = _LISTING.sub(r"\\begin{verbatim}\2\\end{verbatim}", prepare(source, folder))
+    # Macros and included files can make the text grow, so it is measured before and after.
+    if not (is_quick_to_parse(source) and is_quick_to_parse(source := prepare(source, folder))):
+        return f"<pre>{escape(source)}</pre>"
+    source = _LISTING.sub(r"\\begin{verbatim}\2\\end{verbatim}", source)
     source = source.replace("$$$", "$").replace(_BREAK, "")
     try:
         nodes = latexwalker.LatexWalker(source, _context(), tolerant_parsing=True).get_latex_nodes()[0]
@@ -106,7 +112,7 @@ def _caption_numbers(source: str) -> dict[str, int]:
     for found in re.finditer(r"\\caption\b|\\label\{([^{}]*)\}", source):
         if found[1] is None:
             count += 1
-        elif count and count not in numbers.values():
+        elif count and count != next(reversed(numbers.values()), 0):
             numbers[found[1]] = count
     return numbers
 

@@ -6,7 +6,7 @@ from html import escape
 from judge.model import MIB, Content, Frozen, Markup, Problem, Sample, Statement
 from judge.reports.formatting import decoded
 from judge.reports.statements.markers import MARKER, NEXT_SAMPLE
-from judge.reports.statements.sanitise import sanitise
+from judge.reports.statements.sanitise import is_quick_to_sanitise, sanitise
 
 STATEMENT_LIMIT_BYTES = MIB
 SAMPLE_LIMIT_BYTES = 64 << 10
@@ -30,6 +30,8 @@ def lay_out(
 ) -> list[str | ShownSample]:
     """Only the strings joined, with an element for each sample between them, make well-formed HTML."""
     html, needs_samples = _to_html(statement) if statement else ("", True)
+    if not is_quick_to_sanitise(html):
+        html = f"<pre>{escape(html)}</pre>"
     waiting = [_shown(number, sample) for number, sample in enumerate(problem.samples, 1)]
     parts: list[str | ShownSample] = []
     for piece in MARKER.split(sanitise(html, embed)):

@@ -44,6 +44,32 @@ _EMBEDDED_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml)[;,]")
 # A browser would break a line between a formula and the bracket, comma or Korean particle that touches it.
 _FORMULA = re.compile(r'[(\[]?<math [^<>]*display="inline">(?:(?!<math).)*?</math>[)\].,;:가-힣]{0,4}')
 _HEADING = re.compile(r"(</?h)([1-6])>")
+_TAG = re.compile(r"""<(/?)([A-Za-z][^\s/>]*)(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+""")
+# These need no end tag: they hold nothing, or the next of their kind closes them.
+_SHALLOW_TAGS = {"br", "col", "hr", "img", "input", "link", "meta", "p", "td", "th", "tr", "wbr"}
+_MAX_TOTAL_DEPTH = 1_000_000  # summed over all tags
+
+
+def is_quick_to_sanitise(html: str) -> bool:
+    """Whether the nesting is shallow enough. For each tag, an HTML parser goes through all open elements.
+
+    An end tag counts only if it closes the innermost element, so careless HTML seems deeper than it is.
+    """
+    unclosed: list[str] = []
+    total_depth = 0
+    for found in _TAG.finditer(html):
+        is_end, tag = found[1], found[2].lower()
+        if is_end and tag in ("ul", "ol", "dl"):
+            while unclosed and unclosed[-1] in ("li", "dt", "dd"):
+                unclosed.pop()
+        if is_end and unclosed[-1:] == [tag]:
+            unclosed.pop()
+        elif not (is_end or tag in _SHALLOW_TAGS or (found[0].endswith("/") and "svg" in unclosed[-20:])):
+            unclosed.append(tag)
+        total_depth += len(unclosed)
+        if total_depth > _MAX_TOTAL_DEPTH:
+            return False
+    return True
 
 
 def sanitise(html: str, embed: Callable[[str], str | None]) -> str:

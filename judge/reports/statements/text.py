@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
 from xml.etree.ElementTree import Element
 
 from judge.model import Markup, Problem
@@ -18,6 +17,7 @@ _BLOCKS = _HEADINGS | {
     "pre", "sample", "section", "summary", "table", "ul",
 }  # fmt: skip
 _INDENT = "    "
+_MAX_CELL_WIDTH = 200  # a longer cell does not widen the other rows
 _LINE_BREAK = "\ue000"  # a private character, which collapsing blanks leaves alone
 
 
@@ -124,11 +124,11 @@ class _Writer:
             [" ".join(self._inline(cell).replace(_LINE_BREAK, " ").split()) for cell in row]
             for row in table.iter("tr")
         ]
-        widths = [max(map(columns, column)) for column in zip_longest(*rows, fillvalue="")]
-        padded = (
-            (cell + " " * (width - columns(cell)) for cell, width in zip(row, widths, strict=False))
-            for row in rows
-        )
+        widths: dict[int, int] = {}
+        for row in rows:
+            for index, cell in enumerate(row):
+                widths[index] = min(max(widths.get(index, 0), columns(cell)), _MAX_CELL_WIDTH)
+        padded = ((cell + " " * (widths[at] - columns(cell)) for at, cell in enumerate(row)) for row in rows)
         return _indented("\n".join("   ".join(row).rstrip() for row in padded), "  ")
 
     def _sample(self, sample: ShownSample) -> str:
