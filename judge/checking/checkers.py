@@ -14,8 +14,8 @@ from judge.model import Checker, StandardChecker, Verdict
 def check_output(
     toolbox: Toolbox, checkers: Sequence[Checker], data: TestData, output: BinaryIO, worth: Fraction
 ) -> Ruling:
-    """The first rejection by any of `checkers`, or else the last acceptance. `worth` is the test's points."""
-    ruling = ACCEPTED
+    """The first rejection by any of `checkers`, or else an acceptance. `worth` is the test's points."""
+    accepted = ACCEPTED
     for checker in checkers:
         if isinstance(checker, StandardChecker):
             with open_content(data.answer) as answer:
@@ -23,5 +23,7 @@ def check_output(
         else:
             ruling = adapter_for(checker.convention).check(toolbox, checker, data, output, worth)
         if ruling.verdict is not Verdict.AC:
-            break
-    return ruling
+            return ruling
+        if accepted.points is None and accepted.credit is None:  # a later checker must not erase a score
+            accepted = ruling
+    return accepted

@@ -19,6 +19,7 @@ class TestData(Frozen):
     input: Content
     answer: Content
     feedback: Mapping[str, bytes] = {}  # an ICPC validator's files from the earlier passes
+    submission: Mapping[str, Content] = {}  # the submitted files, which an ICPC output validator may read
 
 
 class Ruling(Frozen):
@@ -31,6 +32,7 @@ class Ruling(Frozen):
     difference: tuple[Span, Span] | None = None  # in the output, and in the answer
     next_pass: TestData | None = None
     team_message: str | None = None  # where part of `message` is for the jury alone, the rest of it
+    score_fault: str = ""  # what is wrong with the score files; the test's ScoreRule says if that matters
 
     @property
     def public_message(self) -> str:

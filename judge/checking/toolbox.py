@@ -21,6 +21,7 @@ class Call(Frozen):
     stdin: Content = b""
     files: Mapping[str, Content] = {}  # put in its working folder, by name
     folders: tuple[str, ...] = ()  # made there, empty
+    start_in: str = "."  # its current folder: the working folder, or one of `folders`
 
 
 class Toolbox:
@@ -54,7 +55,9 @@ class Toolbox:
 
     def command(self, tool: Tool, role: str, limits: Limits, call: Call) -> Command:
         command = self.build(tool.program, role).command(limits, (*call.args, *tool.args), forks=True)
-        return replace(command, files=call.files, folders=call.folders, keep_files=True)
+        return replace(
+            command, files=call.files, folders=call.folders, start_in=call.start_in, keep_files=True
+        )
 
     def run(self, tool: Tool, role: str, limits: Limits, call: Call) -> Run:
         """Runs a program to its end, whatever its exit code. The caller closes the run."""

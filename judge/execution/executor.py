@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from judge.checking import TestData, Toolbox
 from judge.languages.executable import Executable, own_folders
-from judge.model import Content, Frozen, Limits, Problem, RunResult, TestCase
+from judge.languages.sources import sources_in
+from judge.model import Content, Frozen, Limits, OutputRule, Problem, RunResult, TestCase
 from judge.sandbox import Command, Run
 
 if TYPE_CHECKING:
@@ -57,12 +58,15 @@ class ProcessExecutor:
 
     def __init__(self, toolbox: Toolbox, problem: Problem, executable: Executable) -> None:
         self._toolbox, self._problem = toolbox, problem
-        self._executable = executable.as_carried()
+        # A carried script would be one more file in the working folder, where the ICPC format allows none.
+        self._executable = executable if problem.shows_submitted_files else executable.as_carried()
         self._hidden = (problem.folder, *own_folders())
-        # Included files that are not compiled, such as data, are in the working folder too.
+        # Included files that are not compiled, such as data, are in the working folder in every format.
         names = {name for included in problem.included.values() for name in included.support}
-        built = {name: executable.folder / name for name in sorted(names)}
-        self._included = {name: path for name, path in built.items() if path.is_file()}
+        files = executable.files() if names or problem.shows_submitted_files else {}
+        self._files = {
+            name: path for name, path in files.items() if problem.shows_submitted_files or name in names
+        }
 
     @contextmanager
     def run(
@@ -90,8 +94,11 @@ class ProcessExecutor:
 
     def _command(self, test: TestCase, input: Content, limits: Limits, options: RunOptions) -> Command:
         problem = self._problem
-        command = self._executable.command(limits, test.args)
-        files = {**command.files, **self._included, **test.files}
+        executable = self._executable
+        if modules := sources_in(executable.language, test.files):
+            executable = executable.as_carried({name: test.files[name] for name in modules})
+        command = executable.command(limits, test.args)
+        files = {**command.files, **self._files, **test.files}
         if problem.input_file:
             files[problem.input_file] = input
         return replace(
@@ -100,6 +107,7 @@ class ProcessExecutor:
             wall_s=options.get("wall_s", command.wall_s),
             env={**command.env, **options.get("env", {})},
             files=files,
+            output_is_total=problem.output_rule is OutputRule.TOTAL,
             hidden=self._hidden,
             keep_files=problem.output_file is not None,
         )

@@ -5,12 +5,11 @@ from contextlib import ExitStack
 from msgspec.structs import replace
 
 from judge.checking import TestData, Toolbox
-from judge.checking.ruling import content_size
 from judge.errors import SandboxError
 from judge.execution import Execution, Executor
 from judge.grading.schedule import Cancellation
 from judge.grading.slots import Slots
-from judge.model import MIB, Limits, Stop, TestCase
+from judge.model import Limits, Stop, TestCase
 
 # A program is slower beside other runs, as they share caches and cores. So it may pass the time limit by
 # this factor, and if it ends within that it is run again alone.
@@ -20,15 +19,14 @@ _SIGNIFICANT_DELAY = 0.1  # as a share of the wall time
 
 
 class FairTimer:
-    def __init__(self, toolbox: Toolbox, slots: Slots, executor: Executor, limits: Limits) -> None:
+    def __init__(self, toolbox: Toolbox, slots: Slots, executor: Executor) -> None:
         self._toolbox, self._slots = toolbox, slots
         self.executor = executor
-        self._limits = limits
 
-    def run(self, test: TestCase, data: TestData, cancellation: Cancellation, stack: ExitStack) -> Execution:
+    def run(
+        self, test: TestCase, data: TestData, limits: Limits, cancellation: Cancellation, stack: ExitStack
+    ) -> Execution:
         """Until the caller closes `stack`, the output stays open and a slot stays taken for checking it."""
-        room_mib = 2 * content_size(data.answer) // MIB + 1
-        limits = replace(self._limits, output_mib=max(self._limits.output_mib, room_mib))
 
         def attempt(stack: ExitStack, cpu_s: float, wall_s: float, *, alone: bool) -> Execution:
             stack.enter_context(self._slots.take(alone=alone))

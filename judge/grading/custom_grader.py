@@ -1,4 +1,4 @@
-"""An ICPC package's own grader: it reads a verdict and a score for each child, and prints the group's."""
+"""Runs an ICPC package's own grader, which turns the results within a group into the group's result."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,9 @@ from judge.model import Group, Verdict
 
 _ROLE = "grader"
 _COARSER = {Verdict.MLE: Verdict.RTE, Verdict.OLE: Verdict.WA}  # graders know only four verdicts
-_REPLY = re.compile(rb"\s*(AC|WA|TLE|RTE|MLE|OLE)\s+([+-]?\d{1,40}(?:\.\d{0,40})?(?:[eE][+-]?\d{1,3})?)\s*")
+_REPLY = re.compile(
+    rb"\s*(AC|WA|TLE|RTE|MLE|OLE)\s+([+-]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][+-]?\d{1,3})?)\s*"
+)
 
 
 def run_grader(toolbox: Toolbox, group: Group, outcomes: Sequence[GroupScore]) -> GroupScore:
@@ -21,7 +23,8 @@ def run_grader(toolbox: Toolbox, group: Group, outcomes: Sequence[GroupScore]) -
     lines = "".join(
         f"{_COARSER.get(each.verdict, each.verdict)} {float(each.score)!r}\n" for each in outcomes
     )
-    with toolbox.run(group.grader, _ROLE, limits, Call(stdin=lines.encode())) as run:
+    call = Call(stdin=lines.encode(), files=toolbox.build(group.grader.program, _ROLE).files())
+    with toolbox.run(group.grader, _ROLE, limits, call) as run:
         if not run.result.succeeded:
             raise toolbox.failure(group.grader.program, _ROLE, limits, run.result, run.stderr)
         printed = run.stdout.read(1000)

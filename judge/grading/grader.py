@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from judge.checking import Ruling, TestData, Toolbox, check_output, describe_ending
 from judge.checking.failure_messages import reported_cause, reports_no_memory
+from judge.checking.ruling import content_size
 from judge.errors import ToolError
 from judge.execution import Execution, executor_for
 from judge.grading.attempt import FairTimer
@@ -21,6 +22,7 @@ from judge.languages import Executable
 from judge.model import (
     MIB,
     Limits,
+    OutputRule,
     Problem,
     StandardChecker,
     Stop,
@@ -53,12 +55,14 @@ class Grader:
     ) -> None:
         self._toolbox, self._problem, self.executable = toolbox, problem, executable
         self.compile_output = executable.compile_output
-        self._timer = FairTimer(toolbox, slots, executor_for(toolbox, problem, executable), limits)
+        self._timer = FairTimer(toolbox, slots, executor_for(toolbox, problem, executable))
         self._roomier = (
-            FairTimer(toolbox, slots, executor_for(toolbox, problem, executable.with_larger_heap()), limits)
+            FairTimer(toolbox, slots, executor_for(toolbox, problem, executable.with_larger_heap()))
             if executable.language.runtime_mib
             else None
         )
+        self._limits = limits
+        self._submitted = executable.files() if problem.shows_submitted_files else {}
         self._collector = EvidenceCollector(toolbox, problem, options)
         self._syntax_lock = threading.Lock()
         self._syntax_checked: set[str] = set()
@@ -66,6 +70,7 @@ class Grader:
     def grade(self, test: TestCase, data: TestData, cancellation: Cancellation | None = None) -> TestResult:
         """Raises ToolError or SandboxError where the fault is not the submission's."""
         cancellation = cancellation or Cancellation()
+        data = replace(data, submission=self._submitted)
         passes: list[TestResult] = []
         for number in range(1, self._problem.max_passes + 1):
             try:
@@ -91,11 +96,16 @@ class Grader:
     def _one_pass(
         self, test: TestCase, data: TestData, cancellation: Cancellation
     ) -> tuple[TestResult, TestData | None]:
+        limits = self._limits
+        if self._problem.output_rule is OutputRule.ROOMY:
+            limits = replace(
+                limits, output_mib=max(limits.output_mib, 2 * content_size(data.answer) // MIB + 1)
+            )
         with ExitStack() as held:
-            attempt = self._timer.run(test, data, cancellation, held)
+            attempt = self._timer.run(test, data, limits, cancellation, held)
             if self._roomier and self._outgrew_its_heap(attempt):
                 held.close()
-                attempt = self._roomier.run(test, data, cancellation, held)
+                attempt = self._roomier.run(test, data, limits, cancellation, held)
             stderr = self.executable.as_known(attempt.stderr) if attempt.stderr else ""
             ruling = apply_score_rule(test, self._rule(test, data, attempt, stderr))
             if ruling.verdict is not Verdict.AC:

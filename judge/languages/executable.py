@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from judge.config import PLACEHOLDER, Language
 from judge.folders import bundled_folder, cache_folder, data_folder
 from judge.languages.toolchain import Toolchain
-from judge.model import MIB, Frozen, Limits
+from judge.model import MIB, Content, Frozen, Limits
 from judge.naming import storable
 from judge.sandbox import Command, Profile
 
@@ -83,7 +83,7 @@ class Executable(Frozen):
     main_class: str = ""
     sources: tuple[str, ...] = ()
     stack_library: Path | None = None  # see stack.py
-    carried: bool = False  # see `as_carried`
+    carried: Mapping[str, Content] = {}  # see `as_carried`
 
     def command(self, limits: Limits, args: Sequence[str] = (), *, forks: bool = False) -> Command:
         command = self._command(self.language.run + " {args}", limits, args, forks or self.language.forks)
@@ -99,22 +99,22 @@ class Executable(Frozen):
 
     def files(self) -> dict[str, Path]:
         """The program's files, under the names that its author gave them, and what the compiler made."""
-        found = {path.relative_to(self.folder).as_posix(): path for path in sorted(self.folder.rglob("*"))}
         return {
             self.renamed.get(name, name): path
-            for name, path in found.items()
-            if path.is_file() and not name.startswith(".") and name not in self.language.files
+            for name, path in self._stored().items()
+            if not name.startswith(".") and name not in self.language.files
         }
 
-    def as_carried(self) -> "Executable":
+    def as_carried(self, sources: Mapping[str, Content] = {}) -> "Executable":
         """Has a lone script copied into each run, so that all such programs can share one jail.
 
         A jail that shows a new folder costs more to build and remove than a short test does to run.
+        An interpreted program is also copied if there are `sources` to add to it, or to replace its own.
         """
-        is_lone = self.language.compile is None and [each.name for each in self.folder.iterdir()] == [
-            self.entry
-        ]
-        return replace(self, carried=is_lone)
+        if self.language.compile is not None:
+            return self
+        stored = self._stored()
+        return replace(self, carried={**stored, **sources}) if sources or len(stored) == 1 else self
 
     def with_larger_heap(self) -> "Executable":
         """Keeps less back for the runtime: more data fits, but garbage may now pass the memory limit."""
@@ -124,6 +124,10 @@ class Executable(Frozen):
         """The language's syntax check, if it has one."""
         return self._command(self.language.check, limits, (), True) if self.language.check else None
 
+    def _stored(self) -> dict[str, Path]:
+        paths = filter(Path.is_file, sorted(self.folder.rglob("*")))
+        return {path.relative_to(self.folder).as_posix(): path for path in paths}
+
     def _command(self, template: str, limits: Limits, args: Sequence[str], forks: bool) -> Command:
         profile = Profile.FORKING if forks else Profile.SOLUTION
         folders, values = {"build": self.folder}, {"entry": self.entry, "main_class": self.main_class}
@@ -132,7 +136,7 @@ class Executable(Frozen):
         command = sandbox_command(
             template, self.language, self.toolchain, limits, profile, folders, values, {"{args}": args}
         )
-        files = {f"{_CARRIED}/{self.entry}": self.folder / self.entry}
+        files = {f"{_CARRIED}/{name}": content for name, content in self.carried.items()}
         return replace(command, files=files) if self.carried else command
 
     def as_known(self, printed: bytes) -> str:

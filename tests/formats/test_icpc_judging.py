@@ -13,8 +13,8 @@ SCORING = {"problem.yaml": NEW + TIMED + "type: scoring"}
 ACCEPTS_DOUBLE = "sys.exit(42 if sys.stdin.read().split() == [str(2 * n)] else 43)"
 
 
-def writing(name, value):
-    return output_validator(f"(feedback / '{name}').write_text(str({value}))\nsys.exit(42)")
+def writing(name, value, exit_code=42):
+    return output_validator(f"(feedback / '{name}').write_text(str({value}))\nsys.exit({exit_code})")
 
 
 def test_a_legacy_package_with_a_derived_time_limit(bench):
@@ -187,6 +187,14 @@ def test_a_test_shared_by_two_groups_costs_only_those_that_fail(bench):
         ("max_score: unbounded", writing("score.txt", "n * 100"), ("AC", 500)),
         ("", writing("score.txt", 51), ("JE", 0)),
         ("", writing("score.txt", -1), ("JE", 0)),
+        ("", writing("score.txt", "'many'"), ("JE", 0)),
+        ("", writing("score.txt", "n if n > 1 else 'ignored on a sample'"), ("AC", 5)),
+        ("", writing("score.txt", 0, 43), ("JE", 0)),
+        ("", writing("score_multiplier.txt", 0, 43), ("JE", 0)),
+        ("", writing("score_multiplier.txt", 1.5), ("JE", 0)),
+        ("max_score: 0", writing("score.txt", 1), ("JE", 0)),
+        ("score_aggregation: pass-fail", writing("score.txt", 0, 43), ("JE", 0)),
+        ("max_score: unbounded", writing("score.txt", 0, 43), ("JE", 0)),
         ("score_aggregation: pass-fail", writing("score.txt", 0), ("JE", 0)),
         ("max_score: unbounded", writing("score_multiplier.txt", 1), ("JE", 0)),
         ("max_score: unbounded", output_validator("sys.exit(42)"), ("JE", 0)),
@@ -196,6 +204,45 @@ def test_scores_from_the_validator(bench, group, validator, outcome):
     files = {"output_validator/v.py": validator, "data/secret/test_group.yaml": group}
     bench.load(SCORING | files | doubles("sample", 1) | doubles("secret", 2, 3))
     assert bench.outcome(DOUBLE) == outcome
+
+
+@pytest.mark.parametrize("yaml", ["validation: custom", "type: scoring\nvalidation: custom score", NEW])
+def test_a_score_beside_a_rejection_is_ignored_outside_the_scoring_of_2025_09(bench, yaml):
+    files = {"problem.yaml": TIMED + yaml, "output_validators/v.py": writing("score.txt", 5, 43)}
+    bench.load(files | doubles("secret", 2))
+    assert bench.outcome(DOUBLE) == ("WA", 0)
+
+
+def test_a_second_validator_does_not_erase_the_first_one_s_score(bench):
+    files = {"output_validators/a.py": writing("score.txt", 5), "output_validators/b.py": "exit(42)"}
+    bench.load(
+        {"problem.yaml": TIMED + "type: scoring\nvalidation: custom score"} | files | doubles("secret", 2)
+    )
+    assert bench.outcome(DOUBLE) == ("AC", 5)
+
+
+def test_a_subtask_that_a_grader_rescales_shows_its_own_points(bench):
+    files = {
+        "graders/g.py": "import sys\nv, s = input().split()\nprint(v, float(s) * int(sys.argv[1]) / 1000)"
+    }
+    for points in (40, 60):
+        group = f"secret/g{points}"
+        files[f"data/{group}/testdata.yaml"] = f"grading: custom\ngrader_flags: {points}\nrange: 0 {points}"
+        files[f"data/{group}/in/testdata.yaml"] = (
+            "grading: default\ngrader_flags: min\naccept_score: 1000\nrange: 0 1000"
+        )
+        files |= doubles(f"{group}/in", points)
+    bench.load(LEGACY_SCORING | files)
+    shown = [(group.name, group.score, group.max_score) for group in bench.run(wrong_on(60)).groups]
+    assert shown == [("secret/g40", 40, 40), ("secret/g60", 0, 60)]
+
+
+def test_domjudge_s_old_flat_layout(bench):
+    bench.load(
+        {"domjudge-problem.ini": "timelimit = 5", "1.in": "1", "1.out": "2", "b.in": "2", "b.out": "4"}
+    )
+    result = bench.run(wrong_on(2))
+    assert ([test.verdict for test in result.tests], result.limits.time_s) == (["AC", "WA"], 5)
 
 
 def test_an_interactive_problem(bench):

@@ -105,7 +105,7 @@ def test_a_missing_time_limit_follows_from_the_solutions(load, yaml, multiplier,
 def test_resources_that_cannot_be_promised_are_named(load):
     limits = "limits: {validation_time: 600, validation_memory: 64, compilation_time: 1}"
     (warning,) = load({"problem.yaml": limits}).warnings
-    assert "limits.validation_time: only 15 is given here" in warning
+    assert "limits.validation_time: judge allows only 15" in warning
 
 
 @pytest.mark.parametrize(
@@ -173,6 +173,48 @@ def test_draft_groups_share_out_what_is_left(load):
     }
 
 
+@pytest.mark.parametrize("yaml", [NEW, "validation: custom"])
+def test_files_with_invalid_names_are_ignored_everywhere(load, yaml):
+    good = ("output_validators/v/v.c++", "input_validators/v.py", "include/c/a.c", "data/secret/1.files/a")
+    bad = (
+        "output_validators/v/v (1).cpp", "output_validators/v copy/v.c", "input_validators/-v.py",
+        "include/c/old one/a.c", "data/secret/1.files/a b", "data/secret/1 (1).in",
+        "submissions/accepted/a (1).py",
+    )  # fmt: skip
+    problem = load({"problem.yaml": yaml} | dict.fromkeys(good + bad, ""))
+    [checker], [test] = problem.checkers, problem.tests()
+    assert (list(checker.program.sources), list(problem.included["c"].sources)) == (["v.c++"], ["a.c"])
+    assert (len(problem.validators), len(problem.solutions), list(test.files)) == (1, 1, ["a"])
+    assert len(problem.warnings) == len(bad)
+
+
+def test_a_legacy_package_keeps_oddly_named_tests_and_its_only_validator(load):
+    files = {"data/secret/n=2.in": "", "data/secret/n=2.ans": "", "output_validators/my check.py": ""}
+    problem = load({"problem.yaml": "validation: custom"} | files)
+    assert (len(problem.tests()), list(problem.checkers[0].program.sources)) == (2, ["my check.py"])
+
+
+def test_folders_without_a_program_are_passed_over(load):
+    folders = (
+        "output_validator", "output_validators/template", "input_validators/template", "graders/template",
+        "static_validator", "submissions/accepted/template",
+    )  # fmt: skip
+    files = {f"{folder}/{name}": "" for folder in folders for name in ("README.md", ".gitkeep", "validate.h")}
+    files |= {"output_validators/v.py": "", "graders/g.py": "", "data/testdata.yaml": "grading: custom"}
+    problem = load({"problem.yaml": "validation: custom"} | files)
+    assert [tool.program.name for tool in problem.checkers] == ["output_validators/v.py"]
+    assert (problem.validators, len(problem.solutions), problem.root.grader.program.name) == (
+        (),
+        1,
+        "graders/g.py",
+    )
+
+
+def test_an_answer_over_the_stated_output_limit_gets_a_warning(load):
+    (warning,) = load({"problem.yaml": "limits: {output: 1}", "data/secret/1.ans": "1" * 2**21}).warnings
+    assert "1.ans: is larger than the output limit" in warning
+
+
 def group(name, yaml):
     return {f"data/secret/{name}/test_group.yaml": yaml, **doubles(f"secret/{name}", 1)}
 
@@ -196,6 +238,7 @@ def group(name, yaml):
         ({"problem.yaml": "type: scoring\ngrading: {objective: min}"}, "min is not supported"),
         ({"problem.yaml": NEW + "type: [submit-answer, interactive]"}, "cannot be both"),
         ({"problem.yaml": "validation: custom", "output_validators/v.hs": ""}, "haskell is not a supported"),
+        ({"problem.yaml": "validation: custom", "output_validators/v/v.exe": ""}, "not in one supported"),
         ({"problem.yaml": "limits: {time_limit: 1}", ".timelimit": "2"}, "disagree"),
         ({"domjudge-problem.ini": "special_compare=float"}, "special_compare"),
         ({"static_validator/v.py": ""}, "static validators are not supported"),

@@ -22,7 +22,7 @@ from judge.checking.ruling import content_size
 from judge.errors import UsageError
 from judge.grading import Judge
 from judge.grading.options import Listener, ignore
-from judge.model import MIB, Frozen, Group, Problem, TestCase, Tool
+from judge.model import MIB, Frozen, Group, OutputRule, Problem, TestCase, Tool
 from judge.packages.icpc import side_file
 from judge.packages.icpc.side_file import SIDE_FILE, GroupRecord, Original, SideFile, TestRecord
 
@@ -71,6 +71,8 @@ def export(
     side = SideFile(
         format=1,
         time_limits=dict(problem.time_limits_s),
+        output_rule=problem.output_rule,
+        shows_submitted_files=problem.shows_submitted_files,
         accepts_text=problem.accepts_text,
         input_file=problem.input_file,
         output_file=problem.output_file,
@@ -94,9 +96,10 @@ def _add_metadata(bundle: Bundle, plan: Plan, tools: Tools, languages: list[str]
         content_size(content) for name, content in bundle.files.items() if name.endswith(".ans")
     )
     seconds = int(time_s) if time_s == int(time_s) else time_s
+    room_mib = 2 * answer_bytes // MIB + 1 if problem.output_rule is OutputRule.ROOMY else 0
     limits: dict[str, float] = {
         "memory": problem.limits.memory_mib,
-        "output": max(problem.limits.output_mib, 2 * answer_bytes // MIB + 1),
+        "output": max(problem.limits.output_mib, room_mib),
     }
     # Other judges count a solution's headers too, such as Polygon's testlib.h.
     programs = ({**each.program.sources, **each.program.support} for each in problem.solutions)

@@ -69,7 +69,7 @@ class Tools:
             _gives_scores(each) for each in judges if isinstance(each, Tool)
         )
         if self.partial_credit and not self._wrapped:
-            if rules - {ScoreRule.BOUNDED}:
+            if rules - {ScoreRule.BOUNDED, ScoreRule.STRICT}:
                 raise bundle.refusal("an output validator that may give any score")
             if bundle.legacy:
                 raise bundle.refusal(

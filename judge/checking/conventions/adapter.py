@@ -86,7 +86,8 @@ class CommandAdapter(ABC):
     def _run_validator(
         self, toolbox: Toolbox, tool: Tool, input: Content, test: TestCase | None, args: Sequence[str] = ()
     ) -> Run:
-        call = Call(args, input, test.files if test else {})
+        own_files = toolbox.build(tool.program, "validator").files()
+        call = Call(args, input, {**own_files, **(test.files if test else {})})
         return toolbox.run(tool, "validator", toolbox.config.generator_limits, call)
 
     def _validation(self, run: Run, tool: Tool) -> Validation:
