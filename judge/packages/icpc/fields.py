@@ -1,4 +1,4 @@
-"""Typed access to a YAML map whose scalars are all text. A wrong value is recorded, and reads as absent."""
+"""Reads typed values from a YAML map. A wrong value is recorded as a fault, and is returned as None."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from fractions import Fraction
@@ -33,7 +33,7 @@ class Fields:
 
     @classmethod
     def read(cls, path: Path, findings: Findings, fill: Callable[[bytes], bytes] = bytes) -> "Fields":
-        """The map in a file that need not exist, after `fill` has put constants into its text."""
+        """Reads a file, after `fill` has put constants into its text. A missing file is an empty map."""
         if path.exists():
             with findings.collecting():
                 content = fill(read_small(path))
@@ -42,7 +42,7 @@ class Fields:
         return cls(None, path, findings)
 
     def place(self, *keys: str) -> str:
-        """The file, line and key, as a message starts."""
+        """The file, line and key, for the start of a message."""
         if self._file is None:
             return ": ".join((str(self.path), *self._keys, *keys))
         return self._file.fault((*self._keys, *keys), "").removesuffix(": ")

@@ -1,4 +1,4 @@
-"""BAPCtools' generators.yaml, read only to notice that the tests on disk are not all of them."""
+"""Reads BAPCtools' generators.yaml, only to refuse a package whose tests have not all been generated."""
 
 import re
 
@@ -12,7 +12,7 @@ _CASE_KEYS = {"generate", "copy", "in"}
 
 def check_generated(package: Package, data: Folder) -> None:
     path = package.folder / "generators" / "generators.yaml"
-    # Its own faults do not matter here: nothing in it is run.
+    # Mistakes in the file are not reported, since judge runs nothing from it.
     top = Fields.read(path, Findings()).raw("data")
     if not isinstance(top, dict):
         return
