@@ -35,7 +35,7 @@ def contest_for(request: HttpRequest) -> Contest:
 
 
 class Viewer:
-    """One user, or the public, at one moment."""
+    """What one user, or the public, may see and do in a contest at one moment."""
 
     def __init__(self, contest: Contest, user: User | None, now: datetime | None = None) -> None:
         self.contest = contest
@@ -46,7 +46,8 @@ class Viewer:
         self.sees_problems = self.is_organiser or self.phase is not Phase.BEFORE
         self.frozen = not self.is_organiser and contest.is_frozen(self.now)
         thawed = contest.thawed is not None and self.now >= contest.thawed
-        # Set before the freeze too, since a slow request may outlast the moment at which it began.
+        # Verdicts of submissions received from this time on are hidden. It is set before the freeze too,
+        # since the freeze may begin while a slow request is being answered.
         self.hidden_from = None if self.is_organiser or thawed else contest.freeze
 
     def owns(self, submission: Submission) -> bool:
@@ -59,7 +60,7 @@ class Viewer:
         return problems.filter(visible=True) if self.sees_problems else problems.none()
 
     def problem(self, name: str) -> Problem | None:
-        """The one of that name among `problems`."""
+        """The problem of this name, if the viewer may see it."""
         problem = row_where(Problem, "contest_id = %s AND name = %s", self.contest.pk, name)
         if problem is None or not (self.is_organiser or (problem.visible and self.sees_problems)):
             return None
@@ -69,9 +70,9 @@ class Viewer:
     def submissions(
         self, *, by: User | None = None, of: Problem | None = None, trials: bool = False
     ) -> QuerySet[Submission]:
-        """Those whose existence is known. With `trials`, runs on the user's own input are included."""
+        """The submissions that the viewer may know of. `trials` adds runs on a user's own input."""
         found = Submission.objects.all()
-        # SQLite takes any index that fits, so only the narrowest condition is put in a form that does.
+        # SQLite may pick any index that fits. Adding 0 to a column leaves it only the most selective one.
         if by:
             found = found.filter(user=by).alias(to=F("problem") + 0, within=F("contest") + 0)
             found = found.filter(to=of.pk) if of else found.filter(within=self.contest.pk)
@@ -92,14 +93,14 @@ class Viewer:
         return found.filter(public | Q(user=self.user) if self.user else public, problem__visible=True)
 
     def with_visible_verdicts(self, submissions: QuerySet[Submission]) -> QuerySet[Submission]:
-        """Apply this before filtering or counting by verdict."""
+        """Leaves out those whose verdict is frozen. Apply it before filtering or counting by verdict."""
         if self.hidden_from is None:
             return submissions
         early = Q(received__lt=self.hidden_from)
         return submissions.filter(early | Q(user=self.user) if self.user else early)
 
     def sees_verdict(self, submission: Submission) -> bool:
-        """Where this is false, so must be everything else about its judging, even whether it has begun."""
+        """If this is false, show nothing about the submission's judging, not even whether it has begun."""
         return self.hidden_from is None or submission.received < self.hidden_from or self.owns(submission)
 
     def sees_source(self, submission: Submission) -> bool:
@@ -113,7 +114,7 @@ class Viewer:
         return Feedback.TESTS if self.phase is Phase.ENDED else Feedback(self.contest.feedback)
 
     def progress(self, submission: Submission, judgement: Judgement) -> list[str]:
-        """The verdicts of the tests settled so far."""
+        """The verdicts of the tests judged so far, if the viewer may see them."""
         return list(judgement.progress) if self.feedback(submission) is Feedback.TESTS else []
 
     def result(self, submission: Submission, judgement: Judgement) -> SubmissionResult | None:
@@ -136,7 +137,7 @@ class Viewer:
 
     @property
     def trials_are_checked(self) -> bool:
-        """During a contest they are not, or the jury's solution would answer any question."""
+        """False during a contest, when a checked trial would tell the right answer for any input."""
         return self.is_organiser or self.phase is not Phase.RUNNING
 
     @property
@@ -170,7 +171,7 @@ class Viewer:
         return found.filter(public | Q(hacker=self.user) if self.user else public)
 
     def sees_hack_input(self, hack: Hack) -> bool:
-        """It may have become a secret test."""
+        """Only its author and the organisers do, since the input may have become a secret test."""
         return self.is_organiser or (self.user is not None and hack.hacker_id == self.user.pk)
 
     @cached_property
@@ -212,7 +213,7 @@ def _accepted(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
 
 
 def _unchecked(result: SubmissionResult) -> SubmissionResult:
-    """What the program did, with nothing of what the checker thought. AC stands for "it ran to its end"."""
+    """A trial's result without the checker's opinion. AC then means only that the program ran to its end."""
 
     def ran(verdict: Verdict) -> Verdict:
         return Verdict.AC if verdict is Verdict.WA else verdict

@@ -21,7 +21,7 @@ from judge.standings.logs.times import parse_clock_ms
 
 MAX_UPLOAD_BYTES = 6 * MIB  # of a submission's files together, or of one input
 _TIMEOUT_S = 60
-_OUTAGE_S = 120  # how long a site may stay away, as in a restart, while a verdict is awaited
+_OUTAGE_S = 120  # how long to wait for a site that stops answering, as it does in a restart
 
 _T = TypeVar("_T")
 
@@ -55,7 +55,7 @@ class Receipt(Frozen):
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """A redirect would carry the token to wherever it leads."""
+    """Follows no redirect, since that would send the token to wherever it leads."""
 
     def redirect_request(self, *arguments: object, **options: object) -> None:
         return None
@@ -105,7 +105,7 @@ class Site:
                     warned.add(outcome.reason)
                     on_warning(outcome.reason)
                 on_progress(outcome.label, outcome.tests_done, outcome.tests_done and outcome.tests_total)
-            # A quick verdict is seen at once, and a long queue is not made longer.
+            # Ask often at first, for quick verdicts, and then less often, to spare a busy site.
             time.sleep(min(max((time.monotonic() - began) / 20, 0.05), 2))
 
     def _call(self, path: str, kind: type[_T], body: object = None) -> _T:
@@ -137,10 +137,10 @@ class Site:
 
 
 def _site_url(given: str) -> str:
-    """Takes the address of any of the site's pages, and one without its scheme."""
+    """The site's root, from the address of any of its pages. The scheme may be left out."""
     try:
         parts = urlsplit(given if "://" in given else f"//{given}")
-        # A bare name may be across the internet, where the token needs TLS.
+        # A host without a port is probably on the internet, where the token needs TLS.
         usual = "https" if parts.port in (None, 443) else "http"
         scheme = parts.scheme or usual
         if (
@@ -156,7 +156,7 @@ def _site_url(given: str) -> str:
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """Undated, so that the same files give the same bytes."""
+    """A zip whose entries have no dates, so that the same files always give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files.items():

@@ -84,11 +84,11 @@ class ListedProblem(Frozen):
 
 
 class Settings(Frozen):
-    """Named as the fields of the site's Contest."""
+    """The contest's settings, under the names of the fields of the Contest model."""
 
     name: str
     description: str = ""
-    start: datetime | None = None  # None: when first served if there is a duration, or else practice
+    start: datetime | None = None  # None: it starts when first served, or is practice if it has no duration
     duration: timedelta | None = None
     freeze_duration: timedelta | None = None
     thawed: datetime | None = None
@@ -107,7 +107,7 @@ class ContestFile(Frozen):
 
 
 def practice() -> ContestFile:
-    """The bundled problems alone: those in ./problems may be a coming contest's."""
+    """The practice site. It has only the bundled problems, since ./problems may hold a coming contest's."""
     problems = tuple(ListedProblem(name, "", path) for name, path in bundled_problems().items())
     return ContestFile(PRACTICE, "", Settings("Practice", rules=Rules.IOI.value), problems)
 
@@ -273,7 +273,7 @@ class _Reader:
         return tuple(problems)
 
     def _find(self, given: str) -> Path:
-        """Beside the file, and then as every command does."""
+        """Looks for a package beside the contest file, and then wherever `judge run` would look."""
         if not given:
             raise UsageError("give the problem's id or path")
         folder = self._file.path.parent
@@ -290,7 +290,7 @@ def _plain_key(spelling: object) -> str:
 
 
 def _plain_entry(entry: dict[Any, Any]) -> dict[Any, Any]:
-    """An unknown key keeps its spelling, by which its line is found."""
+    """A problem's entry with its keys normalised. An unknown key stays as typed, so its line can be found."""
     return {
         key if key in _Entry.__struct_fields__ else spelling: value
         for spelling, value in entry.items()

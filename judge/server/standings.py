@@ -18,7 +18,7 @@ _fraction = lru_cache(maxsize=4096)(Fraction)
 
 
 def standings(contest: Contest, *, frozen: bool) -> model.Standings:
-    """At least as new as `contest.revision`. The same object comes back until the board changes.
+    """The standings, at least as new as `contest.revision`. It is the same object until they change.
 
     A team's id is its user name, a task's its problem's name, and a submission's its primary key.
     """
@@ -69,7 +69,7 @@ class _StandingsCache:
             self._running.set_submission(submission)
 
     def _catch_up(self, contest: Contest, revision: int) -> bool:
-        """False where the whole board must be worked out again."""
+        """Applies the events since `revision`. False if the standings must be loaded from scratch instead."""
         events = Event.objects.filter(contest=contest, id__gt=revision, id__lte=contest.revision)
         kinds = list(events.values_list("kind", flat=True)[:_MOST_EVENTS])
         if len(kinds) == _MOST_EVENTS:
@@ -103,7 +103,7 @@ class _StandingsCache:
 
 @lru_cache(maxsize=BOARDS_KEPT)
 def _cache_for(contest_id: int, created_s: float, frozen: bool) -> _StandingsCache:
-    """`created_s` tells apart contests of one id, as after a restore."""
+    """`created_s` is part of the key because, after a restore, another contest may have the same id."""
     return _StandingsCache(frozen)
 
 

@@ -28,7 +28,7 @@ _fraction = lru_cache(maxsize=4096)(Fraction)
 
 
 def listed(viewer: Viewer) -> QuerySet[Submission]:
-    """The scored submissions and a team's own. Other tools would rank late ones and the organisers'."""
+    """The scored submissions, and a team's own. The rest are left out, since clients would rank them."""
     scored = scored_submissions(viewer)
     is_team = viewer.user and not viewer.is_organiser
     return viewer.submissions().filter(scored | Q(user=viewer.user) if is_team else scored)
@@ -64,10 +64,10 @@ def submission(
 
 
 def _visible_judgements(viewer: Viewer, among: QuerySet[Submission]) -> QuerySet[Judgement]:
-    """Those that count or once did: a rejudge's preview is no judgement yet."""
+    """The judgements that count or once did. Those of a rejudge appear only when it is applied."""
     return Judgement.objects.filter(
         Q(current=True) | Q(rejudge=None) | Q(rejudge__state=Rejudge.State.APPLIED),
-        # Said by what is left out, or SQLite would start from the index of states and read every row.
+        # These are negated, since SQLite would otherwise use the index of states and read every row.
         ~Q(state__in=[Judgement.State.QUEUED, Judgement.State.CANCELLED]),
         ~Q(state=Judgement.State.RUNNING, current=False),
         submission__in=viewer.with_visible_verdicts(among).values("pk"),
@@ -110,7 +110,7 @@ def judgements(viewer: Viewer, among: QuerySet[Submission]) -> list[shapes.Judge
 
 
 def _raised_totals(viewer: Viewer, among: QuerySet[Submission]) -> dict[int, Fraction]:
-    """For each judgement that raised its team's score on a problem, by key, that score.
+    """A team's new score on a problem, by the primary key of each judgement that raised it.
 
     IOI rules add up the best of each group, but CLICS has no groups of tests: its clients take a team's
     best judgement. With these as the judgements' scores, they reach the same standings.
@@ -131,7 +131,7 @@ def _raised_totals(viewer: Viewer, among: QuerySet[Submission]) -> dict[int, Fra
     for pk, author, task, verdict, score, groups in rows:
         history = histories[author, task]
         by_group = {name: _fraction(each) for name, each in groups.items()}
-        # Its place in the history stands for its time, so that a gain leads back to it.
+        # The index in the history is used as the time, so that a gain's time identifies its judgement.
         history.append(
             model.Submission(str(pk), "", task, len(history), Verdict(verdict), _fraction(score), by_group)
         )
@@ -161,7 +161,7 @@ def _runs_of(viewer: Viewer, judgement: Judgement) -> Iterator[shapes.Run]:
     result, version, finished = judgement.result, judgement.version, judgement.finished
     if result is None or finished is None:
         return
-    # Skipped tests leave gaps. Those of hacks come after the package's own.
+    # Skipped tests leave gaps in the numbers. Tests from hacks come after the package's own.
     ordinals = dict(_ordinals(version.package_id, version.problem.name)) if version else {}
     for test in result.tests:
         ordinal = ordinals.setdefault(test.name, len(ordinals) + 1)

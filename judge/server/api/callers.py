@@ -1,4 +1,4 @@
-"""Who is calling: a token, a name and password, or nobody. The site's cookies count for nothing here."""
+"""Who is calling: a token, a name and password, or nobody. The API ignores the site's cookies."""
 
 import base64
 import hmac
@@ -16,8 +16,8 @@ from judge.server.refusals import Refusal
 
 SIGN_IN = "This needs a token, or a name and password."
 _KEY = secrets.token_bytes()
-# Clients send the password with every request, and hashing it takes longer than any reply. By user, this
-# holds a quick hash of the password that last matched and of the stored hash that it matched.
+# Clients send the password with every request, and checking it takes longer than any reply. So for each
+# user this keeps a quick hash of the last right password, together with the stored hash that it matched.
 _verified: dict[int, bytes] = {}
 
 
@@ -85,7 +85,7 @@ def _by_password(request: HttpRequest, name: str, password: str) -> User | None:
         return hmac.digest(_KEY, repr((user.password, password)).encode(), "sha256")
 
     user = User.objects.filter(username=name, is_active=True).first() if name.isprintable() else None
-    # A wrong guess forgets the proof, so that the next attempt meets the rate limit too.
+    # A wrong guess clears the quick hash, so that the next attempt is subject to the rate limit too.
     if not (user and hmac.compare_digest(_verified.get(user.pk, b""), proof(user))):
         _verified.pop(user.pk if user else 0, None)
         user = throttle.authenticate(request, name, password)

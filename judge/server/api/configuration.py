@@ -14,7 +14,7 @@ from judge.server.models import Judgement, Rejudge, Role, Submission, User
 from judge.server.problems.editing import site_config
 from judge.standings.model import MINUTE_MS, Rules
 
-_ENDLESS = timedelta(days=36500)  # CLICS has no word for practice
+_ENDLESS = timedelta(days=36500)  # the duration of a practice site, since CLICS requires one
 _CLICS_LANGUAGE_IDS = {"python": "python3"}
 
 
@@ -81,7 +81,7 @@ def _settled_at(viewer: Viewer) -> datetime | None:
 
 
 def scored_submissions(viewer: Viewer, prefix: str = "") -> Q:
-    """Those that the scoreboard counts. `prefix` leads from the model at hand to its submission."""
+    """A filter for the submissions that are scored. `prefix` is the lookup from the queried model to them."""
     held = viewer.contest
     conditions = {
         "contest": held,
@@ -152,7 +152,7 @@ def problems(viewer: Viewer) -> list[shapes.Problem]:
 
 
 def groups(viewer: Viewer) -> list[shapes.Group]:
-    """The site has none, but scoreboards ask."""
+    """The site has no groups, but scoreboard programs ask for them."""
     return []
 
 

@@ -15,7 +15,7 @@ from judge.server.threads import in_thread
 
 KEEP_ALIVE_S = 15.0  # well within the time-outs of proxies
 _POLL_S = 0.25
-_POLL_S_A_FOLLOWER = 0.002  # a crowd gets fewer and larger batches, since each wakes every one of them
+_POLL_S_A_FOLLOWER = 0.002  # with many clients, poll less often, since each batch wakes them all
 _LINES_AT_ONCE = 400
 
 _log = logging.getLogger(__name__)
@@ -74,7 +74,7 @@ class Feed:
 
 
 def feed_for(viewer: Viewer) -> Feed:
-    """Teams get the public one."""
+    """The organisers' feed for an organiser, and the public feed for everyone else."""
     return _feed(viewer.contest.pk, viewer.contest.created.timestamp(), viewer.is_organiser)
 
 

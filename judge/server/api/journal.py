@@ -1,7 +1,8 @@
 """The lines of one role's event feed.
 
-They come from comparing what that role may see now with what it was last told. So a change that it may not
-see leaves no trace, not even a gap in the tokens, and a thaw or a rejudge needs no code of its own.
+A role is the public or the organisers. New lines come from comparing what the role may see now with what it
+was last sent. So a hidden change leaves no trace, not even a gap in the tokens, and a thaw or a rejudge needs
+no code of its own.
 """
 
 import threading
@@ -57,7 +58,7 @@ class Journal:
             languages = list(site_languages())  # a new worker may add some, which logs no event
             if (clock := (contest.revision, state, languages)) == self._clock:
                 return
-            # Whatever changes every submission or judgement at once.
+            # If any of these changes, every object may be affected, so all are read again.
             basis = (viewer.sees_problems, viewer.hidden_from, contest.origin, definition(contest), languages)
             events = Event.objects.filter(contest=contest, id__gt=self._revision)
             afresh = basis != self._basis or events[_MOST_EVENTS:].exists()
@@ -72,7 +73,7 @@ class Journal:
             for kind in reversed(_ORDER[1:]):
                 if kind in found:
                     self._delete(kind, set(stale.get(kind, self._told[kind])), found[kind])
-            # Clients take results as final on these words, so they come after the results.
+            # Clients take `thawed` and `finalized` to mean that all results are in, so those come last.
             self._tell("state", None, state, again=bool(state["end_of_updates"]) and len(self.lines) > before)
             self.is_complete = bool(state["end_of_updates"])
             self._revision, self._basis, self._clock = contest.revision, basis, clock
@@ -80,9 +81,10 @@ class Journal:
     def _read(
         self, viewer: Viewer, events: QuerySet[Event] | None
     ) -> tuple[dict[str, Objects], dict[str, Iterable[str]]]:
-        """The objects that the events bear on and, for the kinds read in part, the ids that they replace.
+        """The objects that the events may have changed, by kind. Without `events`, all objects.
 
-        Others write meanwhile, so an object is read before those that it refers to.
+        For a kind that is read only in part, it also gives the ids that were looked at. An object is read
+        before those that it refers to, so that they exist even if the database changes meanwhile.
         """
 
         def happened(*kinds: Change) -> bool:
@@ -123,13 +125,13 @@ class Journal:
         self._marks += blake2s(self._marks[-_MARK_BYTES:] + event, digest_size=_MARK_BYTES).digest()
         self.lines.append(b'%b,"token":"%b"}\n' % (event, self._token(place).encode()))
         self._told[kind][id] = (*places, place)
-        if kind == "state":  # one that ended the updates would stop a later reader short
+        if kind == "state":  # an earlier `end_of_updates` would make a new reader stop too soon
             for earlier in places:
                 if b'"end_of_updates":null' not in self.lines[earlier]:
                     self.lines[earlier] = b""
 
     def _delete(self, kind: str, ids: set[Any], kept: Objects) -> None:
-        """What was withdrawn or hidden must not be replayed to the next reader."""
+        """Announces deletions, and blanks the objects' earlier lines so that new readers never see them."""
         for id in sorted((ids & self._told[kind].keys()) - {each["id"] for each in kept}, key=str):
             self._tell(kind, id, None)
             for place in self._told[kind].pop(id)[:-1]:

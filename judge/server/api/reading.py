@@ -30,7 +30,7 @@ Filters = Mapping[str, str]
 
 class _Collection(Frozen):
     shape: Any
-    read: Callable[[Viewer, Filters], Objects]  # the filters are a hint: it may give more
+    read: Callable[[Viewer, Filters], Objects]  # it may ignore filters, which are applied again afterwards
 
 
 def _whole(read: Callable[[Viewer], Objects]) -> Callable[[Viewer, Filters], Objects]:
@@ -40,7 +40,7 @@ def _whole(read: Callable[[Viewer], Objects]) -> Callable[[Viewer, Filters], Obj
 def _of_submissions(
     read: Callable[[Viewer, QuerySet[Submission]], Objects], **lookups: str
 ) -> Callable[[Viewer, Filters], Objects]:
-    """`lookups` lead from a submission to the properties that the database can filter on."""
+    """`lookups` gives, for each API property that the database can filter on, its lookup from Submission."""
 
     def narrowed(viewer: Viewer, filters: Filters) -> Objects:
         # What is left out of the lists can still be asked for by its id.
@@ -89,7 +89,7 @@ def add_routes(api: NinjaAPI) -> None:
     def get(path: str, view: Callable[..., HttpResponseBase], shape: Any, **extra: Any) -> None:
         """`extra` goes into its OpenAPI description."""
         options: dict[str, Any] = {"operation_id": view.__name__, "response": {200: shape, **ERRORS}}
-        optional: dict[str, Any] = {"security": [{}]}  # added to the two schemes
+        optional: dict[str, Any] = {"security": [{}]}  # says that credentials may be left out
         api.get(path, openapi_extra=optional | extra, **options)(view)
 
     def other_than_json(media_type: str) -> dict[int, Any]:
@@ -183,14 +183,14 @@ def access(request: HttpRequest, contest_id: str) -> HttpResponse:
 
 
 def account(request: HttpRequest, contest_id: str) -> HttpResponse:
-    """The caller's own."""
+    """The caller's own account."""
     if user := viewer_of(request, contest_id).user:
         return reply(configuration.account(user))
     raise Refusal("The request has no credentials.", HTTPStatus.NOT_FOUND)
 
 
 def standings(request: HttpRequest, contest_id: str, group_id: str = "") -> HttpResponse:
-    """Frozen for all but organisers."""
+    """The scoreboard. During the freeze, only organisers see the latest results."""
     viewer = viewer_of(request, contest_id)
     if group_id:
         raise Refusal("The contest has no groups.")

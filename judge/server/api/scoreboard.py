@@ -49,7 +49,7 @@ class Encoded:
         self._tasks = board.contest.tasks if viewer.sees_problems else ()
         alike = before and _columns(before.standings.contest) == _columns(board.contest)
         self._tails: dict[str, tuple[tuple[Cell, ...], bytes]] = before._tails if before and alike else {}
-        # Not the time of the latest event, which would tell how long frozen submissions took to judge.
+        # This is the time of the latest gain. The latest event's would reveal when frozen verdicts came.
         time_ms = max((row.history[-1].time_ms for row in board.rows if row.history), default=0)
         time = absolute(viewer.contest.origin + timedelta(milliseconds=time_ms))
         head = msgspec.json.encode({"time": time, "contest_time": relative(time_ms), "state": state})

@@ -32,7 +32,7 @@ from judge.server.models import (
 )
 from judge.server.refusals import Refusal
 
-_NOTICE = timedelta(seconds=30)  # that CLICS asks for before a start
+_NOTICE = timedelta(seconds=30)  # CLICS lets a start be moved only while it is this far away
 _SUBMISSION_PATHS = [field.replace("__", ".") for field in activity.SUBMISSION_FIELDS]
 _Text = Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")]
 # CLICS lets a zone be written as +01, which pydantic does not read.
@@ -50,7 +50,7 @@ class Upload(Schema):
 
 
 class _Created(Schema):
-    """The server sets these."""
+    """Properties that a client must leave out, since the server sets them."""
 
     id: None = None
     time: None = None
@@ -200,7 +200,7 @@ def _acting_for(viewer: Viewer, team_id: str | None) -> User:
 
 
 def _problem(viewer: Viewer, given: str) -> Problem:
-    """By its id or, as people at a contest say it, its label."""
+    """Finds a problem by its id or its label, in any letter case."""
     if not viewer.sees_problems:
         raise Refusal("The contest has not started.", HTTPStatus.FORBIDDEN)
     if exact := viewer.problem(given):

@@ -45,7 +45,7 @@ class Handler(ASGIHandler):
             body = await self.read_body(await _capped(scope, receive))
         except RequestAborted:
             return
-        except _TooLarge as error:  # the site words the refusal, from the size alone
+        except _TooLarge as error:  # pass on only the size, and the site's middleware refuses it
             others = [header for header in scope["headers"] if header[0] != b"content-length"]
             scope, body = (
                 {**scope, "headers": [*others, (b"content-length", b"%d" % error.args[0])]},
@@ -74,7 +74,7 @@ class Handler(ASGIHandler):
             leaving.cancel()
 
     def end_streams(self) -> None:
-        """They never end by themselves, so the server could not stop."""
+        """Ends the open event feeds, which would otherwise keep the server from stopping."""
         for stream in self._streams:
             stream.cancel()
 

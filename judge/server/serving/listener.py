@@ -17,7 +17,7 @@ from judge.server.serving.handler import Handler
 _BACKLOG = 2048
 _OPEN_FILES = 10_240  # the most that macOS allows; the usual 1,024 would be the limit on live connections
 _GRACE_S = 10
-_IDLE_TRANSACTION_S = 20  # longer than a worker's, as a busy server's threads wait for each other
+_IDLE_TRANSACTION_S = 20  # longer than a worker's limit, since a busy server's threads wait for each other
 _IDLE_S = 30  # longer than live pages wait between polls
 
 
@@ -46,16 +46,16 @@ def address_of(listener: socket.socket) -> str:
 
 
 def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
-    """Returns after SIGINT or SIGTERM, once the requests at hand are answered."""
+    """Returns after SIGINT or SIGTERM, once the current requests are answered."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-    # While one thread ranks or renders, the others wait this long for the interpreter after every query.
+    # After each query, a thread waits up to this long for Python's lock if another is ranking or rendering.
     sys.setswitchinterval(0.001)
     limit_idle_transactions(_IDLE_TRANSACTION_S)
     handler = Handler()
-    get_resolver().check()  # loads every view now, and not in the first visitor's time
-    gc.freeze()  # or each full collection would stall every thread to walk the code and standings
+    get_resolver().check()  # imports every view now, so that the first visitor need not wait for that
+    gc.freeze()  # otherwise every full garbage collection would pause to scan the code and standings
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:

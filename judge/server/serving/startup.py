@@ -62,9 +62,7 @@ def host_site(
                 listener.note("Another judge serve is running this contest. Both will serve it.")
             else:
                 listener.note("Carrying on with the last contest. --practice goes back to the practice site.")
-        standings(
-            contest, frozen=contest.freeze is not None
-        )  # so that no visitor waits for the first ranking
+        standings(contest, frozen=contest.freeze is not None)  # so that no visitor waits for this
         if contest.phase() in (Phase.BEFORE, Phase.RUNNING):
             prepare_statements(contest.problems.select_related("version"))
         if workers != 0:

@@ -35,7 +35,7 @@ def results_csv(standings: Standings) -> bytes:
 
 
 def write_site_zip(archive: IO[bytes], contest: Contest, standings: Standings, language: str) -> None:
-    """The static site, with every scored submission's source and what it shows of secret tests."""
+    """The static site, with every scored submission's source and excerpts of the secret tests."""
     problems = Problem.objects.filter(contest=contest, visible=True).select_related("version")
     packages = {each.name: with_sample_outputs(package_of(each)) for each in problems}
     with tempfile.TemporaryDirectory(prefix="judge-export-") as name:

@@ -39,7 +39,7 @@ class Form(forms.Form):
             return None
 
     def require(self) -> dict[str, Any]:
-        """The values of a form that has no page of its own to show its errors on."""
+        """The form's values, or a Refusal. It is for forms that have no page to show their errors on."""
         if not self.is_valid():
             raise Refusal(" ".join(f"{name}: {errors[0]}" for name, errors in self.errors.items()))
         return self.cleaned_data
@@ -67,7 +67,7 @@ def _password_field(*, is_new: bool) -> forms.CharField:
 
 
 def _typed(text: str) -> bytes:
-    """A browser sends CRLF, and people leave out the last newline."""
+    """Text from a form as a file. Browsers send CRLF, and people leave out the last newline."""
     text = text.replace("\r\n", "\n")
     return (text if not text or text.endswith("\n") else f"{text}\n").encode()
 

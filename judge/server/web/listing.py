@@ -20,7 +20,7 @@ class Line(Frozen):
 
 class Listing(Frozen):
     lines: list[Line]
-    older: int | None  # the `before` of the next page
+    older: int | None  # the value of `?before=` that gives the next page
 
     @property
     def is_waiting(self) -> bool:
@@ -45,7 +45,7 @@ def list_submissions(
 
 
 def _line(submission: Submission, judgement: Judgement | None) -> Line:
-    # A trial's verdict is for its own page, which knows how much of it may be told.
+    # A trial's verdict is shown only on its own page, which hides it during a contest.
     if judgement is None or not judgement.verdict or submission.kind == Submission.Kind.TRIAL:
         return Line(submission, judgement, None, None)
     return Line(submission, judgement, judgement.verdict, Fraction(judgement.score_text or 0))

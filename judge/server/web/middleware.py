@@ -1,4 +1,4 @@
-"""What holds for every request, the API's included."""
+"""Security headers and size limits for every request, including the API's."""
 
 from collections.abc import Callable
 from http import HTTPStatus
@@ -32,7 +32,7 @@ def safe_headers(inner: Handler) -> Handler:
 
 
 def size_cap(inner: Handler) -> Handler:
-    """Refuses before the body is read. Django's own cap leaves out uploaded files."""
+    """Refuses a large request before its body is read. Django's own limit does not count uploaded files."""
 
     def handle(request: HttpRequest) -> HttpResponse:
         declared = request.META.get("CONTENT_LENGTH") or ""

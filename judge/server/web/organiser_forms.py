@@ -26,7 +26,7 @@ def _language_choices() -> dict[str, str]:
 
 
 class _LengthField(forms.CharField):
-    """Django's own would read 5:00 as five minutes."""
+    """A length of time in hours and minutes. Django's DurationField would read 5:00 as five minutes."""
 
     def clean(self, value: Any) -> timedelta | None:
         if not (text := super().clean(value)):
@@ -85,7 +85,7 @@ class ContestForm(Form):
             start: datetime | None = forms.DateTimeField(required=False).clean(self.cleaned_data["start"])
         if start and not 2000 <= start.year < 3000:
             raise forms.ValidationError(_("Check the year."))
-        # The form shows whole seconds, and saving it must not move the clock.
+        # The form shows whole seconds, so an unchanged value must keep the old start's fraction of a second.
         return (
             self._old_start if self._old_start and self._old_start.replace(microsecond=0) == start else start
         )

@@ -111,7 +111,7 @@ class Visit:
 
 
 def page(who: Who, *methods: str) -> Callable[[View], View]:
-    """Makes a Django view of a function that takes a Visit. Without `methods`, it only reads."""
+    """Makes a Django view of a function that takes a Visit. Without `methods`, it allows GET and HEAD."""
     allowed = {*methods, "HEAD"} if "GET" in methods else set(methods or ("GET", "HEAD"))
 
     def decorate(view: View) -> View:
@@ -142,7 +142,7 @@ def page(who: Who, *methods: str) -> Callable[[View], View]:
 
 
 def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    """Reads neither the request's body nor the database, either of which may be the cause."""
+    """The page for a refusal. It reads neither the body nor the database, since either may be the cause."""
     if request.path.startswith("/api/"):
         response: HttpResponse = JsonResponse({"code": refusal.status, "message": str(refusal)})
     else:

@@ -1,4 +1,4 @@
-"""A cache for what is costly to work out, and changes with every submission."""
+"""A cache for values that depend on a contest's revision, a number that grows with every change."""
 
 import threading
 import time
@@ -29,7 +29,7 @@ class RevisionCache(Generic[T]):
         self._entries: dict[Hashable, _Entry[T]] = {}
 
     def get(self, key: Hashable, revision: int, compute: Callable[[T | None], T]) -> T:
-        """`compute` is given the last value."""
+        """The value at this revision. If it must be renewed, `compute` is called with the previous one."""
         if len(self._entries) > _MOST_KEYS:
             self._entries = {}
         entry = self._entries.get(key) or self._entries.setdefault(key, _Entry())

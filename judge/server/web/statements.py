@@ -1,4 +1,4 @@
-"""Statements, each parsed and illustrated once."""
+"""Caches statements. Illustrating one means making its samples' pictures and missing outputs."""
 
 import threading
 import time
@@ -17,7 +17,7 @@ from judge.sandbox import Level
 from judge.server.models import Problem
 from judge.server.problems.editing import package_of, site_config
 
-# At the start of a contest everyone asks for the same statements at once, and would hold every thread.
+# How long readers wait for the pictures. At the start of a contest, longer waits would fill every thread.
 _PATIENCE_S = 2.0
 
 _T = TypeVar("_T")
@@ -40,7 +40,7 @@ def _find(package_id: str, name: str, language: str) -> _Statement:
 
 
 def statement_of(problem: Problem, language: str) -> tuple[StatementView, bool]:
-    """Also whether it is complete. The first caller illustrates it; others wait only briefly for that."""
+    """The statement, and whether it is illustrated yet. The first caller does that; others wait briefly."""
     package = package_of(problem)
     statement = package.statement(language)
     language = statement.language if statement else "en"
@@ -62,7 +62,7 @@ def prepare_statements(problems: Iterable[Problem]) -> None:
 
     def prepare(chosen: list[Problem]) -> None:
         for problem in chosen:
-            with suppress(JudgeError, OSError):  # its page will tell
+            with suppress(JudgeError, OSError):  # the problem's page will show the error
                 for statement in package_of(problem).statements:
                     statement_of(problem, statement.language)
         connection.close()
@@ -85,7 +85,7 @@ def _illustrate(package: Package, language: str) -> StatementView:
 
 
 def _if_isolated(make: Callable[[Judge], _T]) -> _T | None:
-    """None on a failure or without isolation, as the web server's machine need not be able to judge."""
+    """Calls `make` if this machine has a sandbox, which a web server need not. None if not, or on failure."""
     with suppress(JudgeError), Judge(site_config(), jobs=1) as judge:
         if judge.level is not Level.NONE:
             return make(judge)

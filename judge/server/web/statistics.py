@@ -1,4 +1,4 @@
-"""A problem's statistics, from the verdicts that everyone may see, or that organisers may."""
+"""A problem's statistics, from the public verdicts or, for organisers, from all of them."""
 
 from django.db.models import Count, Q
 

@@ -16,7 +16,7 @@ from judge.server.web.assets import asset_url
 
 @lru_cache(maxsize=8192)
 def _path(name: str, *args: object) -> str:
-    """Reversing is the largest part of drawing a list."""
+    """Cached, since Django's `reverse` would be most of the cost of rendering a list."""
     return reverse(name, args=args)
 
 

@@ -61,7 +61,7 @@ def index(visit: Visit) -> HttpResponse:
 
 
 def _save(upload: "UploadedFile[bytes]", folder: Path) -> Path:
-    """Under its own name, which the problem takes."""
+    """Saves the upload under its own name, which becomes the problem's name."""
     given = Path(str(upload.name))
     if given.suffix.lower() not in (".zip", ".kpp"):
         raise Refusal(_("A package is a .zip or .kpp file. Zip the problem's folder first."))

@@ -1,4 +1,4 @@
-"""Judging again, with a look at what would change before it counts."""
+"""Rejudges, with a preview of what each would change."""
 
 from collections import Counter
 from http import HTTPStatus
@@ -51,7 +51,7 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
     is_open = rejudge.state == Rejudge.State.OPEN
     if visit.is_post:
         return _decide(visit, rejudge)
-    # While it is open, it would replace the current judgement. Afterwards, show the one before it.
+    # An open rejudge is compared with the current judgement, and a closed one with the judgement before it.
     others = Judgement.objects.filter(submission=OuterRef("submission"))
     earlier = others.filter(Q(rejudge=None) | Q(rejudge__state=Rejudge.State.APPLIED), pk__lt=OuterRef("pk"))
     old = (others.filter(current=True) if is_open else earlier).order_by("-pk")

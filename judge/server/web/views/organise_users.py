@@ -72,7 +72,7 @@ def edit(visit: Visit, username: str) -> HttpResponse:
 
 
 def _show_once(visit: Visit, accounts: Sequence[Credentials]) -> HttpResponse:
-    """Only hashes are stored, so the file to download is in the page itself."""
+    """Shows new passwords. They are not stored, so the file to download is embedded in the page."""
     sheet = b64encode(credentials_csv(accounts)).decode()
     response = visit.render(
         "organise/credentials.html", accounts=accounts, sheet=f"data:text/csv;base64,{sheet}"
