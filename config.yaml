@@ -14,6 +14,7 @@ languages:
     executable: base-python  # the interpreter that judge runs on, with its standard library only
     locate: -I -c "import sys; print(sys.executable)"
     install: sudo apt install python3
+    libraries: [lib/*/site-packages/**, lib/*/dist-packages/**, local/lib/*/dist-packages/**]
     entry_pattern: '^if __name__ =='
     example: print(sum(map(int, input().split())))
     # Unlike a real start, compile() overlooks a comment that is not UTF-8.
@@ -33,7 +34,9 @@ languages:
       '^ModuleNotFoundError': >-
         Only Python's standard library is available, unless config.yaml names another interpreter.
       '^EOFError': The program asked for more input than there is.
-      '^RecursionError': sys.setrecursionlimit allows deeper recursion.
+      '^RecursionError': >-
+        sys.setrecursionlimit allows deeper recursion, except through functools.cache and lru_cache
+        on Python 3.12 and 3.13: there, keep the results in a dict.
       '^ValueError: invalid literal for int\(\) with base 10: .\S+ \S': >-
         The line holds several values: split it first.
       '^FileNotFoundError': The program cannot see your files; read the input from standard input.
@@ -56,6 +59,7 @@ languages:
     extensions: [.c]
     executable: gcc
     install: sudo apt install gcc
+    libraries: &c_libraries [/usr/include, /usr/local/include/**, /usr/local/lib/lib*]
     example: |
       #include <stdio.h>
       int main(void) { int a, b; if (scanf("%d %d", &a, &b) == 2) printf("%d\n", a + b); }
@@ -70,6 +74,7 @@ languages:
     extensions: [.cpp, .cc, .cxx, .c++, .C]
     executable: g++
     install: sudo apt install g++
+    libraries: *c_libraries
     example: |
       #include <iostream>
       int main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\n'; }
@@ -97,6 +102,7 @@ languages:
     locate_pattern: '^ *java\.home = (?P<path>.*)'
     version: -J-XX:-UsePerfData -version
     install: sudo apt install default-jdk-headless
+    needs_utf8: true
     main: Main.java
     example: |
       class Main { public static void main(String[] args) {
@@ -128,6 +134,7 @@ languages:
     executable: rustc
     locate: --print sysroot
     install: sudo apt install rustc
+    needs_utf8: true
     entry_pattern: '^[ \t]*(?:pub )?fn main\('
     example: |
       fn main() {
@@ -136,7 +143,8 @@ languages:
           println!("{}", line.split_whitespace().map(|word| word.parse::<i64>().unwrap()).sum::<i64>());
       }
     compile: >-
-      {executable} --edition 2021 -O -C strip=debuginfo --cfg ONLINE_JUDGE --crate-name main {flags} -o main {entry}
+      {executable} --edition 2021 -O -C strip=debuginfo --cfg ONLINE_JUDGE --crate-name main
+      --emit=link,dep-info=.files-read {flags} -o main {entry}
     run: "{build}/main"
     env: {RUST_MIN_STACK: "{stack_mib*1048576}"}
     error_pattern: >-
@@ -153,6 +161,7 @@ languages:
     locate: env GOROOT
     version: version
     install: sudo apt install golang-go
+    needs_utf8: true
     entry_pattern: '^func main\('
     example: |
       package main
@@ -191,6 +200,7 @@ languages:
     executable: node
     locate: -p process.execPath
     install: sudo apt install nodejs
+    libraries: [lib/node/**, lib/nodejs/**, share/nodejs/*]
     files: {package.json: "{}"}  # or Node would look for one in the folders above
     entry_pattern: 'require\.main ===? module'
     example: |

@@ -72,6 +72,8 @@ class Language(Frozen, forbid_unknown_fields=True):
     entry_pattern: str | None = None
     env: dict[str, str] = {}
     readable: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()
+    needs_utf8: bool = False
     forks: bool = False
     threads: Annotated[int, msgspec.Meta(gt=0, le=4096)] = 64
     time_factor: Annotated[float, msgspec.Meta(gt=0, le=100)] = 1.0

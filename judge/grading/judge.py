@@ -25,7 +25,7 @@ from judge.grading.selection import apply_options
 from judge.grading.slots import Slots, default_jobs
 from judge.grading.tally import tally
 from judge.grading.time_limit import derive_time_s
-from judge.languages import CompileError, MissingToolchain, detect_language
+from judge.languages import CompileError
 from judge.model import (
     MIB,
     Content,
@@ -38,7 +38,7 @@ from judge.model import (
     Verdict,
     judge_error_result,
 )
-from judge.sandbox import Level, Sandbox
+from judge.sandbox import Level, Sandbox, raise_limits
 from judge.testdata import TestStore, clean_text
 
 
@@ -72,6 +72,7 @@ class Judge:
     ) -> SubmissionResult:
         """A fault of the package's programs or of the machine gives JE. Bad input raises UsageError."""
         options = options or Options()
+        self.toolbox.builder.refresh()
         admitted = admit(problem, program, self.config)
         assert admitted.language is not None
         judged = apply_options(problem, options)
@@ -172,20 +173,10 @@ class Judge:
         judged = replace(
             problem, folder=Path(__file__), titles={}, statements=(), samples=(), solutions=(), warnings=()
         )
-        languages = {language or ""}
-        # A derived time limit depends on which of the timed solutions can run here, and how.
-        rule = problem.time_rule
-        for solution in (*rule.solutions, *(each for each, _ in rule.partly)) if rule else ():
-            with suppress(UsageError):
-                languages.add(detect_language(solution, self.config))
-        setups = [self._setup_of(each) for each in sorted(languages)]
-        return cache.digest(__version__, self.level, judged, replace(self.config, languages={}), setups)
-
-    def _setup_of(self, language: str) -> object:
-        settings = self.config.languages.get(language)
-        with suppress(MissingToolchain):
-            return settings and (settings, self.toolbox.builder.toolchain(settings).identity)
-        return settings
+        builder, settings = self.toolbox.builder, self.config.languages.get(language or "")
+        builder.refresh()
+        machine = self.level, raise_limits(), replace(self.config, languages={})
+        return builder.result_key(__version__, machine, judged, settings and builder.setup(settings))
 
     def _in_slot(self, work: Callable[[], object]) -> None:
         with self.slots.take():

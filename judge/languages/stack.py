@@ -8,7 +8,7 @@ from judge.config import Language
 
 SOURCE = Path(__file__).with_name("stack.c")
 LIBRARY = "stack.so"
-RECIPE = Language(
+LANGUAGE = Language(
     name="Stack library",
     extensions=(".c",),
     executable="cc",

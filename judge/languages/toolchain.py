@@ -32,6 +32,7 @@ class Toolchain(Frozen):
     readable: tuple[Path, ...]
     identity: str  # changes when the executable is replaced
     bin: Path  # where the executable really lies, beside the other programs of its version
+    prefixes: tuple[Path, ...]  # the installations whose packages it uses: each holds a `bin` folder
 
 
 def find_toolchain(language: Language) -> Toolchain:
@@ -49,9 +50,19 @@ def find_toolchain(language: Language) -> Toolchain:
     else:
         executable, extra = _on_path(language, language.executable), []
     folders = [*map(_installation, _link_chain(executable)), *extra]
-    folders += [Path(_expand_home(each)) for each in language.readable]
+    folders += [Path(expand_home(each)) for each in language.readable]
     readable = tuple(dict.fromkeys(folder for folder in folders if folder.exists()))
-    return Toolchain(executable, readable, _identity(executable), executable.resolve().parent)
+    real = executable.resolve()
+    prefixes = [executable] if _is_closed_environment(executable.parent.parent) else [executable, real]
+    return Toolchain(
+        executable, readable, _identity(real), real.parent, tuple(each.parent.parent for each in prefixes)
+    )
+
+
+def _is_closed_environment(prefix: Path) -> bool:
+    """Whether it is a Python virtual environment that does not see its interpreter's own packages."""
+    settings = prefix / "pyvenv.cfg"
+    return settings.is_file() and b"include-system-site-packages = false" in settings.read_bytes()
 
 
 def _base_python() -> Path:
@@ -77,13 +88,13 @@ def _without_packages(interpreter: Path) -> Path:
     return cached("toolchains", digest(_BASE, _identity(interpreter)), make) / "bin" / interpreter.name
 
 
-def _expand_home(path: str) -> str:
+def expand_home(path: str) -> str:
     """A Path would drop a leading "./", and fail for a user who has no home."""
     return os.path.expanduser(path)  # noqa: PTH111
 
 
 def _on_path(language: Language, name: str) -> Path:
-    found = shutil.which(_expand_home(name))
+    found = shutil.which(expand_home(name))
     if found is None and "/" in name:
         raise NotInstalled(
             f"{language.name} needs '{name}', which is not a program: correct it in config.yaml"
@@ -149,7 +160,7 @@ def _installation(executable: Path) -> Path:
     if executable.parent.name != "bin":
         return executable
     prefix = executable.parent.parent
-    home = Path(_expand_home("~")).absolute()
+    home = Path(expand_home("~")).absolute()
     return executable.parent if home.is_relative_to(prefix) or prefix == home / ".local" else prefix
 
 

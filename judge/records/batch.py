@@ -127,4 +127,5 @@ class Batch:
         key = entry.problem.name, entry.program.language
         if key not in self._fingerprints:
             self._fingerprints[key] = self._judge.fingerprint(entry.problem, entry.program.language)
-        return self._fingerprints[key]
+        admitted = admit(entry.problem, entry.program, self._judge.config)
+        return self._judge.toolbox.builder.result_key(self._fingerprints[key], admitted)

@@ -92,7 +92,7 @@ class TestStore:
     def _once(self, part: object) -> str:
         """The digest of something that many tests share. It is kept alive so that its id stays its own."""
         if id(part) not in self._digests:
-            self._digests[id(part)] = part, digest(part)
+            self._digests[id(part)] = part, self._toolbox.builder.result_key(part)
         return self._digests[id(part)][1]
 
     def _make(self, test: TestCase, folder: Path) -> None:

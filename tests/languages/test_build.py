@@ -95,3 +95,10 @@ def test_a_runtime_sizes_itself_for_one_core_whatever_the_machine_has(engine, na
     require_language(engine.config, name[2:])
     source = source.replace("CORES", "Runtime.getRuntime().availableProcessors()")
     assert output_of(engine, engine.toolbox.builder.build(Program(name, {name: source.encode()}))) == "1\n"
+
+
+def test_a_program_built_with_sanitizers_may_leak(engine):
+    source = b"int main() { *(char *volatile[]){__builtin_malloc(9)} = 0; }"
+    executable = engine.toolbox.builder.build(Program("a", {"a.c": source}, flags=("-fsanitize=address",)))
+    with engine.toolbox.sandbox.run(executable.command(Limits(time_s=20))) as run:
+        assert run.result.succeeded, run.stderr

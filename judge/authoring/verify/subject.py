@@ -86,7 +86,7 @@ class Subject:
         return in_parallel(one, items, self.judge.slots.count, label, self.progress)
 
     def key(self, *parts: object) -> str:
-        return cache.digest(_VERSION, *parts)
+        return self.toolbox.builder.result_key(_VERSION, *parts)
 
     def recall(self, key: str, kind: type[T]) -> T | None:
         """What an earlier verification found."""

@@ -38,3 +38,5 @@ garbage is not held against it:
           for i := 0; i < 100000; i++ { kept[i%20000] = make([]byte, 4096); kept[i%20000][0] = 1 }
           fmt.Print(3)
       }
+a comment in a legacy encoding:
+  {files: {a.go: "\n// <<C7>><<D1>>\npackage main; func main() {}"}, verdict: CE, says: "a.go:2: not UTF-8 text; save it"}

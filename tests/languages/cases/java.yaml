@@ -62,3 +62,5 @@ garbage is not held against it:
           for (int i = 0; i < 120000; i++) kept[i % kept.length] = new int[1000];
           System.out.print(new java.util.Scanner(System.in).nextInt() + 2);
       } }
+a comment in a legacy encoding:
+  {files: {a.java: "\n// <<C7>><<D1>>\nclass A { public static void main(String[] a) {} }"}, verdict: CE, says: "a.java:2: not UTF-8 text; save it"}

@@ -27,7 +27,9 @@ deep recursion:
       import functools, resource, sys
       resource.setrlimit(resource.RLIMIT_STACK, (2**29, resource.RLIM_INFINITY))
       sys.setrecursionlimit(10**6)
-      @functools.lru_cache(None)
+      # A cache recurses in C. Python 3.12 and 3.13 put a limit of their own on that.
+      cache = functools.lru_cache(None) if sys.version_info < (3, 12) else lambda function: function
+      @cache
       def depth(n): return n and depth(n - 1) + 1
       print(depth(50000) - 49997)
 a thread with a large stack:

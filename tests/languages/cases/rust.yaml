@@ -25,3 +25,5 @@ deep recursion:
           let large = std::thread::Builder::new().stack_size(1 << 30);
           print!("{}", n - large.spawn(|| depth(499997)).unwrap().join().unwrap());
       }
+a comment in a legacy encoding:
+  {files: {a.rs: "\n// <<C7>><<D1>>\nfn main() {}"}, verdict: CE, says: "a.rs:2: not UTF-8 text; save it"}
