@@ -24,6 +24,8 @@ class PackageFormat(Frozen):
     editable: bool = False  # judge may write tests and hashes into the package
     has_solutions: bool = True  # a package is expected to bring an accepted solution
     has_examples: bool = False  # a package may bring valid and invalid examples for its validators
+    sorts_solutions: bool = False  # a solution's folder says which verdict it should get
+    requires_lf: bool = False  # the format forbids CRLF, which other judges pass on to solutions
     shares_tests: bool = False  # one test can be in several groups, so a copy of a test is a mistake
     checks_without_answer: bool = False  # a checker program works on a test that has no answer
 
@@ -127,10 +129,16 @@ def _is_fps(path: Path) -> bool:
 
 PLAIN = PackageFormat("plain", Path.is_dir, "plain", has_solutions=False)
 FORMATS = (
-    PackageFormat("icpc", _is_icpc, "icpc", has_examples=True),
+    PackageFormat("icpc", _is_icpc, "icpc", has_examples=True, sorts_solutions=True, requires_lf=True),
     PackageFormat("Hydro", _is_hydro),
     PackageFormat(
-        "native", _has("problem.yaml"), "native", editable=True, shares_tests=True, checks_without_answer=True
+        "native",
+        _has("problem.yaml"),
+        "native",
+        editable=True,
+        sorts_solutions=True,
+        shares_tests=True,
+        checks_without_answer=True,
     ),
     PackageFormat("FPS", _is_fps),
     PackageFormat("polygon", _has("problem.xml"), "polygon"),

@@ -327,3 +327,58 @@ def test_a_folder_of_tests_only_gets_warnings(verified):
     report = verified(base={"1.in": "1\n", "1.out": "2\n"})
     assert found(report) == {}
     assert list(found(report, "warnings")) == ["statement", "validator", "solutions"]
+
+
+ICPC = {"problem.yaml": "name: Double\n", "data/secret/1.in": "3\n", "data/secret/1.ans": "6\n"}
+
+
+@pytest.mark.parametrize(
+    ("base", "folder"),
+    [
+        (SOUND, "solutions"),
+        (ICPC, "submissions"),
+        (SOUND | yaml_with("time", "solutions: jury\ntime"), "jury"),
+    ],
+)
+def test_a_source_in_no_verdicts_folder_gets_a_warning(verified, base, folder):
+    files = {
+        f"{folder}/accepted/main.py": DOUBLE,
+        f"{folder}/forgotten.py": DOUBLE,
+        f"{folder}/notes.txt": "x",
+    }
+    warnings = "\n".join(found(verified(files, base), "warnings").values())
+    assert f"{folder}/forgotten.py is not judged, because it is in no verdict's folder" in warnings
+    assert (warnings.count("forgotten.py"), "notes.txt" in warnings) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("base", "name", "text", "is_stray"),
+    [
+        (SOUND, "samples/1.in", b"3\r", True),
+        (SOUND, "samples/1.in", b"3\r\n\n", True),
+        (SOUND, "samples/1.in", b"3" + b" " * 70_000 + b"\r \n", True),
+        (SOUND, "samples/1.in", b"3\r\n", False),
+        (ICPC, "data/secret/1.in", b"3\r\n", True),
+        (ICPC, "data/secret/1.in", b"\0\r\1", False),
+    ],
+    ids=["alone", "mixed line ends", "large file", "saved on Windows", "forbidden by the format", "binary"],
+)
+def test_a_stray_carriage_return_gets_a_warning(verified, base, name, text, is_stray):
+    warnings = found(verified({name: text, "validator.py": None}, base), "warnings")
+    assert ("stray carriage return" in warnings.get("inputs", "")) == is_stray
+
+
+@pytest.mark.parametrize(
+    ("tolerance", "answer", "said"),
+    [
+        ("1.0e-6", "0.5 5000000", "lets 5000001 pass for the integer 5000000"),
+        ("{relative: 1.0e-6}", "1 " * 40_000 + "-1000000", "lets -999999 pass for the integer -1000000"),
+        ("1.0e-6", "999999 5000000.0 0.5000000 x5000000", None),
+        ("{absolute: 1.0e-6}", "5000000", None),
+    ],
+    ids=["large", "at the edge", "no large integer", "absolute"],
+)
+def test_a_tolerance_that_blurs_integers_gets_a_warning(verified, tolerance, answer, said):
+    files = {"problem.yaml": f"tolerance: {tolerance}\ntests: [1.in]\n", "1.in": "1\n", "1.ans": answer}
+    warning = found(verified(files, {}), "warnings").get("checker")
+    assert said in warning if said else warning is None

@@ -196,3 +196,23 @@ def test_a_contest_package_as_a_folder_or_a_zip(tmp_path, monkeypatch):
 def test_faults_are_named(read, objects, tail, message):
     with pytest.raises(UsageError, match=message):
         read(events(objects), tail)
+
+
+def test_a_simplified_judgement_type_counts_where_there_is_no_other(read):
+    judged = [
+        *submission("5", "2", "0:10:00", simplified_judgement_type_id="RE"),
+        *submission("6", "2", "0:15:00", "CE", simplified_judgement_type_id="RE"),
+        *submission("7", "2", "0:20:00", simplified_judgement_type_id="AC"),
+    ]
+    assert table(read(events(OBJECTS + judged)))[0] == ("Two", 1, 30)
+
+
+def test_judgements_are_ordered_by_times_with_hour_only_offsets(read):
+    later = {
+        "id": "a",
+        "submission_id": "4",
+        "judgement_type_id": "WA",
+        "start_time": "2026-04-01T10:00:00-05",
+    }
+    earlier = later | {"id": "b", "judgement_type_id": "AC", "start_time": "2026-04-01T20:00:00.000+09"}
+    assert table(read(events([*OBJECTS, ("judgements", later), ("judgements", earlier)])))[1] == ("Two", 0, 0)

@@ -7,7 +7,7 @@ import pytest
 from judge.errors import UsageError
 from judge.model import Verdict
 from judge.standings.logs.log import read_log
-from judge.standings.logs.times import parse_moment
+from judge.standings.logs.times import parse_moment, parse_start
 from judge.standings.model import Rules
 from judge.standings.ranking import rank
 
@@ -184,3 +184,13 @@ def test_faults_are_named(text, message):
 def test_a_date_that_the_start_does_not_settle_is_refused():
     with pytest.raises(UsageError, match="day or the month first"):
         read("team,problem,time,verdict\na,A,07/08/2026 10:00,AC", START)
+
+
+@pytest.mark.parametrize(
+    "time", ["2026-04-01T10:30:00+09", "2026/04/01 10:30 +09", "2026-03-31 20:30:00.000-05"]
+)
+def test_an_offset_may_give_only_hours(time):
+    log = read_log(
+        "log.csv", f"team,problem,time,verdict\na,A,{time},AC\n".encode(), parse_start("2026-04-01T02:00+01")
+    )
+    assert log.submissions[0].time_ms == 30 * 60_000

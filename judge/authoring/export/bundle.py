@@ -14,6 +14,7 @@ import yaml
 from judge.checking.ruling import open_content
 from judge.errors import UsageError
 from judge.model import Content, Problem, Program
+from judge.overwriting import real_path
 from judge.packages.icpc.package import SCRIPTS
 from judge.packages.icpc.side_file import SIDE_FILE, ProgramRecord
 
@@ -76,13 +77,14 @@ def portable(name: str, taken: Collection[str] = ()) -> str:
 
 def check_destination(out: Path, *, replace: bool) -> None:
     """Only an earlier export is ever replaced."""
-    if not out.exists() or (out.is_dir() and not _is_zip(out) and not any(out.iterdir())):
+    real = real_path(out)
+    if not real.exists() or (real.is_dir() and not _is_zip(real) and not any(real.iterdir())):
         return
-    if _is_zip(out) and zipfile.is_zipfile(out):
-        with zipfile.ZipFile(out) as archive:
+    if _is_zip(real) and zipfile.is_zipfile(real):
+        with zipfile.ZipFile(real) as archive:
             is_export = set(archive.namelist()) >= _MARKS
     else:
-        is_export = not _is_zip(out) and all((out / name).is_file() for name in _MARKS)
+        is_export = not _is_zip(real) and all((real / name).is_file() for name in _MARKS)
     if not is_export:
         raise UsageError(f"{out} already exists, and is not an earlier export: choose another path")
     if not replace:

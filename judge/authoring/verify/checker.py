@@ -16,6 +16,7 @@ from judge.authoring.verify.probing import (
     without_last_token,
 )
 from judge.authoring.verify.report import Check, Findings
+from judge.authoring.verify.slips import loose_tolerances
 from judge.authoring.verify.subject import Subject
 from judge.authoring.wording import counted, some
 from judge.errors import ToolError
@@ -58,6 +59,7 @@ _MISBEHAVING = {
 def check_checker(subject: Subject) -> Check:
     problem = subject.problem
     findings = Findings("interactor" if problem.interactor else "checker")
+    findings.warnings += loose_tolerances(subject)
     tests = subject.small_tests(_TESTS)
     if not subject.can_judge or not tests:
         return findings.done("cannot be tried", skipped=True)

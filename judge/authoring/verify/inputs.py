@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from judge import __version__
 from judge.authoring.verify.report import Check, Findings
+from judge.authoring.verify.slips import stray_carriage_returns
 from judge.authoring.verify.subject import Subject
 from judge.authoring.wording import counted, some
 from judge.cache import digest
@@ -42,6 +43,7 @@ def check_inputs(subject: Subject, validations: Mapping[str, Validation], unmade
     for name, validation in validations.items():
         if not validation.valid:
             findings.faults.append(f"test {name}: the input is invalid: {validation.message}")
+    findings.warnings += stray_carriage_returns(subject)
     _find_duplicates(subject, findings)
     subject.drop({name for name, validation in validations.items() if not validation.valid})
     tests = subject.problem.tests()

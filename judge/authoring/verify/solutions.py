@@ -2,6 +2,7 @@
 
 from judge.authoring.verify.report import Check, Findings, Row
 from judge.authoring.verify.runs import Run, Runs, for_any_tests
+from judge.authoring.verify.slips import unsorted_solutions
 from judge.authoring.verify.subject import Subject
 from judge.authoring.verify.timing import check_time_limit, retimed
 from judge.authoring.wording import counted
@@ -15,6 +16,7 @@ _COMPILER_LINES = 6
 def check_solutions(subject: Subject) -> tuple[list[Check], list[Row]]:
     """The checks of the solutions and of the time limit, and the matrix."""
     findings, problem = Findings("solutions"), subject.problem
+    findings.warnings += unsorted_solutions(subject)
     if not subject.can_judge or not problem.tests():
         return [findings.done("cannot be judged until the faults above are mended", skipped=True)], []
     runner = Runs(subject)

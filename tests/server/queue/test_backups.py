@@ -66,6 +66,9 @@ def test_a_move_to_postgresql_keeps_everything(site, postgres, cli, home, tmp_pa
     env = {"JUDGE_DATABASE_URL": postgres.create_database()}
     assert cli("restore", "site.zip", "--json", env=env).json["submissions"] == 4
     assert cli("backup", "moved.zip", env=env).returncode == 0
+    assert cli("backup", "moved.zip", "--force", env=env).returncode == 0
+    (tmp_path / "notes.zip").write_text("precious")
+    assert "did not write" in cli("backup", "notes.zip", "--force", env=env).stderr
     empty_database()
     restore(tmp_path / "moved.zip")
     assert everything() == before
