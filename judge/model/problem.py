@@ -103,6 +103,7 @@ class Problem(Frozen):
     hashes: Mapping[str, str] = {}  # SHA-256 of generated files, by "TEST.in" and "TEST.ans"
     text_data: bool = True  # test files are text: a BOM is dropped, and CRLF is read as LF
     open_to_hacks: bool = False
+    withheld: tuple[Path, ...] = ()  # samples' files that are not shown, as they link to private files
     warnings: tuple[str, ...] = ()  # oddities of the package that change no verdict
 
     # The kind of problem.

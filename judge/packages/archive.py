@@ -16,7 +16,7 @@ from judge.config import load_config
 from judge.errors import PackageError, UsageError
 from judge.languages.sources import is_clutter
 from judge.model import MIB
-from judge.packages.paths import MAX_DEPTH, is_metadata, tree_faults
+from judge.packages.paths import MAX_DEPTH, check_tree, is_metadata
 
 MAX_SUBMISSION_MIB = 64
 MAX_MEMBERS = 100_000
@@ -214,8 +214,10 @@ def _extract(archive: zipfile.ZipFile, members: Members, zip_path: Path, folder:
     # Links come last, so that nothing is written through one.
     for path, destination in links:
         path.symlink_to(destination)
-    if faults := tree_faults(folder, skip_hidden=False):
-        raise PackageError(fault.replace(f"{folder}/", f"{zip_path}: ") for fault in faults)
+    try:
+        check_tree(folder, folder, skip_hidden=False)
+    except PackageError as error:
+        raise PackageError(fault.replace(f"{folder}/", f"{zip_path}: ") for fault in error.faults) from None
 
 
 def _lone_folder(folder: Path) -> Path | None:

@@ -12,7 +12,8 @@ from judge.folders import bundled_folder
 from judge.model import Problem
 from judge.naming import storable
 from judge.packages.formats import PLAIN, detect_format
-from judge.packages.paths import is_archive
+from judge.packages.paths import checked_links, is_archive, require_followed
+from judge.packages.private import files_of, without_private_samples
 from judge.packages.samples import without_interactor_files
 from judge.packages.tolerance import tolerance_doubts
 
@@ -65,7 +66,7 @@ def is_package(path: Path) -> bool:
 
 
 def load_problem(problem: str | os.PathLike[str], config: Config) -> Problem:
-    """Reads no test data. Raises PackageError with every fault found."""
+    """Loads a problem by path or name, without reading its test data. Raises PackageError."""
     try:
         folder = path = find_problem(problem)
     except OSError as error:
@@ -80,21 +81,31 @@ def load_problem(problem: str | os.PathLike[str], config: Config) -> Problem:
         return message.replace(str(folder.resolve()), str(path))
 
     try:
-        _refuse_misnamed_yaml(folder.resolve())
-        loaded = (detect_format(folder.resolve()) or PLAIN).load(folder.resolve(), config)
+        loaded = _load(folder.resolve(), config)
     except OSError as error:
         raise PackageError(f"{error.filename or path}: {error.strerror}") from None
     except PackageError as error:
         raise PackageError(map(as_given, error.faults)) from None
     name = storable(path.stem if is_archive(path) else loaded.name)
     loaded = without_interactor_files(loaded)
-    warnings = (*loaded.warnings, *tolerance_doubts(loaded))
+    warnings = dict.fromkeys((*loaded.warnings, *tolerance_doubts(loaded)))
     return replace(loaded, name=name, warnings=tuple(map(as_given, warnings)))
 
 
+def _load(folder: Path, config: Config) -> Problem:
+    _refuse_misnamed_yaml(folder)
+    format = detect_format(folder) or PLAIN
+    # A plain folder may be a whole project. Its loader checks the links that it meets further down.
+    with checked_links(folder, deep=format is not PLAIN) as survey:
+        problem = format.load(folder, config)
+        if survey.barred:
+            require_followed(*files_of(problem))
+    return without_private_samples(replace(problem, warnings=(*survey.warnings, *problem.warnings)))
+
+
 def _refuse_misnamed_yaml(folder: Path) -> None:
-    """Otherwise the tests would be judged without its limits and checker."""
-    if not any((folder / marker).exists() for marker in ("problem.yaml", "problem.xml", "info.toml")):
+    """Were `problem.yml` ignored, the tests would be judged without its limits and checker."""
+    if not any(os.path.lexists(folder / marker) for marker in ("problem.yaml", "problem.xml", "info.toml")):
         for path in folder.glob("*"):
             if _MISNAMED_YAML.fullmatch(path.name):
                 raise PackageError(f"{path}: rename this to problem.yaml")

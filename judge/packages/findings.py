@@ -8,6 +8,7 @@ from pathlib import Path
 
 from judge.errors import PackageError
 from judge.model import MIB, Markup
+from judge.packages.paths import require_followed
 from judge.text import decode_lossy
 
 MAX_TEXT_MIB = 16
@@ -58,6 +59,7 @@ class Findings:
 
 def read_small(path: Path) -> bytes:
     """A configuration file, source or statement; never test data."""
+    require_followed(path)
     try:
         with path.open("rb") as file:
             content = file.read(min(path.stat().st_size, MAX_TEXT_MIB * MIB) + 1)

@@ -1,5 +1,6 @@
 """Library Checker's problems: info.toml, with generators and a checker that use the collection's headers."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -38,7 +39,8 @@ from judge.packages.findings import (
     read_small,
     read_small_text,
 )
-from judge.packages.paths import check_tree, files_below, inside
+from judge.packages.links import why_not_followed
+from judge.packages.paths import check_tree, files_below, inside, is_followed, may_show
 
 _MEMORY_MIB = 1024  # the packages state none
 _MAX_INFO_KIB = 256
@@ -92,7 +94,6 @@ class _Info(Frozen):
 
 
 def load(folder: Path, config: Config) -> Problem:
-    check_tree(folder)
     package = _Package(folder)
     info = package.info
     tests = list(package.tests())
@@ -141,7 +142,7 @@ class _Package:
         path = self._file(relative, needed)
         if path is None:
             return None
-        name = path.resolve().relative_to(self.folder.resolve()).as_posix()
+        name = Path(os.path.relpath(path, self.folder)).as_posix()
         if path.suffix == ".py":
             return Program(name, {path.name: path}, language="python")
         if path.suffix != ".cpp":
@@ -200,7 +201,7 @@ class _Package:
         return {names[name]: digest for name, digest in stored.items() if name in names}
 
     def statements(self) -> tuple[Statement, ...]:
-        if (path := self.folder / "task.md").is_file():
+        if may_show(path := self.folder / "task.md", self.folder):
             with self.findings.collecting():
                 text = read_small_text(path).replace("\r\n", "\n")
                 if text.count("@{") > _MAX_MACROS:
@@ -218,6 +219,8 @@ class _Package:
         return ()
 
     def _file(self, relative: str, needed: bool) -> Path | None:
+        if not needed and not is_followed(self.folder / relative):
+            return None
         with self.findings.collecting(self._path):
             if (path := inside(self.folder, relative)).is_file():
                 return path
@@ -297,7 +300,8 @@ def _read_info(path: Path) -> _Info:
 
 
 def _headers(folder: Path) -> dict[str, Path]:
-    return {name: path for name, path in files_below(folder).items() if name.endswith(HEADER_SUFFIXES)}
+    files = files_below(folder, needed=HEADER_SUFFIXES)
+    return {name: path for name, path in files.items() if name.endswith(HEADER_SUFFIXES)}
 
 
 def _common_headers(folder: Path) -> dict[str, Path]:
@@ -305,7 +309,8 @@ def _common_headers(folder: Path) -> dict[str, Path]:
     real = folder.resolve()
     for parent in (real, *real.parents[:2]):
         common = parent / "common"
-        if not common.is_symlink() and any((common / name).is_file() for name in ("testlib.h", "random.h")):
+        has_headers = any((common / name).is_file() for name in ("testlib.h", "random.h"))
+        if has_headers and not why_not_followed(common, parent):
             check_tree(common, parent)
             return _headers(common)
     return {}

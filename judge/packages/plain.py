@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.config import Config
 from judge.errors import PackageError
 from judge.model import Frozen, Group, Problem, Sample, TestCase
@@ -60,6 +62,7 @@ class _File(Frozen):
     role: str
     path: Path
     is_vague: bool = False
+    is_linked: bool = False  # or it is a FIFO or device
 
     @property
     def is_input(self) -> bool:
@@ -116,7 +119,7 @@ def has_tests(folder: Path) -> bool:
     return bool(_inputs(list(_test_files(folder.resolve()))))
 
 
-def find_pairs(folder: Path) -> tuple[list[Pair], list[str]]:
+def find_pairs(folder: Path, package: Path | None = None) -> tuple[list[Pair], list[str]]:
     """The folder's inputs with their answers, in order, and a warning for each answer without an input."""
     files = sorted(_test_files(folder), key=lambda each: each.path)
     inputs: dict[str, _File] = {}
@@ -131,6 +134,9 @@ def find_pairs(folder: Path) -> tuple[list[Pair], list[str]]:
     for file in inputs.values():
         key = _key(file) if _key(file) in answers else _key(file).replace("input", "output")  # input1.in
         pairs.append(Pair(_test_name(file.name), file.path, _answer_among(answers.pop(key, []))))
+    links = {file.path for file in files if file.is_linked}
+    for path in (path for pair in pairs for path in (pair.input, pair.answer) if path in links):
+        inside(package or folder, str(path)).stat()
     strays = [file for group in answers.values() for file in group if not file.is_vague]
     warnings = [
         f"{file.path}: this answer has no input, so it is not a test"
@@ -172,24 +178,21 @@ def _answer_among(files: list[_File]) -> Path | None:
 
 
 def _test_files(root: Path) -> Iterator[_File]:
-    pending: list[tuple[str, tuple[str, ...]]] = [(str(root), ())]
+    """Lists every linked folder too, since a test behind a barred link must be a fault and not go missing."""
+    pending: list[tuple[str, tuple[str, ...], bool]] = [(str(root), (), root.is_symlink())]
     entries_left = MAX_ENTRIES
     while pending:
-        folder, parents = pending.pop()
+        folder, parents, is_linked = pending.pop()
         with os.scandir(folder) as listing:
             entries = [each for each in listing if each.name[0] != "." and not is_metadata(each.name)]
         if (entries_left := entries_left - len(entries)) < 0:
             raise PackageError(f"{root}: this holds over {MAX_ENTRIES:,} files; name the tests' own folder")
         for entry in entries:
-            if entry.is_dir():
+            if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112 (a link may loop)
                 if len(parents) < _MAX_DEPTH and entry.name not in _CLUTTER:
-                    if entry.is_symlink():
-                        inside(root, entry.path)
-                    pending.append((entry.path, (*parents, entry.name)))
+                    pending.append((entry.path, (*parents, entry.name), is_linked or entry.is_symlink()))
             elif file := _as_test_file(parents, Path(entry.path)):
-                if not entry.is_file(follow_symlinks=False):
-                    inside(root, entry.path).stat()
-                yield file
+                yield replace(file, is_linked=is_linked or not entry.is_file(follow_symlinks=False))
 
 
 def _as_test_file(parents: tuple[str, ...], path: Path) -> _File | None:

@@ -4,6 +4,7 @@ from base64 import b64encode
 from pathlib import Path
 
 from judge.model import MIB
+from judge.packages.links import is_public
 
 IMAGES_LIMIT_BYTES = 16 * MIB
 _MEDIA_TYPES = {
@@ -25,11 +26,11 @@ def svg_url(svg: str) -> str:
 
 
 class PackageImages:
-    """Embeds the images of one statement: only those inside its package, up to a total size."""
+    """Embeds the images of one statement: only those that its package may show, up to a total size."""
 
     def __init__(self, folder: Path | None, package: Path) -> None:
         self._folder = folder
-        self._package = package.resolve()
+        self._package = package
         self._left_bytes = IMAGES_LIMIT_BYTES
 
     def embed(self, name: str) -> str | None:
@@ -39,7 +40,7 @@ class PackageImages:
         stem = name.removesuffix(".pdf").removesuffix(".eps")
         for candidate in (name, *(stem + suffix for suffix in _MEDIA_TYPES)):
             try:
-                if url := self._read((self._folder / candidate).resolve()):
+                if url := self._read(self._folder / candidate):
                     return url
             except (OSError, ValueError, RuntimeError):  # unreadable, a NUL in the name, a loop of links
                 continue
@@ -47,7 +48,7 @@ class PackageImages:
 
     def _read(self, path: Path) -> str | None:
         media_type = _MEDIA_TYPES.get(path.suffix.lower())
-        if media_type is None or not path.is_relative_to(self._package) or not path.is_file():
+        if media_type is None or not path.is_file() or not is_public(path, self._package):
             return None
         if (size_bytes := path.stat().st_size) > self._left_bytes:
             return None

@@ -284,13 +284,6 @@ def test_all_faults_come_at_once_each_with_its_file(load, tmp_path):
     }
 
 
-def test_a_link_out_of_the_package_is_refused(load, tmp_path):
-    write(tmp_path, {"canary": "4\n", "double/data/secret/2.in": "2\n"})
-    (tmp_path / "double/data/secret/2.ans").symlink_to(tmp_path / "canary")
-    with pytest.raises(PackageError, match=r"2\.ans: leads out"):
-        load({})
-
-
 def test_keys_of_other_tools_only_warn(load):
     (warning,) = load({"problem.yaml": NEW + "source_url: x\ndifficulty: 3"}).warnings
     assert "difficulty: unknown key" in warning

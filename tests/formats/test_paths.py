@@ -3,7 +3,11 @@ import os
 import pytest
 
 from judge.errors import PackageError
-from judge.packages.paths import inside, tree_faults
+from judge.packages.paths import barred_entries, inside
+
+
+def tree_faults(package):
+    return [f"{path}: {cause}" for path, cause in barred_entries(package, package).items()]
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ from judge.authoring.export.bundle import Bundle
 from judge.authoring.export.latex import escape, markdown_to_latex, verbatim
 from judge.markup import with_dollar_maths
 from judge.model import Markup, Statement, read_content
-from judge.packages.paths import files_below
+from judge.packages.links import is_public
+from judge.packages.paths import checked_links, files_below
 from judge.text import decode_lossy
 
 _SAMPLE_MARK = re.compile(r"\{\{\s*(samples|nextsample|remainingsamples)\s*\}\}")
@@ -36,20 +37,23 @@ def add_statements(bundle: Bundle) -> list[str]:
         text = decode_lossy(read_content(statement.content)).replace("\r\n", "\n")
         for suffix, converted in _versions(bundle, statement, text):
             bundle.files[f"{stem}.{suffix}"] = converted.encode()
-        for name, path in _used_files(statement, text).items():
+        for name, path in _used_files(statement, text, bundle.problem.folder).items():
             bundle.files.setdefault(f"{folder}/{name}", path)
             if bundle.legacy and path.suffix.lower() in _WEB_PICTURES:
                 bundle.notes.append(f"LaTeX cannot show {name} in {stem}.tex: use PNG, JPEG or PDF.")
     return list(statements)
 
 
-def _used_files(statement: Statement, text: str) -> dict[str, Path]:
+def _used_files(statement: Statement, text: str, package: Path) -> dict[str, Path]:
     """Those that the text names, with or without their suffix."""
-    files, text = files_below(statement.folder) if statement.folder else {}, unquote(text)
+    with checked_links(package):
+        files = files_below(statement.folder, needed=()) if statement.folder else {}
+    text = unquote(text)
     return {
         name: path
         for name, path in files.items()
         if path.suffix.lower() in (*_LATEX_FILES, *_WEB_PICTURES)
+        and is_public(path, package)
         and re.search(
             rf"""[({{"'/< ]{re.escape(name)}|[{{/]{re.escape(name.removesuffix(path.suffix))}\}}""", text
         )

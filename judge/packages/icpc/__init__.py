@@ -11,7 +11,6 @@ from judge.packages.icpc.package import Package, entries, language_ids
 from judge.packages.icpc.side_file import SIDE_FILE, with_side_file
 from judge.packages.icpc.statements import read_statements, titles_in
 from judge.packages.icpc.submissions import Submissions, read_submissions
-from judge.packages.paths import check_tree
 
 # The format's typical default, which packages that state no memory limit were tested under.
 _USUAL_MEMORY_MIB = 2048
@@ -19,7 +18,6 @@ _DOMJUDGE_TIME_S = 10.0
 
 
 def load(folder: Path, config: Config) -> Problem:
-    check_tree(folder)
     package = Package(folder, config)
     metadata = package.metadata
     reader = DataReader(package)

@@ -11,7 +11,7 @@ from judge.packages.icpc.fields import Fields
 from judge.packages.icpc.package import Package, entries, is_valid_name
 from judge.packages.icpc.settings import GROUP_FILES, Settings, inherit, read_group_file, read_test_file
 from judge.packages.icpc.validators import Validators
-from judge.packages.paths import files_below
+from judge.packages.paths import files_below, is_followed, require_followed
 from judge.packages.plain import find_pairs
 
 _NOT_JUDGED = (
@@ -88,6 +88,7 @@ class DataReader:
         return [Folder(name, self._path, None, self._settings, tuple(each)) for name, each in tests.items()]
 
     def _listing(self, folder: Path) -> list[Path]:
+        require_followed(folder)
         paths = {path.name: path for path in entries(folder) if path.name not in GROUP_FILES}
         # DOMjudge judges a test whatever its name, and dropping one could let a wrong solution pass.
         kept = [
@@ -97,7 +98,7 @@ class DataReader:
         ]
         kept += self._package.well_named(paths).values()
         for path in kept:
-            if not path.exists():
+            if is_followed(path) and not path.exists():
                 self._package.findings.fault(path, "links to a file that does not exist")
         return sorted(filter(Path.exists, kept))
 

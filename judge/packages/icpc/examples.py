@@ -8,6 +8,7 @@ from judge.model import Frozen, TestCase
 from judge.packages.icpc.package import Package, entries
 from judge.packages.icpc.settings import Settings, inherit, read_group_file, read_test_file
 from judge.packages.icpc.validators import Validators
+from judge.packages.paths import check_tree, checked_links, inside
 
 _KINDS = ("invalid_input", "invalid_output", "valid_output")
 
@@ -23,7 +24,14 @@ def read_examples(folder: Path, config: Config) -> list[Example]:
     tops = [path for path in entries(folder / "data") if path.name.removesuffix("s") in _KINDS]
     if not tops:
         return []
-    package = Package(folder, config)
+    for top in tops:
+        check_tree(inside(folder, str(top)), folder)
+    with checked_links(folder):
+        return _read(Package(folder, config), tops)
+
+
+def _read(package: Package, tops: list[Path]) -> list[Example]:
+    folder = package.folder
     validators = Validators(package)
 
     def walk(path: Path, kind: str, inherited: Settings) -> Iterator[Example]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from judge.model import Content, Markup, Statement, read_content
 from judge.packages.findings import MARKUPS, read_small
 from judge.packages.icpc.package import Package, entries
+from judge.packages.paths import may_show
 
 _FILE_NAME = re.compile(
     rf"problem(?:\.([a-z]{{2,3}}(?:-[a-z]{{2,4}})?))?\.({'|'.join(MARKUPS)})", re.IGNORECASE
@@ -21,7 +22,7 @@ def read_statements(package: Package) -> tuple[Statement, ...]:
     statements = []
     for folder in (package.folder / "statement", package.folder / "problem_statement", package.folder):
         for path in entries(folder):
-            if (found := _FILE_NAME.fullmatch(path.name)) and path.is_file():
+            if (found := _FILE_NAME.fullmatch(path.name)) and may_show(path, package.folder):
                 markup = MARKUPS[found[2].lower()]
                 with package.findings.collecting():
                     statements.append(

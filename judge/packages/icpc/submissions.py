@@ -13,6 +13,7 @@ from judge.packages.findings import parse_number, read_small
 from judge.packages.icpc.fields import Fields
 from judge.packages.icpc.globs import Glob
 from judge.packages.icpc.package import Package, entries, language_ids
+from judge.packages.paths import is_whole
 
 _AC = frozenset({Verdict.AC})
 _TLE = frozenset({Verdict.TLE})
@@ -80,7 +81,7 @@ def read_submissions(package: Package, root: Group) -> Submissions:
     solutions, timed, partly_timed, models = [], [], [], []
     listing = entries if package.metadata.for_domjudge else package.entries  # DOMjudge takes any name
     for folder in listing(top):
-        for path in listing(folder):
+        for path in filter(is_whole, listing(folder)):
             name = f"{folder.name}/{path.name}"
             matching = [entry for entry in listed.values() if entry.glob.covers(name)]
             program = _program(package, path, name, [entry.fields for entry in matching])

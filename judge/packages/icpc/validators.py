@@ -8,6 +8,7 @@ from judge.model import Checker, Comparison, Convention, Program, StandardChecke
 from judge.packages.findings import HEADER_SUFFIXES, parse_number
 from judge.packages.icpc.package import Package, entries
 from judge.packages.icpc.settings import EVERY_VALIDATOR, Settings
+from judge.packages.paths import is_whole
 
 _SWITCHES = ("case_sensitive", "space_change_sensitive")
 _TOLERANCES = {
@@ -105,6 +106,9 @@ def _args_for(program: Program, by_name: Iterable[tuple[str, tuple[str, ...]]]) 
 def _input_validators(package: Package) -> list[Program]:
     programs = []
     for folder in ("input_validators", "input_format_validators"):
+        if not is_whole(package.folder / folder):
+            package.findings.warn(package.folder / folder, "is not used, as a link in it cannot be followed")
+            continue
         for path in package.programs_in(package.folder / folder):
             program = package.tool_program(path)
             if cause := package.obstacle(program):

@@ -26,7 +26,7 @@ _GROUP_NAME = re.compile(r"\w[\w .+-]*")
 
 def load_samples(package: Package) -> tuple[list[Sample], list[TestCase]]:
     folder = package.folder / "samples"
-    pairs, warnings = find_pairs(folder) if folder.is_dir() else ([], [])
+    pairs, warnings = find_pairs(folder, package.folder) if folder.is_dir() else ([], [])
     package.warnings += warnings
     unjudged = package.spec.unjudged_samples
     for index, name in enumerate(unjudged):
@@ -190,7 +190,6 @@ class GroupLoader:
         pattern = pattern.replace("\\", "/") + ("*.in" if pattern.endswith("/") else "")
         paths: list[Path] = []
         if "*" in pattern and not pattern.startswith("/") and ".." not in pattern.split("/"):
-            # Hidden folders aside, the package has been checked for links, so these need no second look.
             glob = "/".join(map(_one_star, pattern.split("/")))
             matches = package.folder.glob(re.sub(r"(?i)\.in$", ".[iI][nN]", glob))
             found = {str(each)[len(str(package.folder)) :]: each for each in matches if each.is_file()}

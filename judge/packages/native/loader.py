@@ -9,13 +9,14 @@ from judge.config import Config
 from judge.errors import PackageError, UsageError
 from judge.model import Checker, Comparison, Limits, Markup, Problem, StandardChecker, Statement, Tool
 from judge.naming import storable
-from judge.packages.findings import MARKUPS
+from judge.packages.findings import MARKUPS, read_small_text
 from judge.packages.native.groups import GroupLoader, load_samples
 from judge.packages.native.package import Package
 from judge.packages.native.programs import check_language, load_included, load_solutions, load_tool
 from judge.packages.native.spec import Bounds, ToleranceSpec
+from judge.packages.paths import is_followed, may_show
 from judge.packages.plain import no_answer
-from judge.text import decode, decode_lossy
+from judge.text import decode
 
 HASHES_FILE = "hashes.json"
 
@@ -99,7 +100,7 @@ def _statements(package: Package, bounds: Bounds) -> tuple[Statement, ...]:
     statements = []
     for path in sorted(package.folder.iterdir()):
         match = _STATEMENT.fullmatch(path.name)
-        if match is None or not path.is_file():
+        if match is None or not may_show(path, package.folder):
             continue
         language, markup = (match[1] or "en").lower(), MARKUPS[match[2].lower()]
         if markup is Markup.PDF:
@@ -120,19 +121,16 @@ def _statements(package: Package, bounds: Bounds) -> tuple[Statement, ...]:
 
 def _hashes(package: Package) -> dict[str, str]:
     path = package.folder / HASHES_FILE
+    is_there = is_followed(path) and path.is_file()
     try:
-        return (
-            msgspec.json.decode(decode_lossy(path.read_bytes()), type=dict[str, str])
-            if path.is_file()
-            else {}
-        )
+        return msgspec.json.decode(read_small_text(path), type=dict[str, str]) if is_there else {}
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         package.faults.append(f"{path}: {error}; delete it, and run `judge gen --update-hashes`")
         return {}
 
 
 def _check_whole(package: Package, problem: Problem) -> None:
-    """Faults that lie between the parts."""
+    """Finds settings that are each valid, but do not go together."""
     program_decides = problem.interactor or isinstance(problem.checkers[0], Tool)
     if problem.main_solution is None and not program_decides and not package.faults:
         for test in problem.tests():

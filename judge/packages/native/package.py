@@ -1,13 +1,15 @@
-"""A package being loaded: its files, kept within bounds, and the faults found so far."""
+"""A native package while it is being loaded: its settings, the files that they name, and its faults."""
 
+import os
 import re
 from fractions import Fraction
 from pathlib import Path
 
 from judge.config import Config
 from judge.errors import PackageError, suggestion
+from judge.packages.findings import read_small
 from judge.packages.native.spec import Bounds, Points, ProblemSpec
-from judge.packages.paths import inside, tree_faults
+from judge.packages.paths import check_tree, inside
 from judge.yamlfile import Keys, YamlFile
 
 _BOUND = re.compile(r"\{\{\s*(\w+)\.(min|max)\s*\}\}")
@@ -18,9 +20,7 @@ class Package:
     def __init__(self, folder: Path, config: Config) -> None:
         self.folder = folder
         self.config = config
-        if faults := tree_faults(folder):
-            raise PackageError(faults)
-        self._file = YamlFile(folder / "problem.yaml")
+        self._file = YamlFile(folder / "problem.yaml", read_small(folder / "problem.yaml"))
         self.spec = self._file.convert(ProblemSpec)
         self.faults: list[str] = []
         self.warnings: list[str] = []
@@ -28,29 +28,30 @@ class Package:
         self._roots = [folder]
         if folder.parent.name == "problems":
             collection = folder.parent.parent
-            self._roots += [collection / "checkers", collection / "reference" / folder.name]
+            shared = (collection / "checkers", collection / "reference" / folder.name)
+            self._roots += [each for each in shared if each.resolve() == each]
 
     def fault(self, keys: Keys, cause: str) -> None:
         self.faults.append(self.locate(keys, cause))
 
     def path(self, keys: Keys, relative: str) -> Path | None:
-        """The file or folder that the value at `keys` names; None once the fault is noted."""
+        """The file or folder that the value at `keys` names; If there is none, this records a fault."""
         causes = []
         for root in self._roots:
             try:
-                path = inside(root, relative, start=self.folder) if root.resolve() == root else None
+                # Without its `..`, so that what is checked is what is read.
+                named = os.path.normpath(relative.replace("\\", "/"))
+                path = Path(os.path.normpath(inside(root, named, start=self.folder)))
             except PackageError as error:
                 causes.append(str(error))
-                continue
-            if path is None:
                 continue
             if not path.exists():
                 near = [each.name for each in path.parent.iterdir()] if path.parent.is_dir() else []
                 self.fault(keys, f"{relative} does not exist.{suggestion(path.name, near)}")
                 return None
-            faults = tree_faults(path, root) if path.is_dir() else []
-            self.faults += faults
-            return None if faults else path.parent.resolve() / path.name
+            if path.is_dir() and (root != self.folder or named.startswith(".")):
+                check_tree(path, root)  # `checked_links` has not searched here
+            return path
         self.fault(keys, causes[0])
         return None
 
@@ -73,5 +74,5 @@ class Package:
 
 
 def _whole(value: float) -> float:
-    """1e9 is written for an integer."""
+    """A bound such as 1e9 is meant as an integer."""
     return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -11,7 +11,7 @@ from judge.model import Convention, Expectation, Program, Solution, Tool, Verdic
 from judge.packages.findings import HEADER_SUFFIXES
 from judge.packages.native.package import Package
 from judge.packages.native.spec import ToolSpec
-from judge.packages.paths import files_below
+from judge.packages.paths import files_below, is_whole
 from judge.packages.plain import unused_programs
 from judge.text import decode_lossy
 from judge.yamlfile import Keys
@@ -50,6 +50,8 @@ def load_tool(package: Package, key: str, given: str | ToolSpec | None) -> Tool 
             return None
         given = f"{key}.py"
     spec = ToolSpec(given) if isinstance(given, str) else given
+    if key in ("validator", "visualiser") and not is_whole(package.folder / spec.path):
+        return None  # judging can do without it
     program = load_program(package, (key,), spec.path)
     if program is None:
         return None
@@ -103,8 +105,10 @@ def load_solutions(package: Package) -> tuple[tuple[Solution, ...], Program | No
     spec = package.spec
     folder = package.path(("solutions",), spec.solutions) if spec.solutions else package.folder / "solutions"
     solutions: dict[str, Solution] = {}
-    for name, file in files_below(folder).items() if folder and folder.is_dir() else ():
+    for name, file in files_below(folder, needed=()).items() if folder and folder.is_dir() else ():
         kind, *rest = name.split("/")
+        if folder and not is_whole(folder.joinpath(kind, *rest[:1])):
+            continue
         if not rest or (len(rest) == 1 and _NOT_A_SOLUTION.fullmatch(file.name) and not spec.output_only):
             continue
         if kind not in _EXPECTATIONS:

@@ -12,7 +12,6 @@ from judge.errors import PackageError
 from judge.model import MIB, Convention, Expectation, Limits, Problem, Program, Solution, Tool, Verdict
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
 from judge.packages.findings import parse_positive, read_small
-from judge.packages.paths import tree_faults
 from judge.packages.polygon.manifest import Manifest
 from judge.packages.polygon.statements import read_samples, read_statements, read_titles
 from judge.packages.polygon.testset import Listed, build_groups, read_tests
@@ -36,9 +35,6 @@ _ASKS_FOR_GROUP = re.compile(rb"\bchecker\s*\.\s*(group|testset)\s*\(")
 
 
 def load(folder: Path, config: Config) -> Problem:
-    # Hidden folders are checked too: problem.xml may name any path.
-    if faults := tree_faults(folder, skip_hidden=False):
-        raise PackageError(faults)
     manifest = Manifest(folder, config)
     judging, testset = _judging(manifest)
     percent = judging.get("treat-points-from-checker-as-percent") == "true"

@@ -13,7 +13,7 @@ from judge.config import Config
 from judge.errors import PackageError
 from judge.model import Content, Program
 from judge.packages.findings import HEADER_SUFFIXES, Findings, read_small
-from judge.packages.paths import files_below, inside
+from judge.packages.paths import files_below, inside, is_followed
 
 T = TypeVar("T")
 
@@ -99,6 +99,8 @@ class Manifest:
 
     def file(self, element: Element, *, needed: bool = True) -> Path | None:
         """The file that an element's `path` names."""
+        if not needed and not is_followed(self.folder / element.get("path", "").replace("\\", "/")):
+            return None
         with self.findings.collecting(self.path):
             path = inside(self.folder, element.get("path", ""))
             if path.is_file():
@@ -166,7 +168,7 @@ class Manifest:
         if (self.folder / "testlib.h").is_file():
             resources["testlib.h"] = self.folder / "testlib.h"
         if (self.folder / "files").is_dir():
-            found = files_below(self.folder / "files")
+            found = files_below(self.folder / "files", needed=HEADER_SUFFIXES)
             resources.update((name, path) for name, path in found.items() if name.endswith(HEADER_SUFFIXES))
         for element in self.root.iterfind("files/resources/file"):
             if element.get("path", "").endswith(_STATEMENT_SUFFIXES) or _is_for_solutions(element):

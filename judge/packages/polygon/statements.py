@@ -9,6 +9,7 @@ import msgspec
 from judge.errors import PackageError
 from judge.model import Frozen, Markup, Sample, Statement, TestCase
 from judge.packages.findings import read_small, read_small_text
+from judge.packages.paths import may_show
 from judge.packages.polygon.manifest import Manifest
 
 _LANGUAGE_CODES = {
@@ -67,7 +68,7 @@ def read_statements(manifest: Manifest) -> tuple[Statement, ...]:
             code = _code(element.get("language", ""))
             if element.get("type") != kind or (code in assembled and markup is not Markup.PDF):
                 continue
-            if path := manifest.file(element, needed=False):
+            if (path := manifest.file(element, needed=False)) and may_show(path, manifest.folder):
                 with manifest.findings.collecting():
                     content = (
                         path if markup is Markup.PDF else _as_utf8(path, element.get("charset", "utf-8"))
@@ -104,8 +105,8 @@ def _languages(manifest: Manifest) -> list[str]:
 def _properties(folder: Path, language: str) -> _Properties:
     # If it cannot be read, the other forms of the statement remain.
     with suppress(PackageError, msgspec.DecodeError, RecursionError):
-        text = read_small_text(folder / "statements" / language / "problem-properties.json")
-        return msgspec.json.decode(text, type=_Properties)
+        if may_show(path := folder / "statements" / language / "problem-properties.json", folder):
+            return msgspec.json.decode(read_small_text(path), type=_Properties)
     return _Properties()
 
 
@@ -116,7 +117,7 @@ def _assembled(folder: Path, language: str) -> Iterator[Statement]:
     if not any(texts):
         source = folder / "statement-sections" / language
         paths = (source / f"{section}.tex" for section in _SECTIONS)
-        texts = [read_small_text(path) if path.is_file() else "" for path in paths]
+        texts = [read_small_text(path) if may_show(path, folder) else "" for path in paths]
     if any(texts):
         headings = _HEADINGS.get(_code(language), _HEADINGS["en"])
         parts = [
@@ -135,7 +136,7 @@ def _examples(folder: Path, language: str, count: int) -> Iterator[tuple[Path | 
         pairs = [
             (folder / parent / language / name, folder / parent / language / f"{name}.a") for name in names
         ]
-        if all(path.is_file() for pair in pairs for path in pair):
+        if all(may_show(path, folder) for pair in pairs for path in pair):
             yield from pairs
             return
     for example in _properties(folder, language).examples:

@@ -163,8 +163,8 @@ def _path_pattern(text: str) -> str:
     pattern = text.strip().replace("\\", "/")
     if not _PATH_PATTERN.fullmatch(pattern):
         raise PackageError(f"expected a path with one number in it, such as tests/%02d, found {pattern!r}")
-    if pattern.startswith("/") or ".." in pattern.split("/"):
-        raise PackageError(f"{pattern} leads out of the package")
+    if pattern.startswith("/") or any(part.startswith(".") and part != "." for part in pattern.split("/")):
+        raise PackageError(f"{pattern} leads out of the package, or into a hidden folder")
     return pattern
 
 

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from judge.packages.links import is_public
 from judge.text import decode_lossy
 
 _GROWTH_LIMIT = 250_000  # characters that inputs and macros may add
@@ -51,8 +52,8 @@ def _with_inputs(source: str, folder: Path | None) -> str:
         if folder is None:
             return ""
         try:
-            path = (folder / (found[1].removesuffix(".tex") + ".tex")).resolve()
-            if not (path.is_relative_to(folder.resolve()) and path.suffix == ".tex" and path.is_file()):
+            path = folder / (found[1].removesuffix(".tex") + ".tex")
+            if not (path.is_file() and is_public(path, folder)):
                 return ""
             left_bytes -= path.stat().st_size
             return (

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import stat
 import tempfile
 import zipfile
 from collections.abc import Iterator
@@ -11,7 +12,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import IO
 
-import msgspec
 from django.db import transaction
 from msgspec.structs import replace
 
@@ -21,13 +21,21 @@ from judge.errors import JudgeError, PackageError, UsageError
 from judge.languages import detect_language
 from judge.model import MIB, Generated, Problem, Tool
 from judge.packages import load_problem
-from judge.packages.paths import check_tree, is_metadata
+from judge.packages.links import is_linked, is_public, why_not_followed
+from judge.packages.paths import barred_entries, is_found_by_name, is_metadata
+from judge.packages.private import files_of
 from judge.server.models import Package, PackagePart
 
 PART_BYTES = 4 * MIB
 # An archive has the layout of a collection: problems/NAME, beside the shared files that it uses.
 _PROBLEMS = "problems"
 _SHARED_FOLDERS = ("checkers", "reference", "common")
+_WITHHELD = ".withheld"  # in the package. A sample that links into a hidden folder is not shown
+_SHOWN_FILES = (
+    ".md", ".tex", ".html", ".txt", ".pdf", ".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp", ".a",
+    "problem-properties.json",
+)  # fmt: skip
+_PROGRAM_FOLDERS = ("submissions", "input_validators", "input_format_validators")
 
 
 def store_package(problem: str | os.PathLike[str]) -> Package:
@@ -69,17 +77,29 @@ def _fetch(sha256: str, folder: Path) -> None:
             raise JudgeError(f"the stored package {sha256[:12]} is damaged: restore the site from a backup")
         with zipfile.ZipFile(file) as archive:
             for member in archive.infolist():
-                Path(archive.extract(member, folder)).chmod(member.external_attr >> 16 & 0o755)
+                path, mode = Path(archive.extract(member, folder)), member.external_attr >> 16
+                if stat.S_ISLNK(mode):
+                    path.unlink()
+                    path.symlink_to(archive.read(member).decode())
+                else:
+                    path.chmod(mode & 0o755)
 
 
 def _write_archive(problem: Problem, file: IO[bytes]) -> None:
     """The same files give the same bytes, whatever their dates, owners and order on disk."""
-    members = {**dict(_own_files(problem.folder)), **dict(_shared_files(problem))}
+    used = files_of(problem)
+    members = {**dict(_own_files(problem.folder, used)), **dict(_shared_files(problem.folder, used))}
     with zipfile.ZipFile(file, "w") as archive:
         for name, path in sorted(members.items()):
             if path.is_dir():
                 archive.mkdir(name, 0o755)
                 continue
+            if path in problem.withheld:  # it stays a link, since the site would show a copy
+                hidden = problem.folder / _WITHHELD / path.relative_to(problem.folder)
+                link = zipfile.ZipInfo(name)
+                link.external_attr = (stat.S_IFLNK | 0o777) << 16
+                archive.writestr(link, os.path.relpath(hidden, path.parent))
+                name = _member_name(hidden, problem.folder)
             member, status = zipfile.ZipInfo(name), path.stat()
             member.compress_type, member.file_size = zipfile.ZIP_DEFLATED, status.st_size
             member.external_attr = (0o755 if status.st_mode & 0o100 else 0o644) << 16
@@ -87,31 +107,47 @@ def _write_archive(problem: Problem, file: IO[bytes]) -> None:
                 shutil.copyfileobj(source, target, MIB)
 
 
-def _own_files(root: Path) -> Iterator[tuple[str, Path]]:
-    check_tree(root)
+def _own_files(root: Path, used: set[Path]) -> Iterator[tuple[str, Path]]:
+    barred = barred_entries(root, root)
     for folder, subfolders, files in os.walk(root, followlinks=True):
         subfolders[:] = [
-            each for each in subfolders if not (each[0] == "." or each == "__pycache__" or is_metadata(each))
+            each
+            for each in subfolders
+            if not (
+                each[0] == "." or each == "__pycache__" or is_metadata(each) or Path(folder, each) in barred
+            )
         ]
         for path in (Path(folder), *(Path(folder, each) for each in files if not is_metadata(each))):
-            name = f"{_PROBLEMS}/{path.relative_to(root.parent)}"
-            try:
-                name.encode()
-            except UnicodeEncodeError:
-                raise PackageError(f"{name!a}: the name is not UTF-8; rename the file") from None
-            if path.exists():  # a link may lead nowhere
-                yield name, path
+            if path not in barred and path.exists() and (path in used or _is_worth_storing(path, root)):
+                yield _member_name(path, root), path
 
 
-def _shared_files(problem: Problem) -> Iterator[tuple[str, Path]]:
-    used: set[Path] = set()
-    msgspec.to_builtins(
-        problem, enc_hook=lambda each: used.add(Path(os.path.normpath(each))) if isinstance(each, Path) else 0
-    )
+def _is_worth_storing(path: Path, root: Path) -> bool:
+    """For a file that the loaded problem does not refer to, such as a picture or a file of settings."""
+    if not is_linked(path, root):
+        return True
+    if why_not_followed(path, root):
+        return False
+    if path.name.lower().endswith(_SHOWN_FILES):
+        return is_public(path, root)  # the site gets a copy, and could not tell that it was a link
+    is_program = path.relative_to(root).parts[0] in _PROGRAM_FOLDERS
+    return path.resolve().is_relative_to(root) or is_program or is_found_by_name(path, root)
+
+
+def _member_name(path: Path, root: Path) -> str:
+    name = f"{_PROBLEMS}/{path.relative_to(root.parent)}"
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        raise PackageError(f"{name!a}: the name is not UTF-8; rename the file") from None
+    return name
+
+
+def _shared_files(root: Path, used: set[Path]) -> Iterator[tuple[str, Path]]:
     for path in used:
-        for base in problem.folder.parents[:2]:
+        for base in root.parents[:2]:
             is_shared = any(path.is_relative_to(base / each) for each in _SHARED_FOLDERS)
-            if is_shared and not path.is_relative_to(problem.folder):
+            if is_shared and not path.is_relative_to(root):
                 yield str(path.relative_to(base)), path
 
 

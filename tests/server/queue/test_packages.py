@@ -17,6 +17,7 @@ from judge.server.problems.packages import load_package, store_package
 from judge.server.problems.versions import with_tests
 from tests.conftest import write_files
 from tests.formats import packages as formats
+from tests.formats.test_links import linked_package
 from tests.server.queue.sums import SUM
 
 
@@ -112,3 +113,29 @@ def test_a_hack_is_scored_as_the_tests_of_its_group_are(engine, tmp_path):
         main_solution=program,
     )
     assert engine.run(with_tests(problem, {1: b"2\n"}), program).score == 73
+
+
+def test_links_are_stored_without_making_anything_public(tmp_path):
+    folder = linked_package(
+        tmp_path,
+        {
+            "data/sample/1.in": "data/secret/1.in",
+            "data/sample/1.ans": "data/secret/1.ans",
+            "data/secret/2.in": "../common/2.in",
+            "data/secret/2.ans": "../common/2.ans",
+            "problem.pdf": "../docs/sum.pdf",
+            "statement/problem.md": "../notes.md",
+            "statement/a.png": "../.git/config",
+            "statement/b.png": "../private/b.png",
+            "attachments/key": "../../key",
+            "notes": "../private",
+        },
+    )
+    stored = load_package(store_package(folder).pk, "sum")
+    assert [(test.name, test.sample, test.answer.read_text()) for test in stored.tests()] == [
+        ("sample/1", False, "3"),
+        ("secret/1", False, "3"),
+        ("secret/2", False, "5"),
+    ]
+    assert (stored.samples, [each.content.read_text() for each in stored.statements]) == ((), ["%PDF"])
+    assert not [path for path in stored.folder.rglob("*") if path.is_file() and "CANARY" in path.read_text()]
