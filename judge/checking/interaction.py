@@ -1,13 +1,11 @@
-"""Runs a solution against an interactor, over plain pipes, with an outcome that no race can change.
+"""Runs a solution against an interactor over plain pipes, so that no race between them decides the verdict.
 
-If the interactor rejects what it was sent, that stands, however the solution ends. If it would need more
-than a failed solution ever sent, the solution's failure stands. To tell the two apart, the judge keeps a
-copy of the solution's end of its pipe, and holds back the end of a failed solution's output until the
-interactor has ended or is waiting for more. It keeps both reading ends too, so that no write ever fails.
+If the interactor rejects what it was sent, its ruling stands, however the solution ends. If it rejects only
+because a failed solution sent nothing more, the solution's failure stands. To tell the two apart, the judge
+keeps the solution's pipe open after a failure, until the interactor has ended or is waiting for more. The
+judge also keeps the reading ends of both pipes open, so that no write ever fails.
 """
 
-import os
-import select
 from collections.abc import Callable
 from contextlib import ExitStack
 from fractions import Fraction
@@ -15,15 +13,17 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from judge.checking.conventions import adapter_for
+from judge.checking.failure_messages import reports_no_memory
+from judge.checking.flooding import is_flood
+from judge.checking.pipes import Pipe, wait_for
 from judge.checking.ruling import Ruling, TestData, read_file
 from judge.checking.toolbox import Toolbox
-from judge.checking.warm import is_readable
-from judge.model import Frozen, RunResult, Tool, Verdict
+from judge.model import Frozen, RunResult, Stop, Tool, Verdict
 from judge.sandbox import Command, Run
 
 _ROLE = "interactor"
-_POLL_MS = 3
-_QUIET_POLLS = 4
+_OVER_A_LIMIT = (Stop.CPU, Stop.WALL, Stop.MEMORY, Stop.OUTPUT)
+_FLOODED = Ruling(Verdict.OLE, "sent more than the interactor could handle, without waiting for its replies")
 
 # Makes the pipe on which one side speaks: "<" is the interactor, and ">" the solution.
 PipeMaker = Callable[[str], tuple[int, int]]
@@ -53,7 +53,7 @@ def converse(
     interactor_command, read_ruling = adapter.interactor(toolbox, tool, data, worth, limits)
     interactor_command = replace(interactor_command, wall_s=command.wall_s + limits.time_s)
     with ExitStack() as stack:
-        replies, queries = (_Pipe(stack, make_pipe(side) if make_pipe else os.pipe()) for side in "<>")
+        replies, queries = (Pipe(stack, make_pipe(side) if make_pipe else None) for side in "<>")
         start = toolbox.sandbox.start
         interactor = stack.enter_context(
             start(interactor_command, stdin=queries.reader.fileno(), stdout=replies.writer.fileno())
@@ -65,14 +65,21 @@ def converse(
         replies.writer.close()  # an interactor may close its output to let the solution read to the end
 
         unprompted = True  # the interactor ended without being shown the solution's end
-        if interactor.fileno() not in _wait_for(interactor.fileno(), solution.fileno()):
+        if interactor.fileno() not in wait_for(interactor.fileno(), solution.fileno()):
             unprompted = not solution.result.succeeded and replies.drain(interactor, until_waiting=True)
             queries.writer.close()
             replies.drain(interactor)
         ruling = read_ruling(interactor) if interactor.result.stop is None else None
+        if ruling is None and _went_over_a_limit(toolbox, tool, interactor):
+            solution.kill()
+            solution.wait()
+            while wait_for(replies.reader.fileno(), timeout_ms=0) and replies.take():
+                pass
+            if is_flood(toolbox.sandbox, interactor_command, command, replies.lines_taken, on_start):
+                ruling = _FLOODED
         if ruling is None:
             raise toolbox.failure(tool.program, _ROLE, limits, interactor.result, interactor.stderr)
-        overrides = unprompted and ruling.verdict is Verdict.WA and not ruling.credit
+        overrides = ruling is _FLOODED or (unprompted and ruling.verdict is Verdict.WA and not ruling.credit)
         if overrides:
             solution.kill()
         queries.drain(solution)
@@ -82,26 +89,8 @@ def converse(
         return Conversation(solution.wait(), solution.stderr, ruling, overrides, delay_s, output)
 
 
-class _Pipe:
-    def __init__(self, stack: ExitStack, ends: tuple[int, int]) -> None:
-        self.reader = stack.enter_context(os.fdopen(ends[0], "rb", 0))
-        self.writer = stack.enter_context(os.fdopen(ends[1], "wb", 0))
-
-    def drain(self, speaker: Run, *, until_waiting: bool = False) -> bool:
-        """Discards what `speaker` writes, so that it never blocks. True: it has ended."""
-        quiet, watched = 0, [speaker.fileno(), self.reader.fileno()]
-        while quiet < _QUIET_POLLS:
-            ready = _wait_for(*watched, timeout_ms=_POLL_MS if until_waiting else None)
-            if speaker.fileno() in ready:
-                return True
-            if ready and not self.reader.read(1 << 16):
-                watched.pop()
-            quiet = quiet + 1 if not ready and speaker.is_waiting() else 0
-        return is_readable(speaker.fileno(), 0)
-
-
-def _wait_for(*descriptors: int, timeout_ms: int | None = None) -> list[int]:
-    poll = select.poll()
-    for descriptor in descriptors:
-        poll.register(descriptor, select.POLLIN)
-    return [descriptor for descriptor, _ in poll.poll(timeout_ms)]
+def _went_over_a_limit(toolbox: Toolbox, tool: Tool, run: Run) -> bool:
+    language = toolbox.build(tool.program, _ROLE).language
+    return run.result.stop in _OVER_A_LIMIT or reports_no_memory(
+        language, run.stderr.decode(errors="replace")
+    )

@@ -119,7 +119,8 @@ class Grader:
             evidence = self._collector.evidence(
                 test, data, ruling, None if attempt.conversation else attempt.output, stderr
             )
-            if evidence and attempt.conversation:
+            # Replaying a flood would keep the interactor busy for its whole time limit again.
+            if evidence and attempt.conversation and ruling.verdict is not Verdict.OLE:
                 dialogue = self._collector.dialogue(self._timer.executor, test, data, attempt, cancellation)
                 evidence = replace(evidence, dialogue=dialogue)
         result = attempt.result
