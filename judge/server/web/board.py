@@ -25,7 +25,7 @@ class Board:
         self.standings = shown
         self._macros = macros("macros/scoreboard.html")
         same_rules = before and before.standings.contest.rules is shown.contest.rules
-        self._drawn: dict[tuple[str, bool], tuple[Row, str, str]] = (
+        self._drawn: dict[tuple[str, bool], tuple[Row, str, str, str]] = (
             before._drawn if before and same_rules else {}
         )
 
@@ -69,14 +69,15 @@ class Board:
         return Markup(table).partition(_ROWS)
 
     def _row(self, row: Row, own: bool) -> str:
-        before, start, rest = self._drawn.get((row.team.id, own), (None, "", ""))
+        before, start, rest, html = self._drawn.get((row.team.id, own), (None, "", "", ""))
         if before is not row:
             # One verdict moves hundreds of teams by a place, and changes nothing else about them.
             if before is None or replace(before, rank=row.rank) != row:
                 start = self._macros.row_start(row, own)
                 rest = self._macros.row_rest(row, self.standings.contest, f"{url('submissions')}/{{}}".format)
-            self._drawn[row.team.id, own] = row, start, rest
-        return f'{start}<td class="rank">{row.rank}</td>{rest}'
+            html = f'{start}<td class="rank">{row.rank}</td>{rest}'
+            self._drawn[row.team.id, own] = row, start, rest, html
+        return html
 
 
 def board_hold_s(shown: Standings) -> float:
