@@ -68,7 +68,7 @@ def read_submission(
             folder = unpack(path, max_mib=None if output_only else MAX_SUBMISSION_MIB)
         program = read_program(folder, path.resolve().name)
         for file in program.sources.values():
-            open_content(file).close()  # later, a source that cannot be read would pass for a judge error
+            open_content(file).close()  # an unreadable source would otherwise end in a judge error
     except OSError as error:
         raise UsageError(describe_error(error)) from None
     return replace(program, language=language and language.lower())
@@ -97,7 +97,7 @@ def make_options(
 
 
 def read_given(path: Path) -> Content:
-    """A file that the user named. It may be `-` or another pipe, which can be read only once."""
+    """Reads a file that the user named. A pipe, or `-` for standard input, is loaded into memory at once."""
     piped = str(path) == "-"
     try:
         with nullcontext(sys.stdin.buffer) if piped else path.open("rb") as file:

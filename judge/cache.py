@@ -1,4 +1,7 @@
-"""Folders named for what they are made from: whole or absent, safe to share, and bounded in size."""
+"""The cache on disk. Each entry is a folder, named by a digest of everything that it was made from.
+
+An entry is either complete or absent, and several judges can use the cache at once.
+"""
 
 import fcntl
 import hashlib
@@ -17,12 +20,12 @@ from judge.folders import cache_folder
 # An entry used this recently may be in use by another judge, so it is never evicted.
 _IN_USE_S = 3600
 _HASHED_FILE_BYTES = 1 << 20
-_GREW = "grew"  # dates from the first entry made since the last trim
+_GREW = "grew"  # a file that is created with the first new entry after a trim
 _TRIM_AFTER_S = 600
 
 
 def digest(*parts: object) -> str:
-    """A key for any values of the model. A Path stands for its file's content."""
+    """A cache key for any values, including the model's types. A Path stands for its file's content."""
     try:
         encoded = msgspec.msgpack.encode(parts, enc_hook=_identify)
     except (UnicodeEncodeError, OverflowError):  # a file name that is not UTF-8, or a bound past 64 bits
@@ -43,12 +46,12 @@ def _identify(value: object) -> object:
     status = value.stat()
     if status.st_size <= _HASHED_FILE_BYTES:
         return hashlib.sha256(value.read_bytes()).digest()
-    # Reading a large file would cost every run. No change to it can leave its ctime as it was.
+    # Hashing a large file would slow every run. Any change to the file also changes its ctime.
     return os.fsencode(value), status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def find(kind: str, key: str) -> Path | None:
-    """The entry, if it has been made."""
+    """Returns the entry's folder if it exists, and marks it as recently used."""
     entry = cache_folder() / kind / key
     try:
         if time.time() - entry.stat().st_mtime > _IN_USE_S / 10:
@@ -59,7 +62,7 @@ def find(kind: str, key: str) -> Path | None:
 
 
 def cached(kind: str, key: str, make: Callable[[Path], object]) -> Path:
-    """The entry, which `make` first fills if need be. Of several callers at once, only one makes it."""
+    """Returns the entry's folder, calling `make` to fill it if it is new. Only one caller makes an entry."""
     if entry := find(kind, key):
         return entry
     root = cache_folder()
@@ -94,7 +97,7 @@ def _lock(path: Path) -> int:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
         if os.fstat(descriptor).st_nlink:
             return descriptor
-        os.close(descriptor)  # the last holder removed it, so it no longer excludes anyone
+        os.close(descriptor)  # the last holder deleted this lock file, so lock the new one
 
 
 def _publish(draft: Path, entry: Path) -> None:
@@ -110,7 +113,7 @@ def _publish(draft: Path, entry: Path) -> None:
 
 
 def trim(limit_bytes: int) -> None:
-    """Evicts the entries used longest ago until the cache fits. That takes a walk, so it is done seldom."""
+    """Deletes the least recently used entries until the cache fits. This is slow, so most calls skip it."""
     root = cache_folder()
     # Another judge may be trimming too; whatever is missed is caught the next time.
     with suppress(OSError):

@@ -42,7 +42,7 @@ Extension = Annotated[str, msgspec.Meta(pattern=r"^\.")]
 
 
 class Prebuild(Frozen, forbid_unknown_fields=True):
-    """Work that compiles share, such as a precompiled header. Its folder is `{prebuilt}`."""
+    """Something that is built once for many compilations, such as a precompiled header, in `{prebuilt}`."""
 
     command: str
     when: str = ""  # a pattern that some source must match
@@ -51,7 +51,7 @@ class Prebuild(Frozen, forbid_unknown_fields=True):
 
 
 class Language(Frozen, forbid_unknown_fields=True):
-    """docs/configuration.md explains each key."""
+    """The settings of one language. docs/configuration.md explains each key."""
 
     name: str
     extensions: Annotated[tuple[Extension, ...], msgspec.Meta(min_length=1)]
@@ -99,14 +99,14 @@ class Config(Frozen, forbid_unknown_fields=True):
     languages: dict[str, Language]
 
     def is_code(self, file_name: str) -> bool:
-        """Whether its extension is that of a language, other than one that stands for an output."""
+        """Whether the file's extension belongs to a programming language. Plain text does not count."""
         suffix = Path(file_name).suffix
         code = (language for language in self.languages.values() if not language.is_output)
         return any(suffix in each.extensions or suffix.lower() in each.extensions for each in code)
 
 
 def load_config() -> Config:
-    """The defaults, changed by the user's file, the current folder's, and that named by JUDGE_CONFIG."""
+    """Applies to the defaults the user's file, the current folder's, and the one named by JUDGE_CONFIG."""
     defaults = YamlFile(bundled_folder() / FILE_NAME)
     data, config = defaults.data, defaults.convert(Config)
     for file, trusted in _changes():
@@ -123,12 +123,12 @@ def load_config() -> Config:
 
 
 def config_files() -> list[Path]:
-    """Those that change the defaults, in the order in which they apply."""
+    """The files that change the defaults, in the order in which they apply."""
     return [file.path for file, _ in _changes()]
 
 
 def _changes() -> Iterator[tuple[YamlFile, bool]]:
-    """Each file, and whether it is surely the user's own."""
+    """Yields each settings file, and whether it is trusted. The one in the current folder is not."""
     named = os.environ.get("JUDGE_CONFIG")
     local = Path(FILE_NAME)
     present = [path for path in (config_folder() / FILE_NAME, local) if path.is_file()]
@@ -146,7 +146,7 @@ def _changes() -> Iterator[tuple[YamlFile, bool]]:
 
 
 def _mentions_our_keys(path: Path) -> bool:
-    """For a file that cannot be parsed: another program's may be a template, or have tags of its own."""
+    """Whether a file that cannot be parsed was meant for judge, and is not another program's template."""
     keys = "|".join(Config.__struct_fields__).encode()
     with suppress(OSError), path.open("rb") as file:
         return re.search(rb"(?m)^\W{0,3}(?:%b)\b" % keys, file.read(MAX_BYTES)) is not None
@@ -154,7 +154,7 @@ def _mentions_our_keys(path: Path) -> bool:
 
 
 def _is_ours(data: Any) -> bool:
-    """Many programs keep a config.yaml, and judge should still work in their folders."""
+    """Whether a config.yaml is meant for judge. Other programs use that name too, and theirs is ignored."""
     keys = Config.__struct_fields__
     if not (isinstance(data, dict) and data):
         return False
@@ -162,7 +162,7 @@ def _is_ours(data: Any) -> bool:
 
 
 def _refuse_misspelt_languages(file: YamlFile, known: Config) -> None:
-    """Or the change would be taken for a new language, and its faults would be all the keys that it lacks."""
+    """Otherwise a misspelt id would count as a new language, and be refused for its missing keys."""
     changes = file.data.get("languages") if isinstance(file.data, dict) else None
     for name, keys in changes.items() if isinstance(changes, dict) else ():
         if (
@@ -184,7 +184,7 @@ def _merge(base: Any, changes: Any) -> Any:
 
 
 def _without_locate(before: Config, after: Config) -> dict[str, Any]:
-    """Changes by which a program that was put in a language's place is never run outside the sandbox."""
+    """Turns off `locate` where the executable was replaced, as it would run that outside the sandbox."""
     swapped = [
         name for name, old in before.languages.items() if after.languages[name].executable != old.executable
     ]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 class JudgeError(Exception):
-    """Base of every error that judge raises on purpose."""
+    """The base class of every error that judge raises on purpose."""
 
     exit_code = 3
 
@@ -39,7 +39,7 @@ def describe_error(error: JudgeError | OSError) -> str:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence, with a space before it, that offers the nearest of `known`; empty if none is near."""
+    """Returns " Did you mean ...?" with the nearest word in `known`, or "" if none is near."""
     import difflib
 
     spellings = {name.casefold(): name for name in known}

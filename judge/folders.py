@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def cache_folder() -> Path:
-    """Holds only what can be made again: compiled programs, generated tests, probe results."""
+    """The folder for what can be made again, such as compiled programs and generated tests."""
     if home := os.environ.get("JUDGE_HOME"):
         return Path(home, "cache").expanduser().resolve()
     import platformdirs
@@ -14,7 +14,7 @@ def cache_folder() -> Path:
 
 
 def data_folder() -> Path:
-    """Holds recorded runs and a site's data."""
+    """The folder for what must be kept, such as recorded runs and a site's data."""
     if home := os.environ.get("JUDGE_HOME"):
         return Path(home).expanduser().resolve()
     import platformdirs
@@ -23,7 +23,7 @@ def data_folder() -> Path:
 
 
 def config_folder() -> Path:
-    """Holds the user's own `config.yaml`."""
+    """The folder of the user's own `config.yaml`."""
     if os.environ.get("JUDGE_HOME"):
         return data_folder()
     import platformdirs
@@ -32,7 +32,7 @@ def config_folder() -> Path:
 
 
 def bundled_folder() -> Path:
-    """Holds `problems/`, `checkers/`, `reference/` and `config.yaml`: in the wheel, or in a checkout."""
+    """The folder of `problems/`, `checkers/`, `reference/` and `config.yaml`, in a wheel or a checkout."""
     package = Path(__file__).resolve().parent
     in_wheel = package / "bundled"
     return in_wheel if in_wheel.is_dir() else package.parent

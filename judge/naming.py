@@ -15,22 +15,22 @@ _SORTED_AS = {ord(sign): chr(place) for place, sign in enumerate(_SIGNS, 1)} | s
 
 
 def tidy(name: str) -> str:
-    """As shown: composed, since macOS stores Hangul and accents in pieces, and with single spaces."""
+    """The name for display: with single spaces, and in NFC, as macOS splits Hangul and accents into parts."""
     return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def fold(name: str) -> str:
-    """The same for any letter case and Unicode form."""
+    """A key for comparing names that ignores letter case and Unicode form."""
     return tidy(unicodedata.normalize("NFKC", name).casefold())
 
 
 def squeeze(name: str) -> str:
-    """Also the same however the words are joined: `Two Sums`, `two_sums`, `TwoSums`. `1-2` is not `12`."""
+    """Like `fold`, but `Two Sums`, `two_sums` and `TwoSums` get one key. `1-2` still differs from `12`."""
     return re.sub(r"(?<!\d)-|-(?!\d)", "", JOINT.sub("-", fold(name)))
 
 
 def usual_spellings(names: Iterable[str], key: Callable[[str], str] = fold) -> dict[str, str]:
-    """For each name, the commonest of those with the same `key`."""
+    """Maps each name to the most common spelling among the names with the same `key`."""
     counts = Counter(names)
     usual: dict[str, str] = {}
     for name in sorted(counts, key=lambda name: (-counts[name], tidy(name))):
@@ -39,7 +39,7 @@ def usual_spellings(names: Iterable[str], key: Callable[[str], str] = fold) -> d
 
 
 def storable(name: str) -> str:
-    """A name from the file system or the command line, with any bytes that are not UTF-8 spelled out."""
+    """Makes a file name or argument valid UTF-8, by writing each invalid byte as a backslash escape."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 

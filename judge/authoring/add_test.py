@@ -26,7 +26,7 @@ _NAME = re.compile(r"\w[\w.-]{0,79}")
 
 
 class RefusedTest(JudgeError):
-    """The input was read, but may not become a test."""
+    """The input is invalid or a duplicate, or the solutions do not behave on it as required."""
 
     exit_code = 1
 
@@ -115,7 +115,7 @@ def _scalar(node: yaml.Node, key: str) -> object:
 
 
 def _groups(problem: Problem, wanted: str | None) -> list[Group]:
-    """Those that the test may join, the preferred one first."""
+    """The groups that the test may join, in order of preference."""
     groups = {each.name: each for each in problem.root.groups() if each.name != SAMPLE_GROUP}
     if wanted is not None and wanted not in groups:
         hint = suggestion(wanted, groups) or f" Tests can be added to {', '.join(groups)}."
@@ -124,7 +124,10 @@ def _groups(problem: Problem, wanted: str | None) -> list[Group]:
 
 
 def _valid_text(judge: Judge, problem: Problem, given: bytes, groups: list[Group]) -> tuple[bytes, Group]:
-    """The input, without the stray blanks of a typed one if the validator minds them, and its group."""
+    """Returns the input and the first group that it is valid for.
+
+    If the validator rejects the input as it is, trailing blanks are removed and it is tried again.
+    """
     tidy = b"".join(line.rstrip() + b"\n" for line in given.rstrip().splitlines())
     refusals = []
     for group in groups:
@@ -139,7 +142,7 @@ def _valid_text(judge: Judge, problem: Problem, given: bytes, groups: list[Group
 
 
 def _widest_test(problem: Problem, group: Group) -> TestCase:
-    """One that has the group's own constraints. A test in several groups has those of them all."""
+    """A test that has only this group's constraints, if possible. A shared test has those of every group."""
     others = {test.name for each in problem.root.groups() if each is not group for test in each.tests()}
     return min(group.tests(), key=lambda test: test.name in others)
 
@@ -204,9 +207,9 @@ def _test_at(problem: Problem, group: str, path: Path) -> TestCase | None:
 
 
 def _carried_hashes(before: Problem, after: Problem, new: dict[str, str]) -> dict[str, str]:
-    """The recorded hashes under their tests' new names, as a file renumbers the generated tests after it.
+    """Moves the recorded hashes to their tests' new names, since a new test renumbers those after it.
 
-    None is worked out afresh, which would hide a test that has changed.
+    No hash is computed again, because that would hide a test that has changed.
     """
 
     def origin(test: TestCase) -> object:

@@ -1,4 +1,4 @@
-"""Long work that says how far it has come."""
+"""Runs long work in parallel, and reports its progress."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -8,7 +8,7 @@ from judge.grading.schedule import workers
 T = TypeVar("T")
 R = TypeVar("R")
 
-# Hears what is being done, how much of it is done, and how much there is.
+# Called with a label for the work, the number of items done, and the total.
 Progress = Callable[[str, int, int], None]
 
 

@@ -11,7 +11,7 @@ _FOREIGN = re.compile(r"^/usr/|/libsanitizer/|/compiler-rt/|/sysdeps/|/include/c
 _LINE_CHARACTERS = 1000
 _LINES_BEFORE = 4  # where the C++ library says why it aborts
 
-# The first pattern that fits a report gives its cause, as the predicate of a sentence.
+# The first pattern that matches a report gives the words that follow "line 7 of main.cpp".
 _UNDEFINED = {
     r"signed integer overflow: (.*) cannot be .* type '(.*?)'": r"overflows: \1 does not fit in \2",
     r"index (\S+) out of bounds for type '.*?\[(\d+)\]": r"uses index \1 of an array of \2 elements",

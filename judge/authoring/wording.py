@@ -8,7 +8,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def some(names: Iterable[str], shown: int = 3) -> str:
-    """A list, cut short."""
+    """Lists the first few names, as in "a, b, c and 4 more"."""
     listed = list(names)
     rest = f" and {len(listed) - shown} more" if len(listed) > shown else ""
     return ", ".join(listed[:shown]) + rest

@@ -13,14 +13,14 @@ from judge.standings.model import Cell, Row, Standings, Task
 
 
 class Mark(Frozen):
-    """One student's score on one problem, with what it came from."""
+    """One student's score on one problem, with enough about its origin to explain a later change."""
 
     student: str
     problem: str
-    score: int | float | None  # None: a judge error left it open
+    score: int | float | None  # None: unknown, because of a judge error
     verdict: Verdict
-    sources: str  # a digest
-    fingerprints: str  # a digest
+    sources: str  # a digest of the student's files
+    fingerprints: str  # a digest of the problem, its limits and the toolchain
 
 
 class Change(Frozen):
@@ -102,7 +102,7 @@ def _why(was: Mark | None, now: Mark | None) -> str:
     causes = []
     if was.sources != now.sources:
         causes.append("the submission changed")
-    # Another language has another fingerprint, so a new submission tells nothing about the problem.
+    # A new submission may be in another language, which changes the fingerprint even for the same problem.
     elif was.fingerprints != now.fingerprints:
         causes.append("the problem, its limits or the toolchain changed")
     if now.score is None:

@@ -15,13 +15,13 @@ from judge.text import decode_lossy
 
 SHORTEST_PASSAGE_TOKENS = 12
 LEAST_SIMILARITY = 0.7
-PARTNERS = 3  # each source is listed with its closest few, or 30 copies would make 435 pairs
+PARTNERS = 3  # the most pairs to list for a source; otherwise 30 copies would make 435 pairs
 MAX_FILE_BYTES = 100_000  # of a longer file, only the start is compared
 _FEWEST_SHARING_A_TEMPLATE = 6
 _MOST_REPEATS = 16  # bounds the work on a long table of constants
 
-_Window = int  # the hash of a shortest passage
-# A passage in tokens: its start on the left, its start on the right, and its length.
+_Window = int  # the hash of SHORTEST_PASSAGE_TOKENS consecutive tokens
+# A passage that two sources share: its first token in the left one, its first in the right, and its length.
 _Tile = tuple[int, int, int]
 
 
@@ -62,10 +62,10 @@ class _Source:
                 self._add(lexer(stripnl=False), code, first_line=text.count("\n") + 1)
                 text += code
         self.listing = Listing(record.id, record.who, record.program, text)
-        self.windows: dict[_Window, list[int]] = defaultdict(list)  # where each starts
+        self.windows: dict[_Window, list[int]] = defaultdict(list)  # the tokens at which each starts
         for start in range(len(self.tokens) - SHORTEST_PASSAGE_TOKENS + 1):
             self.windows[hash(tuple(self.tokens[start : start + SHORTEST_PASSAGE_TOKENS]))].append(start)
-        self.own = set(range(len(self.tokens)))  # the tokens that count
+        self.own = set(range(len(self.tokens)))  # the tokens that are not starter code
         self.own_windows = set(self.windows)
 
     def _add(self, lexer: Lexer, code: str, first_line: int) -> None:
@@ -73,11 +73,11 @@ class _Source:
         for kind, text in lexer.get_tokens(code):
             if is_a(kind, Comment) or is_a(kind, String.Doc) or not text.strip(" \t\n\f\\"):
                 words = []
-            elif is_a(kind, String):  # which a lexer gives in pieces
+            elif is_a(kind, String):  # a lexer gives one string as several tokens
                 words = [] if self.tokens[-1:] == ['""'] else ['""']
             elif is_a(kind, Name):
                 words = ["name"]
-            else:  # lexers join neighbouring signs, or not, by the blanks between them
+            else:  # split punctuation into characters, since lexers group it according to spacing
                 words = (
                     text.split() if is_a(kind, Keyword) or text[0].isalnum() else list("".join(text.split()))
                 )
@@ -86,7 +86,7 @@ class _Source:
             line += text.count("\n")
 
     def discount(self, template: set[_Window]) -> None:
-        """Leaves out what most of the class has, unless that is nearly all there is."""
+        """Ignores the starter code that most of the class has, unless the source has almost nothing else."""
         own = self.own - {
             start + offset
             for window in template & self.own_windows
@@ -98,7 +98,7 @@ class _Source:
             self.own_windows -= template
 
     def overlap(self, other: "_Source") -> float:
-        """A quick estimate of their similarity."""
+        """A quick estimate of how similar the two sources are."""
         return len(self.own_windows & other.own_windows) / (len(self.own_windows) + len(other.own_windows))
 
     def share(self, tokens: set[int]) -> float:
@@ -142,7 +142,7 @@ def _pairs(problem: str, sources: list[_Source]) -> Iterator[SimilarPair]:
 
 
 def _candidates(sources: list[_Source]) -> list[tuple[_Source, _Source]]:
-    """Each source with the few that overlap it most: tiling every pair of a class takes minutes."""
+    """Pairs each source with the few that overlap it most. Comparing all pairs in full would take minutes."""
     neighbours = defaultdict(list)
     for (a, left), (b, right) in combinations(enumerate(sources), 2):
         if left.listing.who != right.listing.who and (overlap := left.overlap(right)):

@@ -35,7 +35,7 @@ class Workspace:
         self._marks_path = self._memory / "marks.json"
         refuse_overwrite("--out", (self.grades_path, self.standings_path), lambda _: self._memory.is_dir())
         self.records, self.warnings = load_records(self._records_folder)
-        self.marks = self._load_marks()  # those of the last grading that ran to its end, if there was one
+        self.marks = self._load_marks()  # from the last complete grading; None if there was none
 
     def keep(self, record: Record) -> None:
         save_record(record, self._records_folder)
@@ -45,7 +45,7 @@ class Workspace:
         write_atomically(self.grades_path, grades_csv)
 
     def finish(self, records: Sequence[Record], marks: list[Mark]) -> None:
-        """The next grading is compared with this one. The results that this one replaced are dropped."""
+        """Stores the marks for the next grading to compare with, and deletes the replaced records."""
         write_atomically(self._marks_path, msgspec.json.encode(_Marks(MARKS_FORMAT, marks)))
         for id in {record.id for record in self.records} - {record.id for record in records}:
             (self._records_folder / f"{id}.json").unlink(missing_ok=True)
@@ -66,7 +66,7 @@ class Workspace:
 
 
 def page_names(students: Iterable[str]) -> dict[str, str]:
-    """For each student, a file name that is theirs alone on any system."""
+    """Gives each student a file name that is valid and unique on Linux, macOS and Windows."""
     names: dict[str, str] = {}
     taken = set()
     for student in students:

@@ -8,18 +8,18 @@ import click
 from judge import __version__
 from judge.errors import JudgeError
 
-# By name, which is also that of the module that defines `command`.
+# Each command's summary. The command is `command` in the module of the same name.
 COMMANDS = {
     "run": "Judge a submission.",
     "check": "Run only the checker on an output.",
-    "list": "List the problems at hand.",
+    "list": "List the problems in ./problems and the bundled ones.",
     "show": "Show a problem's statement, limits and samples.",
     "stress": "Find a small input on which a submission fails.",
     "gen": "Generate and validate a problem's tests.",
     "new": "Start a problem of your own.",
-    "verify": "Prove that problems are sound.",
+    "verify": "Check a problem's tests, solutions and limits for mistakes.",
     "export": "Write a problem as an ICPC package.",
-    "add": "Add a hack or counterexample to a problem's tests.",
+    "add": "Add an input to a problem's tests.",
     "doctor": "Show the sandbox level and languages that work here, and how to get the rest.",
     "grade": "Judge a class, and write its scoreboard and grades.",
     "scoreboard": "Show standings from a log of submissions or a CLICS feed.",
@@ -61,7 +61,7 @@ class _LazyGroup(click.Group):
             click.echo("\nInterrupted.", err=True)
             ctx.exit(_INTERRUPTED)
         except BrokenPipeError:
-            raise  # click ends quietly when the reader has gone
+            raise  # click exits quietly when output is piped to a program that has ended
         except (MemoryError, RuntimeError) as error:  # Python's own exit code, 1, would mean "rejected"
             if isinstance(error, RuntimeError) and "can't start new thread" not in str(error):
                 raise

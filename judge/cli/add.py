@@ -19,7 +19,9 @@ from judge.workflows.add_input import add_input
 @click.argument("problem")
 @click.argument("input", type=click.Path(path_type=Path, dir_okay=False))
 @click.option("--name", metavar="NAME", help="The test's name.  [default: hack-N]")
-@click.option("--group", metavar="NAME", help="The group to add it to.  [default: the last that it fits]")
+@click.option(
+    "--group", metavar="NAME", help="The group to add it to.  [default: the last one it is valid for]"
+)
 @click.option(
     "--breaks",
     type=click.Path(path_type=Path, readable=False),
@@ -29,10 +31,10 @@ from judge.workflows.add_input import add_input
 @json_option
 @sandbox_option
 def command(problem: str, as_json: bool, sandbox: Level | None, **flags: Any) -> None:
-    """Add INPUT, a hack or counterexample, to PROBLEM's tests.
+    """Add INPUT to PROBLEM's tests, for example an input that `judge stress` found.
 
-    It must be valid and new, and the main solution must pass it. A .ans file beside it is its answer.
-    Exits with 1 if it is refused, and then changes nothing.
+    The input must be valid and new, and the main solution must pass it. A .ans file beside it is its answer.
+    If the input is refused, nothing changes and the exit code is 1.
     """
     try:
         with terminal_session(sandbox, 1) as session:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def print_explanation(explanation: "Explanation | None", *, asked: bool) -> None:
-    """Unless it was asked for, only a finding is worth a word."""
+    """If the user did not ask for an explanation, prints it only if a cause was found."""
     if explanation is None or not (asked or explanation.found):
         return
     title = paint("Cause:" if explanation.found else "No explanation:", bold=True)

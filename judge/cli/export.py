@@ -17,7 +17,11 @@ from judge.workflows.export_problem import export_problem
 @click.command("export")
 @click.argument("problem")
 @click.option(
-    "--out", type=click.Path(path_type=Path), required=True, metavar="PATH", help="A new folder, or a .zip."
+    "--out",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="PATH",
+    help="The folder or .zip to write.",
 )
 @click.option(
     "--format",

@@ -23,9 +23,9 @@ _LISTED = 10
     "--out",
     type=click.Path(path_type=Path, file_okay=False),
     metavar="DIR",
-    help="Write NAME.in and NAME.ans here.",
+    help="Write each test here, as NAME.in and NAME.ans.",
 )
-@click.option("--update-hashes", is_flag=True, help=f"Write the package's {HASHES_FILE} from these tests.")
+@click.option("--update-hashes", is_flag=True, help=f"Record the tests' hashes in {HASHES_FILE}.")
 @json_option
 @jobs_option
 @sandbox_option
@@ -63,7 +63,7 @@ def _print_hash_findings(made: GeneratedTests, updated: bool) -> None:
         echo(
             f"{len(differing)} of {count} generated files differ from the recorded hashes. "
             "If you changed the tests, run `judge gen --update-hashes`; "
-            "if not, a generator or the main solution is not repeatable."
+            "if not, a generator or the main solution gives different output each time."
         )
     elif updated:
         echo(f"Wrote {count} hashes to {printable(str(problem.folder / HASHES_FILE))}")

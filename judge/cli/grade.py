@@ -26,7 +26,7 @@ _PAIRS_SHOWN = 10
     "--out", type=click.Path(path_type=Path), required=True, metavar="DIR", help="Write the results here."
 )
 @problems_option
-@click.option("--hand-back", is_flag=True, help="Also write a page for each student, with no secret test.")
+@click.option("--hand-back", is_flag=True, help="Also write each student a page that hides secret tests.")
 @click.option("--similarity", is_flag=True, help="Also list similar sources. It changes no grade.")
 @click.option("--again", is_flag=True, help="Judge everything, even what has not changed.")
 @title_option

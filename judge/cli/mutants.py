@@ -1,4 +1,4 @@
-"""Shows how strong a problem's tests are."""
+"""Prints what `judge verify --mutants` found."""
 
 import io
 import shlex
@@ -37,9 +37,9 @@ def print_mutants(report: MutantReport, problem_argument: str) -> None:
     harmless = [each for each in report.survivors if each.input is None]
     if harmless:
         why = (
-            f"No input was sought for these, as {printable(report.not_stressed)}"
+            f"No failing input was looked for, as {printable(report.not_stressed)}"
             if report.not_stressed
-            else "No input was found that exposes these, so they may be harmless"
+            else "No input was found on which these changes fail, so they may be harmless"
         )
         echo(f"\n{why}:")
         for survivor in harmless[:_LISTED]:

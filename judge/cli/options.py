@@ -13,7 +13,7 @@ jobs_option = click.option(
     "-j",
     type=click.IntRange(1, MAX_JOBS),
     metavar="N",
-    help="Run N programs at once.  [default: one a core]",
+    help="Run N programs at once.  [default: one for each core]",
 )
 sandbox_option = click.option(
     "--sandbox",
@@ -46,7 +46,7 @@ tolerance_option = click.option(
     type=float,
     metavar="E",
     callback=_warn_of_doubtful_tolerance,
-    help="Accept numbers within E, absolutely or relatively.",
+    help="Accept numbers with an absolute or relative error of at most E.",
 )
 
 

@@ -27,7 +27,7 @@ from judge.workflows.build_report import build_report
 )
 @click.option("--open", "show", is_flag=True, help="Show the site in a browser.")
 @click.option("--reference", is_flag=True, help="Judge and show the problems' own solutions instead.")
-@click.option("--all", "every", is_flag=True, help="With --reference: every solution, not one of each kind.")
+@click.option("--all", "every", is_flag=True, help="With --reference, show every solution.")
 @title_option
 @page_language_option
 @jobs_option

@@ -48,7 +48,7 @@ def _length_ms(text: str) -> int:
     "penalty_min",
     type=click.IntRange(0, 1_000_000),
     metavar="MINUTES",
-    help="The cost of a rejection.  [default: the feed's, else 20]",
+    help="Penalty for each rejected submission.  [default: the feed's, else 20]",
 )
 @click.option(
     "--duration",

@@ -19,7 +19,7 @@ page_language_option = click.option(
     help="The language of the pages.",
 )
 problems_option = click.option(
-    "--problems", type=click.Path(path_type=Path), metavar="DIR", help="Seek problems in this folder first."
+    "--problems", type=click.Path(path_type=Path), metavar="DIR", help="Look here first for problems."
 )
 
 

@@ -45,14 +45,19 @@ _NO_INPUT = "this problem has no input, so there is nothing to search"
     show_default=True,
     help="Its arguments, in which {seed} and {size} are filled in.",
 )
-@click.option("--brute", type=_PATH, metavar="FILE", help="A right solution, however slow.")
+@click.option("--brute", type=_PATH, metavar="FILE", help="A correct solution, which may be slow.")
 @click.option("--validator", type=_PATH, metavar="FILE", help="A program that exits with 0 on a valid input.")
 @click.option(
     "--budget", type=float, default=20, metavar="SECONDS", show_default=True, help="How long to search."
 )
-@click.option("--seed", type=click.IntRange(0, 2000), default=0, metavar="N", help="Try other inputs.")
 @click.option(
-    "--save", type=click.Path(path_type=Path, dir_okay=False), metavar="FILE", help="Write the input here."
+    "--seed", type=click.IntRange(0, 2000), default=0, metavar="N", help="Change it to get other inputs."
+)
+@click.option(
+    "--save",
+    type=click.Path(path_type=Path, dir_okay=False),
+    metavar="FILE",
+    help="Write the failing input here.",
 )
 @language_option
 @time_limit_option
@@ -159,6 +164,6 @@ def _print_not_found(result: StressResult, program: Program) -> None:
     elif result.exhausted:
         echo("The generator ran out of new inputs. If it should have more, check that it uses its seed.")
     else:
-        echo("Most were small, and overflow or slowness may need large ones.")
+        echo("Most inputs were small. An overflow or a slow algorithm may show only on large ones.")
     if not result.exhausted:
-        echo("To search on, raise --budget or change --seed.")
+        echo("To search further, raise --budget or change --seed.")

@@ -72,7 +72,7 @@ def emit_json(value: object) -> None:
 
 
 def width(text: str) -> int:
-    """The columns that `text` takes, painted or not."""
+    """The number of terminal columns that `text` takes, ignoring its colour codes."""
     return columns(click.unstyle(text))
 
 
@@ -83,7 +83,7 @@ def print_table(
     right: Collection[int] = (),
     indent: str = "",
 ) -> None:
-    """Cells are `printable` already, and may be painted. `right` has the columns to align right."""
+    """Cells may be painted, and must have been through `printable`. `right` lists columns to align right."""
     rows = [[paint(cell, dim=True) for cell in header], *rows] if header else rows
     rows = [[cell.replace("\n", " ") for cell in row] for row in rows]
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]

@@ -46,8 +46,8 @@ def command(
 ) -> None:
     """Check the tests, solutions, time limit, checker and validator of each PROBLEM.
 
-    Without one: the problem in this folder, else those in ./problems, else the bundled ones.
-    Exits with 0 if all are sound, 1 for a fault, and 2 if a package cannot be read.
+    Without a PROBLEM, it checks the problem in this folder, or else those in ./problems, or else the bundled
+    ones. Exits with 0 if it finds no fault, 1 if it finds one, and 2 if a package cannot be read.
     """
     done = []
     with ProgressBar() as bar, Session(bar, sandbox, jobs) as session:

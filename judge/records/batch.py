@@ -1,4 +1,4 @@
-"""Judges many submissions, each once."""
+"""Judges many submissions in parallel, and reuses earlier results that still hold."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -22,7 +22,7 @@ from judge.records.store import Record, new_record, read_sources
 
 
 class Entry(Frozen):
-    """A submission that awaits judging."""
+    """A submission that is waiting to be judged."""
 
     who: str
     problem: Problem
@@ -33,9 +33,10 @@ class Entry(Frozen):
 def read_entry(
     who: str, catalogue: Catalogue, problem_name: str, path: Path, shown: str, config: Config
 ) -> Entry:
-    """Reads a file, folder or zip now, so that what is judged is what is recorded.
+    """Loads a file, folder or zip into memory, so that a later edit cannot make the record differ from the
+    run.
 
-    Raises UsageError if the problem does not take it.
+    Raises UsageError if the problem does not accept such a submission.
     """
     problem = catalogue.load(problem_name)
     try:
@@ -54,7 +55,7 @@ def read_entry(
 
 
 def judge_error(record: Record) -> str | None:
-    """Its cause, if that is the verdict."""
+    """The cause of the judge error, or None if the record has another verdict."""
     result = record.result
     if result.verdict is not Verdict.JE:
         return None
@@ -67,7 +68,7 @@ class Batch:
     def __init__(
         self, judge: Judge, entries: Sequence[Entry], earlier: Iterable[Record] = (), *, pictures: bool = True
     ) -> None:
-        """Each of the `earlier` records stands if nothing that bears on it has changed."""
+        """An `earlier` record is reused if its sources, problem, limits and toolchain are unchanged."""
         self._judge = judge
         self._entries = entries
         self._options = Options(pictures=pictures)
@@ -96,8 +97,8 @@ class Batch:
         return [self._records[index] for index in range(len(self._entries))]
 
     def run(self) -> Iterator[Record]:
-        """Judges the other entries, and yields each record as soon as it is known."""
-        # One more than the judge runs at once, so that no core waits while a result is being stored.
+        """Judges the entries with no reusable record, and yields each new record as soon as it is known."""
+        # One thread more than the judge has slots, so that no core waits while a result is being stored.
         pool = ThreadPoolExecutor(self._judge.slots.count + 1, "submission")
         try:
             waiting = {
@@ -109,7 +110,7 @@ class Batch:
                 record = self._records[waiting[done]] = done.result()
                 yield record
         finally:
-            pool.shutdown(wait=False, cancel_futures=True)  # closing the judge ends those under way
+            pool.shutdown(wait=False, cancel_futures=True)  # closing the judge stops those running
 
     def _record(self, entry: Entry) -> Record:
         problem = entry.problem

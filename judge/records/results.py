@@ -1,4 +1,4 @@
-"""From what judging found to what the ranking takes."""
+"""Converts judged records into standings."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
@@ -23,7 +23,7 @@ def judged_submission(
 def rank_untimed(
     name: str, problems: Iterable[Problem], people: Iterable[str], records: Iterable[Record], language: str
 ) -> Standings:
-    """For work such as homework, where the order of judging means nothing. Each one's best record counts."""
+    """Standings for work such as homework, where time does not matter. Each person's best record counts."""
     tasks = tuple(Task(each.name, each.name, each.title(language), each.root.max_score) for each in problems)
     teams = tuple(Team(who, who) for who in people)
     submissions = [judged_submission(each.id, each.who, each.problem, None, each.result) for each in records]
@@ -39,7 +39,7 @@ def rank_records(
 ) -> Standings:
     """Standings whose clock starts at the first record. A cell's `submission` is the id of a record."""
     records = sorted(records, key=lambda record: record.when)
-    # The latest word on what a problem is worth, which a JE may not know.
+    # Each problem's maximum score comes from its latest record. A judge error may not have it.
     worth = {each.problem: each.result.max_score for each in records if each.result.verdict is not Verdict.JE}
     tasks = tuple(
         Task(problem, problem, (titles or {}).get(problem, ""), worth.get(problem))

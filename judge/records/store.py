@@ -29,7 +29,7 @@ class Record(Frozen):
     program: str  # the submission's name, as shown to users
     sources: Mapping[str, bytes]
     result: SubmissionResult
-    fingerprint: str = ""  # of the problem and language that gave the result, where it may be reused
+    fingerprint: str = ""  # `Judge.fingerprint` at the time, if the result may be reused
     format: int = RECORD_FORMAT
 
 

@@ -11,7 +11,7 @@ from judge.standings.scoring import UNSETTLED
 
 
 class _Column:
-    """What one task's cells have in common."""
+    """The running totals of one problem's column."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -41,7 +41,7 @@ class _Column:
 
 
 class RunningStandings:
-    """Gives what `rank` would, scoring again only the teams that changed. Not safe between threads."""
+    """Gives the same standings as `rank`, but scores again only the teams that changed. Not thread-safe."""
 
     def __init__(self, contest: Contest, *, frozen: bool = False) -> None:
         self._contest = contest
@@ -49,7 +49,7 @@ class RunningStandings:
         self._teams = {team.id: team for team in contest.teams}
         self._submissions: dict[str, dict[str, Submission]] = defaultdict(dict)  # by team, then by id
         self._columns = {task.id: _Column(task) for task in contest.tasks}
-        self._rows: dict[str, Row] = {}  # unplaced, and with nobody first to solve
+        self._rows: dict[str, Row] = {}  # without ranks or first-to-solve marks yet
         self._changed = set(self._teams)
         self._standings: Standings | None = None
 
@@ -63,7 +63,7 @@ class RunningStandings:
             self._changed.add(team_id)
 
     def set_submission(self, submission: Submission) -> None:
-        """Adds it, or replaces the one of the same id."""
+        """Adds a submission, or replaces the one with the same id."""
         if submission.task not in self._columns or not is_in_time(self._contest, submission):
             return
         if self._frozen:
@@ -74,7 +74,7 @@ class RunningStandings:
             self._changed.add(submission.team)
 
     def standings(self) -> Standings:
-        """The same object as last time, unless something that it shows has changed."""
+        """Returns the same object as last time, unless something that it shows has changed."""
         if self._standings is None or self._changed:
             self._rescore()
             rows = dict(self._rows)

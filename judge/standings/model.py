@@ -43,7 +43,7 @@ class Contest(Frozen):
     freeze_ms: int | None = None  # a frozen board hides the submissions from this time on
 
 
-# The numerous types hold no cycles, and tracking them would slow every garbage collection.
+# gc=False: there are many of these, they form no cycles, and tracking them would slow garbage collection.
 class Submission(Frozen, gc=False):
     id: str
     team: str
@@ -51,8 +51,8 @@ class Submission(Frozen, gc=False):
     time_ms: int | None  # None where times are not known, as in a class's homework
     verdict: Verdict | None  # None: not judged yet
     score: Fraction | None = None  # None: full marks if accepted, else nothing
-    groups: Mapping[str, Fraction] = {}  # the score by group, where it is the sum of these
-    penalised: bool | None = None  # whether a rejection costs time; None: unless it is a CE
+    groups: Mapping[str, Fraction] = {}  # each group's score, given only if `score` is their sum
+    penalised: bool | None = None  # whether a rejection costs time; None: it does, unless it is a CE
 
 
 class Cell(Frozen, gc=False):
@@ -92,10 +92,10 @@ class Row(Frozen):
 
 
 class TaskSummary(Frozen):
-    """The foot of one column."""
+    """The totals for one problem, shown below its column."""
 
     task: Task
-    solved: int  # teams
+    solved: int  # the number of teams
     tried: int  # teams with an attempt, judged or pending
     attempts: int
     pending: int

@@ -28,10 +28,10 @@ _UNTRIED = Cell()
 
 
 def rank(contest: Contest, submissions: Iterable[Submission], *, frozen: bool = False) -> Standings:
-    """The order of `submissions` does not matter.
+    """Computes the standings. The order of `submissions` does not matter.
 
-    Those made outside the contest's time, or by a team or to a task that it does not list, are left out.
-    With `frozen`, nothing in the result depends on how those made from the freeze on were judged.
+    A submission is left out if it was made outside the contest's time, or if the contest does not list its
+    team or task. With `frozen`, the result does not depend on any verdict from the freeze on.
     """
     counted = [each for each in submissions if is_in_time(contest, each)]
     if frozen:
@@ -60,7 +60,7 @@ def rank(contest: Contest, submissions: Iterable[Submission], *, frozen: bool = 
 
 
 def concealed(contest: Contest, submission: Submission) -> Submission:
-    """As the public sees it during the freeze: not judged yet, if it was made from then on."""
+    """The submission as the public sees it: without its verdict, if it was made during the freeze."""
     if contest.freeze_ms is None or (submission.time_ms or 0) < contest.freeze_ms:
         return submission
     return Submission(submission.id, submission.team, submission.task, submission.time_ms, None)
@@ -74,7 +74,7 @@ def is_in_time(contest: Contest, submission: Submission) -> bool:
 
 
 def submission_order(submission: Submission) -> tuple[int, int, str]:
-    """By exact time, and then by id, with "9" before "10"."""
+    """A sort key: by exact time, and then by id, with "9" before "10"."""
     return submission.time_ms or 0, len(submission.id), submission.id
 
 
@@ -114,7 +114,7 @@ def _row(contest: Contest, team: Team, cells: tuple[Cell, ...], history: tuple[S
 def place(contest: Contest, rows: list[Row]) -> tuple[Row, ...]:
     def merit(row: Row) -> tuple[Fraction | int, ...]:
         if contest.rules is not Rules.ICPC:
-            return -int(row.score), -row.score  # the whole part spares most comparisons of fractions
+            return -int(row.score), -row.score  # comparing the integer parts first is faster
         last_solve_min = row.history[-1].time_ms // MINUTE_MS if row.history else 0
         return -row.solved, row.penalty_min, last_solve_min
 
@@ -139,7 +139,7 @@ def _summarise(task: Task, cells: Sequence[Cell]) -> TaskSummary:
 
 
 def _total(scores: Iterable[Fraction]) -> Fraction:
-    """Their sum. Few denominators occur, and adding integers is many times faster."""
+    """Adds fractions by summing the numerators for each denominator, which is many times faster."""
     numerators: dict[int, int] = defaultdict(int)
     for score in scores:
         numerator, denominator = score.as_integer_ratio()

@@ -1,4 +1,4 @@
-"""What one team's submissions to one task are worth."""
+"""Scores one team's submissions to one problem."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -12,12 +12,15 @@ from judge.standings.model import MINUTE_MS, Cell, Contest, Rules, Step, Submiss
 UNSETTLED = frozenset({None, Verdict.JE})
 _AC, _CE = Verdict.AC, Verdict.CE  # looking up an enum's member is slow
 
-# When a team's score rose, and by how many units.
+# Each rise in a team's score: its time in milliseconds, and its size in the Scorer's units.
 Gains = list[tuple[int, int]]
 
 
 class Scorer:
-    """Counts in whole units of the contest's common denominator: as exact as fractions, and far faster."""
+    """Counts scores in integer units of 1/N point, where N is the common denominator of all the scores.
+
+    This is as exact as using fractions, and far faster.
+    """
 
     def __init__(self, contest: Contest, submissions: Sequence[Submission]) -> None:
         self._penalty_min = contest.penalty_min
@@ -32,7 +35,10 @@ class Scorer:
         self._score = cache(partial(Fraction, denominator=self._point))
 
     def cell(self, task: Task, history: Sequence[Submission], gains: Gains) -> Cell:
-        """`history` is in order of time. Each rise in the score is added to `gains`."""
+        """Scores a team's submissions to a task, given in order of time.
+
+        Adds each rise in score to `gains`.
+        """
         return (
             self._pass_fail_cell(history, gains)
             if self._pass_fail

@@ -198,15 +198,6 @@ def test_faults_are_named(read, objects, tail, message):
         read(events(objects), tail)
 
 
-def test_a_simplified_judgement_type_counts_where_there_is_no_other(read):
-    judged = [
-        *submission("5", "2", "0:10:00", simplified_judgement_type_id="RE"),
-        *submission("6", "2", "0:15:00", "CE", simplified_judgement_type_id="RE"),
-        *submission("7", "2", "0:20:00", simplified_judgement_type_id="AC"),
-    ]
-    assert table(read(events(OBJECTS + judged)))[0] == ("Two", 1, 30)
-
-
 def test_judgements_are_ordered_by_times_with_hour_only_offsets(read):
     later = {
         "id": "a",

@@ -1,4 +1,4 @@
-"""Makes the small mistakes that people make, one at a time, in Python source."""
+"""Makes mutants of a Python solution: copies that each have one small mistake, such as < for <=."""
 
 import ast
 import copy
@@ -47,8 +47,8 @@ class Mutant(Frozen):
 
 
 def mutants_of(source: bytes) -> list[Mutant]:
-    """Each differs from the source and from the others, and parses. Raises SyntaxError."""
-    # A mutant is UTF-8, so a comment that names another encoding must lose its force.
+    """Returns mutants that are valid Python and all different. Raises SyntaxError for an invalid source."""
+    # Mutants are saved as UTF-8, so disable any comment that declares another encoding.
     text = re.sub(r"\A((?:.*\n)?[ \t]*#.*?coding)[:=]", r"\1 ", decode_source(source))
     tree, lines = ast.parse(text), text.encode().splitlines(keepends=True)
     seen, mutants = {None, ast.dump(tree)}, []
@@ -75,7 +75,7 @@ def _shape(source: bytes) -> str | None:
 
 
 def _nodes(parent: ast.AST) -> Iterator[tuple[ast.expr | ast.stmt, bool]]:
-    """Those that compute something, and whether each chooses a branch."""
+    """Yields the expressions and statements to mutate, each with whether it is the condition of a branch."""
     for field, value in ast.iter_fields(parent):
         for node in value if isinstance(value, list) else [value]:
             if not isinstance(node, ast.AST) or field in _UNEXECUTED_FIELDS or _is_scaffolding(node):
@@ -86,7 +86,7 @@ def _nodes(parent: ast.AST) -> Iterator[tuple[ast.expr | ast.stmt, bool]]:
 
 
 def _is_scaffolding(node: ast.AST) -> bool:
-    """Also f-strings, whose parts have no true positions before Python 3.12."""
+    """Whether to leave the node alone. F-strings are included, as their positions are wrong before 3.12."""
     is_main_guard = isinstance(node, ast.Compare) and ast.unparse(node.left) == "__name__"
     return is_main_guard or isinstance(node, ast.Assert | ast.JoinedStr)
 
@@ -140,7 +140,7 @@ def _plus(value: ast.expr, offset: int) -> ast.expr:
         case ast.Constant(value=int(number)):
             return ast.Constant(number + offset)
         case ast.BinOp(op=ast.Add() | ast.Sub(), right=ast.Constant(value=int(number))):
-            # Spelled as the mutant of that constant is, so that the two count once.
+            # Change the constant itself, so that this mutant equals that constant's and is counted once.
             number += offset if isinstance(value.op, ast.Add) else -offset
             return _changed(value, right=ast.Constant(number))
     return ast.BinOp(value, ast.Add() if offset > 0 else ast.Sub(), ast.Constant(1))

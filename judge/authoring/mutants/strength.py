@@ -1,4 +1,4 @@
-"""Runs each mutant on the tests, and stresses those that pass them all."""
+"""Runs each mutant on the tests. For a mutant that passes them all, searches for an input that it fails."""
 
 import threading
 from collections import Counter
@@ -44,7 +44,7 @@ class Survivor(Frozen):
 class MutantReport(Frozen):
     solution: str = ""
     total: int = 0
-    killed: int = 0  # by the problem's tests
+    killed: int = 0  # the mutants that fail one of the problem's tests
     survivors: tuple[Survivor, ...] = ()
     skipped: str = ""  # why nothing was measured
     not_stressed: str = ""  # why no input was sought for the survivors
@@ -80,7 +80,7 @@ class MutantReport(Frozen):
 def measure_strength(
     judge: Judge, problem: Problem, *, stress_s: float = 3.0, progress: Progress = silent
 ) -> MutantReport:
-    """`stress_s` is the search for each survivor. Raises ToolError if the package's programs fail."""
+    """Searches for `stress_s` seconds for each survivor. Raises ToolError if a package's program fails."""
     original = _python_solution(judge, problem)
     if original is None:
         return MutantReport(skipped="there is no accepted solution in Python to make mistakes in")
@@ -131,7 +131,7 @@ class _Bench:
         self._limits = judge.limits(problem, original.language or "")
         whole = with_included(original, problem, judge.config)
         executable = judge.toolbox.builder.build(whole)
-        # Where the problem supplies the file that starts, it is the solution's own that is mutated.
+        # If the problem supplies the main file, mutate the solution's file and not that one.
         own = [name for name in original.sources if name.lower().endswith(".py")]
         self._file = executable.entry if executable.entry in own else (own or list(original.sources))[0]
         self.source = read_content(original.sources[self._file])
@@ -158,11 +158,11 @@ class _Bench:
             self._times_s[test.name] = result.time_s - start_up_s
             self._costs_s[test.name] = self._times_s[test.name] + moving_s
         if self._warm and not self.passes_tests(Mutant(0, "", "", self.source)):
-            self._warm = None  # it would kill every mutant, and make the tests look perfect
+            self._warm = None  # every mutant would fail in it too, and the tests would look perfect
         return next((result.name for result in results if result.verdict is not Verdict.AC), None)
 
     def passes_tests(self, mutant: Mutant) -> bool:
-        """Cheap tests come first and, among those, the ones that have killed most."""
+        """Tries quick tests first, and among those the ones that most mutants have failed."""
 
         def order(each: tuple[TestCase, TestData]) -> tuple[bool, int, float]:
             name = each[0].name
@@ -182,7 +182,7 @@ class _Bench:
         return True
 
     def expose(self, mutant: Mutant, budget_s: float) -> Survivor:
-        """Inputs that exposed other mutants come first, so that few new tests are needed."""
+        """Searches for an input that the mutant fails. Tries those found for other mutants first."""
         survivor = Survivor(mutant.line, mutant.before, mutant.after)
         trial = self._trial(mutant.source)
         for input in list(self._exposing):

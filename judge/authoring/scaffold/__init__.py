@@ -1,4 +1,4 @@
-"""Starts a problem from one of the small, sound ones in the folders beside this file."""
+"""Creates a new problem by copying one of the small, working problems in the folders beside this file."""
 
 import json
 import re
@@ -19,7 +19,7 @@ class Variant(StrEnum):
 
 
 def create(collection: Path, name: str, variant: Variant) -> list[str]:
-    """Writes the folder `name`, whole or not at all, and gives the names of its files."""
+    """Writes the folder `name` in `collection`, completely or not at all. Returns the names of its files."""
     if not _NAME.fullmatch(name):
         raise UsageError(
             f"'{name}' cannot name a problem: use up to 100 letters, digits, - and _, as in two-sum"
@@ -27,7 +27,7 @@ def create(collection: Path, name: str, variant: Variant) -> list[str]:
     folder = collection / name
     if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
         raise UsageError(f"{folder} already exists: choose another name")
-    # Installing judge compiles these files as it does any other.
+    # pip compiles the templates' Python files too, which leaves __pycache__ folders among them.
     files = files_below(Path(__file__).parent / variant)
     files = {file: path for file, path in files.items() if "__pycache__" not in file}
     title = json.dumps(

@@ -1,4 +1,4 @@
-"""Proves a problem sound. docs/verify.md lists the checks."""
+"""Checks a problem for mistakes. docs/verify.md lists the checks."""
 
 from judge.authoring.progress import Progress, silent
 from judge.authoring.verify.checker import check_checker
@@ -18,7 +18,7 @@ __all__ = ["Check", "Report", "Row", "verify"]
 
 
 def verify(judge: Judge, problem: Problem, *, fresh: bool = False, progress: Progress = silent) -> Report:
-    """Runs every check that the faults found so far allow. With `fresh`, no earlier result is trusted."""
+    """Runs every check that earlier faults do not prevent. With `fresh`, cached results are ignored."""
     subject = Subject(judge, problem, progress, fresh=fresh)
     package = check_package(subject)
     generation = Generation(subject)
@@ -32,7 +32,7 @@ def verify(judge: Judge, problem: Problem, *, fresh: bool = False, progress: Pro
         check_examples(subject),
     ]
     solutions, rows = check_solutions(subject)
-    # Generating again comes last, by when a generator that is seeded from the clock gives itself away.
+    # Tests are generated again last, so that a generator seeded from the clock gives different output.
     checks = [package, inputs, check_bounds(subject, validations), generation.check(), *others, *solutions]
     groups = {
         group.name: tuple(test.name for test in group.tests()) for group in innermost(subject.problem.root)

@@ -1,4 +1,4 @@
-"""The checker or interactor rejects bad outputs without failing, and minds no harmless blanks."""
+"""Checks that the checker or interactor rejects bad outputs, never crashes, and allows harmless blanks."""
 
 import re
 from collections import defaultdict
@@ -32,7 +32,7 @@ _WRONG: dict[str, Change] = {
     "an output with every token garbled": lambda text: re.sub(rb"\S+", b"x#?", text),
     "an output of binary junk": lambda text: JUNK * 8,
 }
-# These might be right, so the checker need only survive them.
+# These outputs might be right, so the only requirement is that the checker does not crash.
 _ODD: dict[str, Change] = {
     f"an output whose {place} {word.decode()}": change
     for word in (b"-1", b"0", b"2147483647", b"99999999999999999999", b"nan")
@@ -47,7 +47,7 @@ _HARMLESS: dict[str, Change] = {
     "empty lines at the end": lambda text: text + b"\n\n",
     "CRLF line ends": lambda text: text.replace(b"\n", b"\r\n"),
 }
-# Stand-ins for contestants' programs, where outputs cannot be judged apart from a run.
+# Interactive and multi-pass problems cannot check an output alone, so these programs are run instead.
 _MISBEHAVING = {
     "a solution that says nothing": "",
     "a solution that prints words": "print('x#? x#?\\n' * 50)",
@@ -83,7 +83,7 @@ def check_checker(subject: Subject) -> Check:
     findings.faults += crashes.values()
     for description, passed in outcomes.items():
         if description in _WRONG and any(passed.values()):
-            # On some tests, a spoilt output may happen to be right.
+            # On some tests, a damaged output may happen to be right.
             where = some(name for name in passed if passed[name])
             findings.add(f"the checker accepts {description} ({where})", is_fault=all(passed.values()))
         elif description in _HARMLESS and not all(passed.values()):
@@ -91,15 +91,15 @@ def check_checker(subject: Subject) -> Check:
             findings.faults.append(f"the checker rejects a right output with {description} ({where})")
     if not outcomes and not crashes:
         findings.warnings.append("the checker accepts neither the answers nor the main solution's outputs")
-        return findings.done("there is no right output to spoil", skipped=True)
+        return findings.done("there is no accepted output to make wrong ones from", skipped=True)
     count = sum(map(len, outcomes.values()))
     return findings.claim(
-        f"rejects spoilt outputs and tolerates blanks ({count} tried)", f"{count} outputs tried"
+        f"rejects damaged outputs and tolerates blanks ({count} tried)", f"{count} outputs tried"
     )
 
 
 def _try(subject: Subject, test: TestCase) -> dict[str, bool | str]:
-    """For each change, whether the output did as well as before, or how the checker failed."""
+    """Returns, for each change to a right output, whether it kept its score, or else the checker's error."""
     right = right_output(subject, test)
     if right is None:
         return {}

@@ -1,4 +1,4 @@
-"""The checks that only some packages have: of a visualiser, and of the examples for its own validators."""
+"""Checks a package's visualiser, and the valid and invalid examples of an ICPC package."""
 
 import io
 from pathlib import Path

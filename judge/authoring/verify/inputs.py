@@ -1,4 +1,4 @@
-"""The inputs are valid and distinct, and reach the bounds that the problem declares."""
+"""Checks that the inputs are valid and distinct, and reach the bounds that the problem declares."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -67,7 +67,7 @@ def _find_duplicates(subject: Subject, findings: Findings) -> None:
         names = [test.name for test in tests]
         if len(names) == 1:
             continue
-        # Other formats have no way but a copy to put a test in two groups, or to show it as a sample.
+        # In other formats, a test must be copied to be in two groups or to be shown as a sample.
         if not format_of(problem).shares_tests:
             names = max(
                 ([name for name in names if name in group] for group in groups), key=len, default=names
@@ -108,7 +108,7 @@ def _compare(
         spans = [each[name] for each in reached if name in each]
         if not spans:
             findings.add(
-                f'no validator reads a value named "{name}", so nothing holds the tests{where} to its bounds',
+                f'no validator reads a value named "{name}", so its bounds are not checked{where}',
                 is_fault=bool(group),
             )
             continue

@@ -1,4 +1,4 @@
-"""Builds the package's programs and makes its tests, setting aside what is broken."""
+"""Builds the package's programs and generates its tests. Whatever is broken is left out of later checks."""
 
 from msgspec.structs import replace
 
@@ -71,7 +71,10 @@ def _tools(subject: Subject, test: TestCase) -> list[tuple[str, Tool]]:
 
 
 class Generation:
-    """Makes the tests at once, and checks later that they come out the same."""
+    """Generates the tests when it is created.
+
+    `check` then tests that generating them again gives the same.
+    """
 
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
@@ -135,7 +138,7 @@ class Generation:
             except ToolError:
                 return True
 
-        # In the other order, so that state kept from one call to the next shows.
+        # Reverse the order, to reveal a generator that keeps state from one call to the next.
         outcomes = subject.each("Generating again", differs, generated[::-1])[::-1]
         if not any(outcomes):
             subject.remember(key, True)

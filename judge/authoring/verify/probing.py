@@ -1,4 +1,4 @@
-"""Spoils inputs and outputs, to see what a package's programs make of them."""
+"""Damages inputs and outputs on purpose, to see whether validators and checkers notice."""
 
 import io
 import re
@@ -36,7 +36,7 @@ def with_last_number(word: bytes) -> Change:
 
 
 def variants(text: bytes, changes: Mapping[str, Change]) -> Iterator[tuple[str, bytes]]:
-    """Each change that makes a difference to this text, by its description."""
+    """Yields the description and result of each change that alters this text."""
     for description, change in changes.items():
         if (changed := change(text)) != text:
             yield description, changed
@@ -49,7 +49,10 @@ def rule_on(subject: Subject, test: TestCase, output: bytes) -> Ruling:
 
 
 def right_output(subject: Subject, test: TestCase) -> tuple[bytes, Ruling] | None:
-    """An output that the checker accepts. An answer file may be in a form of its own, or empty."""
+    """Finds an output that the checker accepts.
+
+    The answer file may not be one, so a solution is tried too.
+    """
     problem, data = subject.problem, subject.data[test.name]
 
     def from_a_solution() -> bytes:

@@ -12,7 +12,7 @@ class Check(Frozen):
     summary: str
     faults: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    details: tuple[str, ...] = ()  # such as arithmetic
+    details: tuple[str, ...] = ()  # extra lines, such as how a time margin was calculated
     skipped: bool = False
 
     @property
@@ -21,7 +21,7 @@ class Check(Frozen):
 
 
 class Findings:
-    """Gathers one check."""
+    """Collects the faults and warnings of one check."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -37,12 +37,12 @@ class Findings:
         return Check(self._name, summary, faults, warnings, tuple(self.details), skipped)
 
     def claim(self, holds: str, otherwise: str) -> Check:
-        """The summary is `holds` only if nothing was found."""
+        """Ends the check. Its summary is `holds` if nothing was found, and `otherwise` if something was."""
         return self.done(otherwise if self.faults or self.warnings else holds)
 
 
 class Row(Frozen):
-    """One reference solution."""
+    """One reference solution's row in the table of results."""
 
     name: str
     result: SubmissionResult

@@ -1,4 +1,4 @@
-"""Judges the reference solutions, once each for as long as nothing that bears on the result changes."""
+"""Judges the reference solutions. A result is cached until something that affects it changes."""
 
 import math
 from functools import partial
@@ -12,7 +12,7 @@ from judge.grading.admission import admit
 from judge.grading.time_limit import partial_trials, running_times_s
 from judge.model import Frozen, Problem, Program, Solution, SubmissionResult, Verdict
 
-_PATIENCE = 3  # times the limit
+_PATIENCE = 3  # a solution that times out before its expected failure gets this many times the limit
 
 
 class Run(Frozen):
@@ -25,9 +25,9 @@ class Run(Frozen):
 class Runs:
     def __init__(self, subject: Subject) -> None:
         self._subject, self._judge = subject, subject.judge
-        self.not_run: dict[str, str] = {}  # by solution, why not
-        self.derivation = ""  # the arithmetic of a time limit that follows from the solutions
-        # With the data in place of the recipes, a change to the main solution is like one to any other.
+        self.not_run: dict[str, str] = {}  # for each solution that could not be run, the reason
+        self.derivation = ""  # how the time limit was calculated, if the solutions' times set it
+        # Tests are given as finished data, so editing the main solution keeps the other solutions' results.
         self.problem = self._bare(subject.with_tests(subject.with_data))
         hashed = subject.with_tests(
             lambda test: replace(
@@ -75,14 +75,14 @@ class Runs:
         return sorted(runs, key=lambda run: problem.solutions.index(run.solution))
 
     def _language(self, program: Program) -> str:
-        """Also takes the language's fingerprint. Raises UsageError."""
+        """Returns the program's language, and stores that language's fingerprint. Raises UsageError."""
         language = admit(self.problem, program, self._judge.config).language or ""
         if language not in self._fingerprints:
             self._fingerprints[language] = self._judge.fingerprint(self._hashed, language)
         return language
 
     def _times_on_some_tests_s(self, part: Problem, program: Program) -> list[float]:
-        """Empty if it cannot be judged, which its run on all the tests will report."""
+        """Returns no times if the program cannot be judged. Its run on all the tests reports why."""
         options = Options(run_all=True, time_s=self._judge.config.generator_limits.time_s)
         try:
             names = [test.name for test in part.tests()]
@@ -121,7 +121,7 @@ class Runs:
             return None
 
     def _judged(self, solution: Solution, time_s: float | None) -> SubmissionResult:
-        """Every test runs, except that a time-out spares those that can no longer change the score."""
+        """Runs every test, except that after a time-out it skips those that cannot change the score."""
         # Tests that run beside the first time-out are wasted, so other solutions get half of the cores.
         is_slow = any(Verdict.TLE in rule.required for rule in solution.expectations)
         jobs = math.ceil(self._judge.slots.count / 2) if is_slow else None
@@ -138,7 +138,7 @@ class Runs:
 
 
 def _may_hide_in_the_rest(solution: Solution, result: SubmissionResult) -> bool:
-    """Whether it misses only what a test that was spared might have given."""
+    """Whether the skipped tests could still give the solution its expected result."""
     if result.verdict in (Verdict.CE, Verdict.JE):
         return False
     return bool(unmet_expectations(solution, result)) and not unmet_expectations(
@@ -147,7 +147,7 @@ def _may_hide_in_the_rest(solution: Solution, result: SubmissionResult) -> bool:
 
 
 def _may_need_more_time(solution: Solution, result: SubmissionResult) -> bool:
-    """Whether a permitted time-out came before the failure that it is meant to show."""
+    """Whether an allowed time-out may have come before the failure that the solution should show."""
     required = {verdict for rule in solution.expectations for verdict in rule.required}
     verdicts = {test.verdict for test in result.tests}
     is_pending = bool(required) and Verdict.TLE in verdicts and not required & verdicts
@@ -155,7 +155,7 @@ def _may_need_more_time(solution: Solution, result: SubmissionResult) -> bool:
 
 
 def for_any_tests(solution: Solution) -> Solution:
-    """With only the expectations that hold for any part of the tests."""
+    """The solution with only those expectations that must hold on any subset of the tests."""
     rules = (
         replace(
             rule, required=frozenset(), score=None, message=None, overall=frozenset(), below_full_score=False

@@ -1,4 +1,4 @@
-"""Every reference solution gets its expected verdict and score."""
+"""Checks that every reference solution gets its expected verdict and score."""
 
 from judge.authoring.verify.report import Check, Findings, Row
 from judge.authoring.verify.runs import Run, Runs, for_any_tests
@@ -14,11 +14,11 @@ _COMPILER_LINES = 6
 
 
 def check_solutions(subject: Subject) -> tuple[list[Check], list[Row]]:
-    """The checks of the solutions and of the time limit, and the matrix."""
+    """Returns the checks of the solutions and of the time limit, and a row of results for each solution."""
     findings, problem = Findings("solutions"), subject.problem
     findings.warnings += unsorted_solutions(subject)
     if not subject.can_judge or not problem.tests():
-        return [findings.done("cannot be judged until the faults above are mended", skipped=True)], []
+        return [findings.done("cannot be judged until the faults above are fixed", skipped=True)], []
     runner = Runs(subject)
     runs = [retimed(subject, runner.problem, run) for run in runner.run_all()]
     timing, badly_timed = check_time_limit(subject, runner.problem, runs, runner.derivation)
@@ -66,7 +66,7 @@ def _is_short_of_full_score(subject: Subject, run: Run) -> bool:
 
 
 def _may_be_chance(run: Run, row: Row) -> bool:
-    """A fault that a busy machine could cause must not be remembered."""
+    """Whether a busy machine could have caused the fault. Such a result must not be cached."""
     verdicts = {run.result.verdict, *(test.verdict for test in run.result.tests)}
     expected = {verdict for rule in run.solution.expectations for verdict in rule.required}
     return Verdict.JE in verdicts or (bool(row.misses) and Verdict.TLE in verdicts | expected)

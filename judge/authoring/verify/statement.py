@@ -1,4 +1,4 @@
-"""What the statement shows is what is judged."""
+"""Checks that the samples in the statement are the ones that are judged."""
 
 import re
 
@@ -63,7 +63,7 @@ def _check_text(problem: Problem, statement: Statement, findings: Findings) -> N
     where = f"the statement ({statement.language})"
     if statement.markup is Markup.MARKDOWN:
         for placeholder in _PLACEHOLDER.findall(_CODE_OR_MATHS.sub("", text)):
-            findings.warnings.append(f"{where} has {placeholder}, which stands for nothing")
+            findings.warnings.append(f"{where} has {placeholder}, which is not the name of a constraint")
     for example in () if problem.interactor else _EXAMPLE.finditer(text):
         is_input = example["kind"].lower() in ("input", "입력")
         shown = (sample.input if is_input else sample.output for sample in problem.samples)

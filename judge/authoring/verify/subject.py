@@ -26,10 +26,12 @@ _VERSION = 1  # raise it when a check would now find something else
 
 
 class Subject:
+    """The problem under verification, with its test data and a cache of earlier findings."""
+
     def __init__(self, judge: Judge, problem: Problem, progress: Progress, *, fresh: bool) -> None:
         self.judge, self.toolbox = judge, judge.toolbox
         self.original = problem
-        self.problem = problem  # loses whatever proves to be broken, so that the rest can still be checked
+        self.problem = problem  # broken parts are removed, so that the rest can still be checked
         self.data: dict[str, TestData] = {}
         self.hashes: dict[str, tuple[bytes, bytes]] = {}  # of each test's input and answer
         self.can_judge = True
@@ -40,7 +42,7 @@ class Subject:
         self.data[test.name], self.hashes[test.name] = data, (sha256(data.input), sha256(data.answer))
 
     def with_data(self, test: TestCase) -> TestCase:
-        """With what was made for it, in place of the recipes."""
+        """The test with its generated input and answer filled in."""
         return replace(test, input=self.data[test.name].input, answer=self.data[test.name].answer)
 
     def drop(self, names: set[str]) -> None:
@@ -51,7 +53,10 @@ class Subject:
         return len(self.problem.tests()) == len(self.original.tests())
 
     def with_tests(self, change: Callable[[TestCase], TestCase | None]) -> Problem:
-        """The problem with each test changed, or left out for None."""
+        """A copy of the problem with `change` applied to each test.
+
+        Where it returns None, the test is dropped.
+        """
 
         def changed(group: Group) -> Group:
             children = (changed(each) if isinstance(each, Group) else change(each) for each in group.children)
@@ -75,7 +80,10 @@ class Subject:
     def each(
         self, label: str, work: Callable[[T], U], items: Sequence[T], *, in_slot: bool = True
     ) -> list[U]:
-        """`work` on all the items, in parallel. Work that takes slots itself must not be given one."""
+        """Calls `work` on the items in parallel.
+
+        Pass `in_slot=False` if it takes one of the judge's slots itself.
+        """
 
         def one(item: T) -> U:
             if not in_slot:
@@ -89,7 +97,7 @@ class Subject:
         return self.toolbox.builder.result_key(_VERSION, *parts)
 
     def recall(self, key: str, kind: type[T]) -> T | None:
-        """What an earlier verification found."""
+        """Returns the value that an earlier verification stored under `key`, if any."""
         if entry := cache.find(_KIND, key):
             if not self._fresh:
                 with suppress(OSError, msgspec.DecodeError):

@@ -1,4 +1,4 @@
-"""The time limit leaves a margin on both sides."""
+"""Checks that right solutions are well under the time limit, and too slow ones well over it."""
 
 from msgspec.structs import replace
 
@@ -14,7 +14,7 @@ SLOW_MARGIN, LEAST_SLOW_MARGIN = 1.5, 1.2
 
 
 def retimed(subject: Subject, problem: Problem, run: Run) -> Run:
-    """Gives the tests that seem to be near the limit a second run, undisturbed, and keeps the better time."""
+    """Runs the tests that came near the limit a second time, one by one, and keeps the better time."""
     result = run.result
     if run.cached or not _may_not_time_out(run):
         return run
@@ -35,7 +35,7 @@ def retimed(subject: Subject, problem: Problem, run: Run) -> Run:
 def check_time_limit(
     subject: Subject, problem: Problem, runs: list[Run], derivation: str
 ) -> tuple[Check, set[str]]:
-    """Also gives the solutions that are at fault."""
+    """Returns the check, and the cache keys of the runs that are too near the limit."""
     findings, at_fault = Findings("time limit"), set()
     findings.details += filter(None, [derivation])
     fast = [run for run in runs if run.result.tests and not _timeouts(run.result) and _may_not_time_out(run)]
@@ -75,7 +75,7 @@ def _check_slow(subject: Subject, problem: Problem, run: Run, findings: Findings
     wanted_s = limit_s * SLOW_MARGIN
     product = f"{limit_s:g} s × {SLOW_MARGIN:g} = {wanted_s:g} s"
     test = max(_timeouts(run.result), key=lambda each: each.time_s)
-    # Beside other runs a program is given that much time anyway, and an idle one has had more.
+    # Run it again only if it was stopped between the limit and the margin, which leaves its time unknown.
     if limit_s <= test.time_s < wanted_s:
         key = subject.key("margin", run.key)
         test = subject.recall(key, TestResult) or _slowest_given_time(subject, problem, run, wanted_s) or test

@@ -1,4 +1,4 @@
-"""The validator rejects malformed inputs."""
+"""Checks that the validator rejects malformed inputs."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Tells, from its path, whose each file of a class is and which problem it solves."""
+"""Reads a class from a folder or zip. A file's path tells which student and problem it belongs to."""
 
 import re
 from collections.abc import Iterator
@@ -61,7 +61,10 @@ def _without_last_word(path: Path) -> str:
 
 
 class _Placer:
-    """In its methods, `shown` is the path as the teacher knows it, from the top of the class."""
+    """Places each file, which means finding its student and its problem.
+
+    In the methods, `shown` is the path to show to the teacher, from the top of the class's folder.
+    """
 
     def __init__(self, catalogue: Catalogue, config: Config, out: Path) -> None:
         self.students: list[str] = []
@@ -96,7 +99,7 @@ class _Placer:
                 )
 
     def _set_aside(self, path: Path) -> bool:
-        """Whether this is the teacher's own, lying among the students' folders."""
+        """Whether this folder holds the teacher's problems or results, and not a student's work."""
         if self._catalogue.is_collection(path):
             return True
         if any(path.glob(f"{MEMORY_FOLDER}/")):
@@ -109,7 +112,7 @@ class _Placer:
         return True
 
     def _wrapper(self, paths: list[Path]) -> Path | None:
-        """The one folder that holds the whole class, as in a zip made of a folder."""
+        """The single folder that holds the whole class, if there is one, as when a folder was zipped."""
         folders = [path for path in paths if path.is_dir()]
         files = [path for path in paths if path not in folders]
         if len(folders) != 1 or any(self._split(_stem(path)) or is_archive(path) for path in files):
@@ -124,7 +127,7 @@ class _Placer:
         return is_archive(path) or any(self._catalogue.match(stem) or self._split(stem) for stem in stems)
 
     def _numbered_students(self, paths: list[Path]) -> set[Path]:
-        """Students' folders whose names end in that of a problem, as `team 2` does where there is a `2`.
+        """Finds students' folders whose names end in a problem's name, such as `team 2` with a problem `2`.
 
         Such a folder holds work on another problem, or is named like a folder that does.
         """
@@ -137,16 +140,16 @@ class _Placer:
         return {path for path, problems in work.items() if problems and _without_last_word(path) in series}
 
     def _problems_in(self, path: Path) -> set[str]:
-        """Those that the sources at the top of a folder or zip are named for."""
+        """The problems that the source files at the top of a folder or zip are named after."""
         try:
             names = {_name(each) for each in path.glob("*")} if path.is_dir() else top_names(path)
         except UsageError:
-            return set()  # placing it gives the reason
+            return set()  # the error is reported when the file is placed
         stems = {PurePosixPath(name).stem for name in names if self._config.is_code(name)}
         return set(filter(None, map(self._catalogue.match, stems)))
 
     def _holds_work(self, folder: Path) -> bool:
-        """Whether it is a student's. One who keeps sample inputs there makes it look like a problem too."""
+        """Whether the folder is a student's. Sample inputs in it can make it look like a problem as well."""
         stems = [_stem(path) for path in folder.glob("*") if squeeze(_stem(path)) != squeeze(folder.name)]
         others = {squeeze(named[0]) for named in map(self._split, stems) if named} - {squeeze(folder.name)}
         if len(others) > 1:
@@ -154,7 +157,7 @@ class _Placer:
         return any(map(self._catalogue.match, stems))
 
     def _split(self, stem: str) -> tuple[str, str] | None:
-        """The student and the problem in `STUDENT_PROBLEM`. Either may hold `_`: the longest problem wins."""
+        """Splits `STUDENT_PROBLEM`. Either name may contain `_`, so the longest known problem name wins."""
         if self._catalogue.match(stem):
             return None
         for joint in JOINT.finditer(stem, 1):
@@ -197,7 +200,10 @@ class _Placer:
             self._refuse(shown, _without_advice(str(error), path, shown), student)
 
     def _children(self, folder: Path, shown: PurePosixPath, student: str | None) -> Iterator[Path]:
-        """The plain files and folders. A link is never followed: it could lead to a classmate's work."""
+        """Yields the folder's files and folders.
+
+        Links are skipped, as one could lead to a classmate's work.
+        """
         try:
             paths = sorted(folder.iterdir(), key=_name)
         except OSError as error:
@@ -224,6 +230,6 @@ class _Placer:
 
 
 def _without_advice(message: str, path: Path, shown: PurePosixPath) -> str:
-    """The cause alone: the advice that follows it speaks of the options of `judge run`."""
+    """Cuts an error down to its cause, because its advice is about the options of `judge run`."""
     cause = message.removeprefix(str(path)).removeprefix(str(shown)).lstrip(": ")
     return re.sub(r"^(?=is |has )", "it ", re.split(r"[;.] ", cause)[0])

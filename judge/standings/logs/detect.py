@@ -1,4 +1,4 @@
-"""Tells what kind of contest record a path holds, and reads it."""
+"""Reads a contest from a path, after detecting whether it is a CSV log, an event feed or a package."""
 
 import codecs
 import sys

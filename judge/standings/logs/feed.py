@@ -25,7 +25,7 @@ class _Event(Frozen):
     type: str
     data: msgspec.Raw = msgspec.Raw(b"null")
     id: _Id | None = None
-    op: str | None = None  # until 2020-03, when `id` was the event's own
+    op: str | None = None  # only in version 2020-03, in which `id` names the event and not the object
 
 
 class _Contest(Frozen):
@@ -34,7 +34,7 @@ class _Contest(Frozen):
     duration: str | None = None
     scoreboard_freeze_duration: str | None = None
     scoreboard_type: str | None = None
-    penalty_time: int | str | None = None  # minutes until 2023-06
+    penalty_time: int | str | None = None  # a number of minutes up to version 2023-06, and h:mm:ss since
     main_scoreboard_group_id: _Id | None = None
 
 
@@ -202,7 +202,7 @@ class Feed:
         for id, (place, data) in self._objects["submissions"].items():
             made = _convert(place, data, _Submission)
             team, task = str(made.team_id), str(made.problem_id)
-            if made.team_id is None:  # the jury's
+            if made.team_id is None:  # a submission by the jury
                 continue
             strays += team not in self._objects["teams"] or task not in self._objects["problems"]
             time_ms = _time_ms(place, made.contest_time)
@@ -220,7 +220,10 @@ class Feed:
         return submissions
 
     def _current_judgements(self) -> dict[str, tuple[str, _Judgement]]:
-        """By submission. Older feeds do not mark a superseded judgement, so the last finished one counts."""
+        """Each submission's judgement.
+
+        Older feeds do not mark replaced ones, so the last finished one counts.
+        """
         finished = defaultdict(list)
         for place, data in self._objects["judgements"].values():
             judgement = _convert(place, data, _Judgement)
@@ -254,7 +257,7 @@ def _started(placed: tuple[str, _Judgement]) -> float:
 
 
 def _exact(number: float | None) -> Fraction | None:
-    """The number that was meant, so that 0.1 and 0.2 make 0.3, and three times 0.3333333333333333 is 1."""
+    """The fraction that was meant, so that 0.1 + 0.2 is 0.3, and 3 × 0.3333333333333333 is 1."""
     if number is None:
         return None
     written = Fraction(repr(number))
@@ -263,7 +266,7 @@ def _exact(number: float | None) -> Fraction | None:
 
 
 def _verdict(place: str, id: str, types: dict[str, _JudgementType]) -> tuple[Verdict, bool | None]:
-    """A verdict and whether it is penalised. The feed's own definition goes before the usual one."""
+    """Returns the verdict and whether it is penalised. The feed's judgement types override the usual ones."""
     usual = CLICS_VERDICTS.get(id)
     own = types.get(id)
     if own is None:

@@ -29,14 +29,14 @@ from judge.standings.logs.verdicts import TYPED_AS_PENDING, TYPED_VERDICTS
 from judge.standings.model import Contest, Rules, Submission, Task, Team
 
 USUAL_MAX_SCORE = Fraction(100)
-_AFTER_ROUNDING = Fraction(99, 100)  # what a score may keep of its groups' sum, if each cell was rounded
+_AFTER_ROUNDING = Fraction(99, 100)  # rounded cells can leave a score this far below the sum of its groups
 _FAULTS_SHOWN = 20
 
 
 class Log(Frozen):
     contest: Contest
     submissions: list[Submission]
-    files: dict[str, tuple[int, str]] = {}  # by id: the line, and the file to judge as it names it
+    files: dict[str, tuple[int, str]] = {}  # by submission id: its line, and the file to judge
     warnings: tuple[str, ...] = ()
 
 
@@ -73,7 +73,7 @@ def read_log(name: str, content: bytes, start: datetime | None = None) -> Log:
 
 
 def refuse(faults: Sequence[str]) -> None:
-    """Raises UsageError if there are any."""
+    """Raises one UsageError that lists the faults, if there are any."""
     if len(faults) > _FAULTS_SHOWN:
         faults = [*faults[:_FAULTS_SHOWN], f"and {len(faults) - _FAULTS_SHOWN} more"]
     if faults:
@@ -109,7 +109,7 @@ class _LineReader:
         groups = {group: _score(text) for group, text in line.groups.items()} if line.groups else {}
         score = _score(line.score) if line.score else sum(groups.values(), Fraction(0)) if groups else None
         if groups and score is not None and score < sum(groups.values()) * _AFTER_ROUNDING:
-            groups = {}  # combining them would undo a deduction
+            groups = {}  # points were deducted, and scoring by groups would give them back
         verdict = _verdict(line.verdict)
         if line.verdict and verdict is None:  # pending, whatever it has scored so far
             score, groups = None, {}
@@ -201,7 +201,11 @@ def _verdict(text: str) -> Verdict | None:
 
 
 def _worth(submissions: Sequence[Submission], stated: Mapping[str, Fraction]) -> dict[str, Fraction | None]:
-    """Each problem's full marks: as stated, else an AC's or the usual, if no combination scores more."""
+    """Finds each problem's full marks, where the log does not state them.
+
+    They are the score of an accepted submission, or else 100. Neither is used if a submission, or the best
+    groups of several, would score more.
+    """
     by_task = defaultdict(list)
     for submission in submissions:
         by_task[submission.task].append(submission)

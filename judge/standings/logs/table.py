@@ -43,7 +43,7 @@ _GROUP_HEADING = re.compile(r"group\d+|subtask.+")
 
 
 class Line(Frozen, gc=False):
-    """A row's cells, in the order of `_HEADINGS`; empty where the log has no such column."""
+    """One row of a log, with a field for each column in `_HEADINGS`. A column that the log lacks is ""."""
 
     number: int
     groups: dict[str, str]  # the cells that hold a group's score

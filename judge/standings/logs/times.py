@@ -21,7 +21,7 @@ _KOREAN_HALF_DAY = re.compile(r"(오전|오후) ?([\d:]+)")
 _DATE = re.compile(r"\d[-/.] ?\d+[-/.] ?\d|[a-z]{3}.*\d{4}", re.IGNORECASE)
 _TIME_OF_DAY = re.compile(r"\d:\d\d|\dT\d")
 _HALF_DAY = re.compile(r"\d ?[ap]m$|오전|오후", re.IGNORECASE)
-# Swapping day and month moves a date by four weeks or more, so only one reading can be this near the start.
+# Swapping day and month moves a date by at least four weeks, so only one order can be this near the start.
 _NEAR_THE_START = timedelta(days=13)
 
 
@@ -55,7 +55,7 @@ def is_number(text: str) -> bool:
 
 
 def _ungrouped(text: str) -> str:
-    """Without the signs between thousands, where they cannot be a decimal sign."""
+    """Removes thousands separators, where they cannot be mistaken for a decimal point or comma."""
     match = _THOUSANDS.fullmatch(text)
     return text.replace(match[match.lastindex or 0][0], "") if match else text
 
@@ -72,7 +72,7 @@ def parse_number(text: str) -> Fraction:
 
 
 def unclear_points(texts: Collection[str]) -> set[str]:
-    """Those such as `2.000`, if others have a decimal comma: the point may then stand between thousands."""
+    """Finds numbers such as `2.000` among numbers with a decimal comma, where they might mean 2000."""
     if not any(text.rfind(",") > text.rfind(".") and is_number(text) for text in texts):
         return set()
     return set(filter(_UNCLEAR_POINT.fullmatch, texts))
@@ -102,7 +102,7 @@ def _parse_short_clock_ms(text: str, unit: Unit | None) -> int:
 
 
 def is_moment(text: str) -> bool:
-    """Whether it tells a date or the time of day, and not how long the contest had run."""
+    """Whether the text is a date or a time of day, as opposed to a time since the start of the contest."""
     return bool(_DATE.search(text) or _HALF_DAY.search(text) or _UNIX_TIME.fullmatch(text))
 
 
@@ -130,7 +130,7 @@ def parse_moment(text: str, *, day_first: bool = False, day: date = date.min) ->
 
 
 def parse_start(text: str) -> datetime:
-    """As `parse_moment`, where nothing else tells the order of day and month."""
+    """Reads the start of a contest. Refuses a date in which the day and the month could be swapped."""
     start = parse_moment(text)
     if start != parse_moment(text, day_first=True):
         raise _day_or_month_first(text)
@@ -155,7 +155,7 @@ class Stopwatch:
 
     def elapsed_ms(self, text: str) -> int:
         moment = parse_moment(text, day_first=self._day_first, day=self._start.date())
-        if moment.tzinfo is None or self._start.tzinfo is None:  # the one without a zone is in the other's
+        if moment.tzinfo is None or self._start.tzinfo is None:  # assume that both are in the same time zone
             if _UNIX_TIME.fullmatch(text):
                 raise ValueError(
                     f"'{text}' is a Unix time, so --start needs a zone, as in 2026-04-01T10:00+09:00"
