@@ -16,6 +16,7 @@ from .rng import Rng
 from .strict import StrictReader
 
 _MESSAGE_CHARACTERS = 4000  # a message may quote a token of any size, but a reply's size is limited
+SCRIPT_ADVICE = "If it is an ordinary script, give it `convention: testlib` in problem.yaml"
 
 
 class Misuse(Exception):
@@ -92,7 +93,8 @@ def _judge(
 def _function(module: ModuleType, name: str) -> Callable[..., Any]:
     function: Callable[..., Any] | None = getattr(module, name.replace("-", "_"), None)
     if not callable(function):
-        raise Misuse(f"it defines no function {name}()")
+        advice = f". {SCRIPT_ADVICE}" if name in ("check", "interact", "validate") else ""
+        raise Misuse(f"it defines no function {name}(){advice}")
     return function
 
 

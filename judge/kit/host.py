@@ -38,7 +38,14 @@ def _load(path: str) -> ModuleType:
     module = sys.modules["program"] = ModuleType("program")
     module.__file__ = path
     with open(path, "rb") as source:
-        exec(compile(source.read(), path, "exec"), module.__dict__)
+        code = compile(source.read(), path, "exec")
+    try:
+        exec(code, module.__dict__)
+    except (SystemExit, IndexError, EOFError) as error:  # what a script does without arguments or input
+        from judge.kit.calls import SCRIPT_ADVICE, Misuse
+
+        misuse = Misuse(f"importing it raised {error!r}. {SCRIPT_ADVICE}")
+        raise misuse.with_traceback(error.__traceback__) from None
     return module
 
 

@@ -23,6 +23,8 @@ class Reader:
     `name` says what is being read, for messages. Bounds are inclusive, and None means no bound.
     """
 
+    _REAL, _REAL_KIND = REAL, "a number"
+
     def __init__(self, data: bytes | str, source: str = "output") -> None:
         self._data = data.encode() if isinstance(data, str) else data
         self._source = source
@@ -66,12 +68,12 @@ class Reader:
     def real(self, name: str = "", low: float | None = None, high: float | None = None) -> float:
         low, high = self._bounds(name, low, high)
         token = self._token()
-        if REAL.fullmatch(token):
+        if self._REAL.fullmatch(token):
             value = float(token)
             if math.isfinite(value) and (low is None or low <= value) and (high is None or value <= high):
                 self._note(name, value, value)
                 return value
-        self._unexpected(token, name, "a number" + _range_text(low, high))
+        self._unexpected(token, name, self._REAL_KIND + _range_text(low, high))
 
     def word(self, name: str = "", pattern: str | None = None) -> str:
         """The next token, which must match the regular expression `pattern` if that is given."""

@@ -19,6 +19,10 @@ class StrictReader(Reader):
     A value read under a name that is among the problem's constraints must be within them.
     """
 
+    # As in testlib: no plus sign, leading zero, exponent, bare point or negative zero.
+    _REAL = re.compile(rb"(?!-0(?:\.0+)?$)-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
+    _REAL_KIND = "a plain decimal number"
+
     def __init__(self, data: bytes | str, constraints: Mapping[str, Sequence[float]] | None = None) -> None:
         super().__init__(data, "input")
         self._position = self._token_start = self._line_start = 0

@@ -23,9 +23,15 @@ from tests.formats.packages import NEW, TIMED, doubles, polygon
 
 SCORED = {
     **SOUND,
-    "checker.py": "from twice import twice\n"
+    "checker.py": "from shared.sums import twice\n"
     + CHECKER.replace("2 * input.integer()", "twice(input.integer())"),
-    "twice.py": "def twice(n):\n    return 2 * n\n",
+    "shared/__init__.py": "",
+    "shared/sums.py": "import os.path, factor\nfrom .deep import one\n"
+    "twice = lambda n: factor.TWO * one.ONE * n",
+    "shared/deep/one.py": "ONE = 1",
+    "factor.py": "TWO = 2",
+    "validator.py": "import shared.sums\n" + SOUND["validator.py"],
+    "generator.py": "from shared import sums\n" + SOUND["generator.py"],
     "solutions/wrong_answer/sample.py": on(3, "n = 0"),
     "solutions/run_time_error/always.py": "raise SystemExit(1)",
 }

@@ -28,6 +28,14 @@ def test_a_real_is_finite_and_decimal(token):
     assert "expected a number" in rejection(Reader(token).real)
 
 
+def test_a_validator_takes_a_real_only_in_plain_decimal():
+    for token in ("-0", "-0.00", "007.5", "-01", "+1.5", ".5", "5.", "1e3", "1.5E-2"):
+        assert "expected a plain decimal number" in rejection(StrictReader(token).real)
+        assert Reader(token).real() == float(token)
+    for token in ("0", "0.0", "-0.001", "10", "-7.50"):
+        assert StrictReader(token).real() == float(token)
+
+
 @given(
     st.lists(
         st.one_of(st.integers(-(10**20), 10**20).map(str), st.sampled_from(NOT_INTEGERS[:-1])), max_size=30

@@ -3,7 +3,6 @@
 import hashlib
 import math
 import random
-import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -17,7 +16,8 @@ from judge.authoring.stress.runner import TrustedProgram
 from judge.authoring.stress.trial import Jury
 from judge.checking.ruling import content_size
 from judge.languages.sources import detect_language
-from judge.model import MIB, Convention, Generated, Problem, Program, TestCase, Tool, read_content
+from judge.model import MIB, Convention, Generated, Problem, TestCase, Tool, read_content
+from judge.packages.native.tools import defines
 from judge.testdata import TestStore, clean_text, generate_input
 
 MAX_SIZE = 200
@@ -32,15 +32,6 @@ _SEEDS = 1_000_003  # inputs for each --seed, before they overlap with the next 
 
 # Making an input is left to whichever thread tries it. It gives the input, and the size asked for or 0.
 Maker = Callable[[], tuple[bytes, int]]
-
-
-def defines(program: Program, function: str) -> bool:
-    """Whether the program is in Python and has this function at its top level."""
-    pattern = re.compile(
-        rf"^(?:\ufeff?def +{function}\(|{function} *=|from .* import .*\b{function}\b)", re.M
-    )
-    sources = (read_content(each) for name, each in program.sources.items() if name.lower().endswith(".py"))
-    return any(pattern.search(source.decode(errors="replace")) for source in sources)
 
 
 def has_stress_function(problem: Problem) -> bool:

@@ -1,16 +1,16 @@
 """Settles the problem that is stressed: a package, the user's own programs, or a mix of the two."""
 
 import shlex
-from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.authoring.stress.inputs import defines, has_no_input, has_stress_function
+from judge.authoring.stress.inputs import has_no_input, has_stress_function
 from judge.config import Config
 from judge.errors import UsageError
 from judge.folders import cache_folder
 from judge.model import Convention, Frozen, Group, Problem, Program, TestCase, Tool
 from judge.packages.formats import format_of
+from judge.packages.native.tools import only_defines
 
 DEFAULT_GENERATOR_ARGS = "{seed}"
 
@@ -36,7 +36,7 @@ def stress_problem(problem: Problem | None, stand_ins: StandIns, config: Config)
     elif stand_ins.generator_args != DEFAULT_GENERATOR_ARGS:
         raise UsageError("--gen-args is for your own generator: give --gen too")
     if program := stand_ins.validator:
-        convention = Convention.PYTHON if _uses_kit(program, "validate") else Convention.TESTLIB
+        convention = Convention.PYTHON if only_defines(program, "validate") else Convention.TESTLIB
         problem = replace(problem, validators=(Tool(program, convention),))
     if stand_ins.brute:
         problem = replace(problem, main_solution=stand_ins.brute)
@@ -46,18 +46,12 @@ def stress_problem(problem: Problem | None, stand_ins: StandIns, config: Config)
 
 
 def _generator(program: Program, arguments: str) -> Tool:
-    if _uses_kit(program, "stress"):
+    if only_defines(program, "stress"):
         return Tool(program, Convention.PYTHON)
     try:
         return Tool(program, Convention.TESTLIB, tuple(shlex.split(arguments)))
     except ValueError as error:
         raise UsageError(f"--gen-args: {str(error).lower()}") from None
-
-
-def _uses_kit(program: Program, function: str) -> bool:
-    """A script may have a function of that name too, but then it calls it."""
-    texts = (each.read_bytes() for each in program.sources.values() if isinstance(each, Path))
-    return defines(program, function) and sum(text.count(f"{function}(".encode()) for text in texts) <= 1
 
 
 def _obstacle(problem: Problem, *, has_generator: bool) -> str | None:

@@ -12,8 +12,8 @@ from judge.model import Aggregation, Convention, Generated, Group, Sample, TestC
 from judge.naming import natural_order, storable
 from judge.packages.findings import FULL_SCORE, MAX_TESTS
 from judge.packages.native.package import Package
-from judge.packages.native.programs import load_program
 from judge.packages.native.spec import Bounds, GroupSpec
+from judge.packages.native.tools import load_program
 from judge.packages.plain import find_pairs
 from judge.yamlfile import Keys
 
@@ -47,16 +47,22 @@ def load_samples(package: Package) -> tuple[list[Sample], list[TestCase]]:
 
 class GroupLoader:
     def __init__(
-        self, package: Package, generator: Tool | None, bounds: Bounds, samples: list[TestCase]
+        self,
+        package: Package,
+        generator: Tool | None,
+        validator: Tool | None,
+        bounds: Bounds,
+        samples: list[TestCase],
     ) -> None:
         self._package = package
-        self._generator = generator
+        self._generator, self._validator = generator, validator
         self._bounds = bounds
         self._samples = samples
         self._files = {test.input: test for test in samples}  # so that a file in two groups is one test
         self._file_lines: dict[str, list[TestCase]] = {}
         self._lines: set[tuple[str, ...]] = set()
         self._names = {test.name for test in samples}
+        self._validators: dict[str, tuple[Tool, ...]] = {}  # by test: one run for each of its groups
         self._narrowed: dict[str, Bounds] = {}  # by test: the bounds of all its groups at once
 
     def load(self) -> Group:
@@ -90,7 +96,21 @@ class GroupLoader:
         )
 
     def _with_bounds(self, test: TestCase) -> TestCase:
-        return replace(test, constraints=self._narrowed.get(test.name, {}))
+        return replace(
+            test, constraints=self._narrowed.get(test.name, {}), validators=self._validators.get(test.name)
+        )
+
+    def _validator_for(self, group: str) -> Tool | None:
+        """A validator that takes testlib's `--testset` is also told the group, as Polygon tells it."""
+        tool = self._validator
+        if (
+            tool is None
+            or "--testset" not in tool.args
+            or "--group" in tool.args
+            or not self._package.spec.groups
+        ):
+            return None
+        return replace(tool, args=(*tool.args, "--group", group))
 
     def _group(self, keys: Keys, spec: GroupSpec, earlier: list[Group]) -> Group:
         package, name = self._package, spec.name
@@ -116,7 +136,10 @@ class GroupLoader:
                 tests.setdefault(test.name, test)
         if not spec.tests:
             tests = {test.name: test for test in self._unlisted(name) or self._samples}
+        told = self._validator_for(name)
         for test_name in tests:
+            if told:
+                self._validators[test_name] = (*self._validators.get(test_name, ()), told)
             narrowed = self._narrowed.setdefault(test_name, {})
             for quantity, (low, high) in bounds.items():
                 least, greatest = narrowed.get(quantity) or self._bounds.get(quantity, (low, high))
@@ -173,17 +196,19 @@ class GroupLoader:
         ]
 
     def _generated(self, keys: Keys, words: tuple[str, ...], count: int) -> list[Generated]:
+        tool = self._generator
         if "." in words[0] or "/" in words[0]:
             program = load_program(self._package, keys, words[0])
-            # Such a program seeds itself from its arguments, so repeats differ in a last one.
-            extras = [(str(number),) for number in range(1, count + 1)] if count > 1 else [()]
-            return [
-                Generated(Tool(program, Convention.TESTLIB), words[1:] + each) for each in extras if program
-            ]
-        if self._generator is None:
+            tool, words = Tool(program, Convention.TESTLIB) if program else None, words[1:]
+        elif tool is None:
             self._package.fault(keys, f"`{words[0]}` needs a generator.py; a file's name must end in .in")
+        if tool is None:
             return []
-        return [Generated(self._generator, words, repeat) for repeat in range(count)]
+        if tool.convention is Convention.PYTHON:
+            return [Generated(tool, words, repeat) for repeat in range(count)]
+        # Any other program seeds itself from its arguments, so repeats differ in a last one.
+        extras = [(str(number),) for number in range(1, count + 1)] if count > 1 else [()]
+        return [Generated(tool, words + each) for each in extras]
 
     def _file_tests(self, keys: Keys, pattern: str, group: str) -> list[TestCase]:
         package = self._package

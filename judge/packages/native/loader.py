@@ -7,13 +7,24 @@ import msgspec
 
 from judge.config import Config
 from judge.errors import PackageError, UsageError
-from judge.model import Checker, Comparison, Limits, Markup, Problem, StandardChecker, Statement, Tool
+from judge.model import (
+    Checker,
+    Comparison,
+    Convention,
+    Limits,
+    Markup,
+    Problem,
+    StandardChecker,
+    Statement,
+    Tool,
+)
 from judge.naming import storable
 from judge.packages.findings import MARKUPS, read_small_text
 from judge.packages.native.groups import GroupLoader, load_samples
 from judge.packages.native.package import Package
-from judge.packages.native.programs import check_language, load_included, load_solutions, load_tool
+from judge.packages.native.programs import check_language, load_included, load_solutions
 from judge.packages.native.spec import Bounds, ToleranceSpec
+from judge.packages.native.tools import load_tool
 from judge.packages.paths import is_followed, may_show
 from judge.packages.plain import no_answer
 from judge.text import decode
@@ -40,7 +51,7 @@ def load(folder: Path, config: Config) -> Problem:
         folder.name,
         folder,
         "native",
-        GroupLoader(package, generator, bounds, sample_tests).load(),
+        GroupLoader(package, generator, validator, bounds, sample_tests).load(),
         titles=titles,
         source=spec.source,
         limits=Limits(
@@ -54,7 +65,7 @@ def load(folder: Path, config: Config) -> Problem:
         constraints=bounds,
         checkers=(_checker(package),),
         validators=(validator,) if validator else (),
-        generator=generator,
+        generator=generator if generator and generator.convention is Convention.PYTHON else None,
         visualiser=load_tool(package, "visualiser", spec.visualiser),
         main_solution=main_solution,
         solutions=solutions,

@@ -7,20 +7,14 @@ from msgspec.structs import replace
 
 from judge.config import Config
 from judge.errors import suggestion
-from judge.model import Convention, Expectation, Program, Solution, Tool, Verdict
+from judge.model import Expectation, Program, Solution, Verdict
 from judge.packages.findings import HEADER_SUFFIXES
 from judge.packages.native.package import Package
-from judge.packages.native.spec import ToolSpec
 from judge.packages.paths import files_below, is_whole
-from judge.packages.plain import unused_programs
-from judge.text import decode_lossy
 from judge.yamlfile import Keys
 
-_DECIDING_ROLES = ("checker", "interactor", "validator")
 # Notes, and what compilers and editors leave beside a solution.
 _NOT_A_SOLUTION = re.compile(r"[^.]*|a\.out|.*(~|\.(md|exe|o|class|bak))", re.IGNORECASE)
-_IMPORT = re.compile(r"^[ \t]*(?:from +(\w+)|import +([\w, ]+))", re.MULTILINE)
-_INCLUDE = re.compile(r'^[ \t]*#\s*include\s*["<]([\w.-]+\.\w+)[">]', re.MULTILINE)
 
 _FAILURES = frozenset(Verdict) - {Verdict.AC, Verdict.CE, Verdict.JE}
 _ANY_FAILURE = Expectation(_FAILURES | {Verdict.AC}, _FAILURES)
@@ -39,65 +33,6 @@ _EXPECTATIONS = {
     "partially_accepted": _ANY_FAILURE,
     "rejected": _ANY_FAILURE,
 }
-
-
-def load_tool(package: Package, key: str, given: str | ToolSpec | None) -> Tool | None:
-    """The tool that `key` names, or else the file `KEY.py` if there is one."""
-    if given is None:
-        if not (package.folder / f"{key}.py").is_file():
-            if key in _DECIDING_ROLES:
-                package.warnings += unused_programs(package.folder, key, package.config)
-            return None
-        given = f"{key}.py"
-    spec = ToolSpec(given) if isinstance(given, str) else given
-    if key in ("validator", "visualiser") and not is_whole(package.folder / spec.path):
-        return None  # judging can do without it
-    program = load_program(package, (key,), spec.path)
-    if program is None:
-        return None
-    convention = spec.convention
-    is_python = any(name.endswith(".py") for name in program.sources)
-    if convention is None and is_python:
-        convention = Convention.PYTHON
-    elif convention is None and "testlib.h" in {**program.sources, **program.support}:
-        convention = Convention.TESTLIB
-    if convention is None or (convention is Convention.PYTHON and not is_python):
-        cause = f"say how it is called: {{path: {spec.path}, convention: testlib}}, or icpc"
-        package.fault(
-            (key,), cause if key not in ("generator", "visualiser") else "this must be a Python file"
-        )
-        return None
-    return Tool(program, convention, spec.args, spec.points_are_percent)
-
-
-def load_program(package: Package, keys: Keys, relative: str) -> Program | None:
-    path = package.path(keys, relative)
-    if path is None:
-        return None
-    if path.is_dir():
-        return Program(path.name, files_below(path))
-    return Program(path.name, {path.name: path}, _used_files(package, path))
-
-
-def _used_files(package: Package, path: Path) -> dict[str, Path]:
-    """The modules and headers that `path` uses, so that a change to any other file rebuilds nothing."""
-    found: dict[str, Path] = {}
-    pending = [path]
-    while pending:
-        current = pending.pop()
-        text = decode_lossy(current.read_bytes()).replace("\r\n", "\n")
-        if current.suffix == ".py":
-            modules = " ".join(first or second for first, second in _IMPORT.findall(text))
-            names = [f"{word}.py" for word in re.findall(r"\w+", modules)]
-        else:
-            names = _INCLUDE.findall(text)
-        for name in names:
-            near = (folder / name for folder in (path.parent, package.folder))
-            file = next((each for each in near if each.is_file()), None)
-            if file and name not in found and name != path.name and package.path((), str(file)):
-                found[name] = file
-                pending.append(file)
-    return found
 
 
 def load_solutions(package: Package) -> tuple[tuple[Solution, ...], Program | None]:
