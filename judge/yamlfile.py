@@ -81,7 +81,7 @@ class YamlFile:
         self.data: Any = {} if data is None else data
 
     def convert(self, kind: type[T], data: Any = None) -> T:
-        """The content as `kind`. Pass `data` to convert a version of it that has had defaults merged in."""
+        """Converts the content to the type `kind`. `data` replaces it, for content merged with defaults."""
         data = _read_as(self.data if data is None else data, kind)
         try:
             return msgspec.convert(data, kind, strict=False)
@@ -142,7 +142,7 @@ class YamlFile:
                 raise PackageError(f"{place}: a YAML file may hold at most {MAX_VALUES} values")
 
     def _faults(self, value: Any, kind: Any, keys: tuple[str | int, ...]) -> Iterator[str]:
-        """msgspec stops at the first fault and does not name a map's keys, so the parts are tried in turn."""
+        """Finds every fault by converting each part on its own, as msgspec reports only the first."""
         try:
             msgspec.convert(value, kind, strict=False)
         except msgspec.ValidationError as error:

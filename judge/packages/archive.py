@@ -103,7 +103,7 @@ def _unwrapped_files(members: Members) -> Members:
 
 def _content(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
     with archive.open(info) as file:
-        return file.read(info.file_size)  # given no size, zipfile expands up to 1 GiB before it cuts
+        return file.read(info.file_size)  # given no size, zipfile may expand 1 GiB at once
 
 
 def _unreadable(zip_path: Path, error: Exception) -> PackageError:
@@ -111,7 +111,7 @@ def _unreadable(zip_path: Path, error: Exception) -> PackageError:
 
 
 class _BoundedReader(io.BufferedReader):
-    """Stops zipfile before it parses a list of millions of members, which it reads in one call."""
+    """Refuses a huge list of members before zipfile parses it. zipfile reads that list in one call."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size is not None and size > _MAX_DIRECTORY_BYTES:

@@ -1,4 +1,4 @@
-"""Finds the problem that a file name or a log means, however it is spelled."""
+"""Finds a problem by the name in a student's file or a contest's log, however that name is spelled."""
 
 from collections import defaultdict
 from functools import cache
@@ -21,7 +21,7 @@ class _Candidate(Frozen):
 
 
 class Catalogue:
-    """Seeks in `folder`, and then as `judge run` does: here, in `problems/`, and among the bundled ones."""
+    """Looks in `folder`, then in the current folder, in `problems/`, and among the bundled problems."""
 
     def __init__(self, config: Config, folder: Path | None = None) -> None:
         self._config = config
@@ -41,12 +41,12 @@ class Catalogue:
             self._by_spelling[squeeze(candidate.name)].append(candidate)
 
     def match(self, spelling: str) -> str | None:
-        """The problem's own name."""
+        """The name of the problem that `spelling` refers to, if there is one."""
         found = self._find(spelling)
         return found.name if found else None
 
     def unknown(self, spelling: str) -> str:
-        """Says that `match` found nothing."""
+        """The message for a spelling that matches no problem."""
         return (
             f"no problem is named '{spelling}'.{suggestion(spelling, [each.name for each in self._listed])}"
         )
@@ -56,7 +56,7 @@ class Catalogue:
         return found is not None and found.path == path.resolve()
 
     def is_collection(self, path: Path) -> bool:
-        """Whether `path` is a folder in which problems are sought."""
+        """Whether `path` is a folder in which this catalogue looks for problems."""
         return path.resolve() in {each.path.parent for each in self._listed}
 
     def source(self, name: str) -> str:
@@ -73,7 +73,7 @@ class Catalogue:
     def _find(self, spelling: str) -> _Candidate | None:
         candidates = self._by_spelling.get(squeeze(spelling), [])
         problems = [each for each in candidates if not each.is_stray or self._is_package(each.path)]
-        # The first place that has it wins; there, `a-b` and `ab` may both exist.
+        # The first folder with a match is used. If it has both `a-b` and `ab`, the closer spelling wins.
         rivals = [each for each in problems if each.path.parent == problems[0].path.parent]
         return min(
             rivals, key=lambda each: (each.name != spelling, fold(each.name) != fold(spelling)), default=None

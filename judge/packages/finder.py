@@ -1,4 +1,4 @@
-"""Finds a problem by path or by name, and tells which format it is in."""
+"""Finds a problem by path or by name, and loads it."""
 
 import os
 import re
@@ -21,7 +21,7 @@ _MISNAMED_YAML = re.compile(r"problem\.ya?ml(\.txt)?", re.IGNORECASE)
 
 
 def list_problems() -> dict[str, Path]:
-    """The problems that can be named: those in ./problems, then the bundled ones."""
+    """The problems that can be given by name alone: those in ./problems, then the bundled ones."""
     found: dict[str, Path] = {}
     for collection in (Path("problems"), bundled_folder() / "problems"):
         for path in sorted(collection.iterdir()) if collection.is_dir() else ():
@@ -31,12 +31,12 @@ def list_problems() -> dict[str, Path]:
 
 
 def find_problem(problem: str | os.PathLike[str]) -> Path:
-    """The folder or archive that `problem` is the path or the name of."""
+    """The path of a package, given that path or the name of the problem."""
     path = Path(problem)
     exists = os.path.exists(path)  # noqa: PTH110 (Path.exists raises on an over-long name)
     if exists and (is_archive(path) or is_package(path)):
         return path
-    # A student's folder or program is often named after the problem, and must not hide it.
+    # A student's folder or program is often named after the problem, so a known problem comes first.
     known = list_problems()
     name = os.fspath(problem)
     if named := known.get(name) or next(
@@ -54,7 +54,7 @@ def find_problem(problem: str | os.PathLike[str]) -> Path:
         raise UsageError(f"{path} is a file, but a problem is a folder, a zip or a name: {hint}.")
     raise UsageError(
         f"there is no problem or folder named '{name}'."
-        + (suggestion(path.name, known) or " `judge list` shows the problems at hand.")
+        + (suggestion(path.name, known) or " `judge list` shows the problems that you can name.")
     )
 
 
@@ -77,7 +77,7 @@ def load_problem(problem: str | os.PathLike[str], config: Config) -> Problem:
         folder = unpack(path)
 
     def as_given(message: str) -> str:
-        """Names files as the user does, and not by where an archive was unpacked."""
+        """Shows the path that the user gave, in place of the folder that a zip was unpacked into."""
         return message.replace(str(folder.resolve()), str(path))
 
     try:

@@ -16,7 +16,7 @@ MAX_TESTS = 100_000
 MAX_GROUPS = 1000
 FULL_SCORE = Fraction(100)  # of a pass-fail problem
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".inc")
-# By a statement's extension, in the order of preference: the first of a language is the one shown.
+# By file extension. If a language has several statements, the one that comes first here is shown.
 MARKUPS = {
     "md": Markup.MARKDOWN,
     "tex": Markup.LATEX,
@@ -25,7 +25,7 @@ MARKUPS = {
     "pdf": Markup.PDF,
 }
 
-# The exponent is short because Fraction works the power out.
+# The exponent has at most two digits, because Fraction computes the power in full.
 _NUMBER = re.compile(r"[+-]?([0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})([eE][+-]?[0-9]{1,2})?")
 
 
@@ -44,21 +44,21 @@ class Findings:
 
     @contextmanager
     def collecting(self, place: Path | str | None = None) -> Iterator[None]:
-        """Records a PackageError of the block, as being at `place` if given, and goes on after it."""
+        """Catches a PackageError and records its faults, with `place` in front of each if it is given."""
         try:
             yield
         except PackageError as error:
             self._faults.update((f"{place}: {fault}" if place else fault, None) for fault in error.faults)
 
     def conclude(self) -> tuple[str, ...]:
-        """The warnings, unless there are faults to raise."""
+        """Raises PackageError if any fault was recorded, and otherwise returns the warnings."""
         if self._faults:
             raise PackageError(self._faults)
         return tuple(self._warnings)
 
 
 def read_small(path: Path) -> bytes:
-    """A configuration file, source or statement; never test data."""
+    """Reads a file of settings, a source or a statement, up to a limit of size. Not for test data."""
     require_followed(path)
     try:
         with path.open("rb") as file:
@@ -79,7 +79,7 @@ def is_number(text: str) -> bool:
 
 
 def parse_number(text: str) -> Fraction:
-    """A decimal number, exactly."""
+    """Reads a decimal number without rounding it."""
     if not is_number(text):
         raise PackageError(f"expected a number such as 2 or 0.5, found {text[:40]!r}")
     return Fraction(text.strip())

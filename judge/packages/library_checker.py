@@ -42,7 +42,7 @@ from judge.packages.findings import (
 from judge.packages.links import why_not_followed
 from judge.packages.paths import check_tree, files_below, inside, is_followed, may_show
 
-_MEMORY_MIB = 1024  # the packages state none
+_MEMORY_MIB = 1024  # the packages state no memory limit
 _MAX_INFO_KIB = 256
 _MAX_DOTS = 64
 _MAX_PARAM_LENGTH = 1024
@@ -52,7 +52,7 @@ _COMMON_INCLUDE = re.compile(rb'#\s*include\s*"(testlib\.h|random\.h|fastio\.h)"
 _RESULTS = {
     "AC": frozenset({Verdict.AC}),
     "WA": frozenset({Verdict.WA, Verdict.OLE}),
-    # The collection tries its solutions without a memory limit, so a runaway one may reach ours first.
+    # Library Checker tests its solutions with no memory limit, so here a slow one may get MLE first.
     "TLE": frozenset({Verdict.TLE, Verdict.MLE}),
     "RE": frozenset({Verdict.RTE, Verdict.MLE}),
 }
@@ -122,7 +122,7 @@ def load(folder: Path, config: Config) -> Problem:
         main_solution=solutions[0].program if solutions else None,
         solutions=(*solutions, *package.solutions()),
         hashes=package.hashes(tests),
-        warnings=package.findings.conclude(),  # last, once every fault is in
+        warnings=package.findings.conclude(),  # last, as it raises the faults found above
     )
 
 
@@ -266,14 +266,14 @@ def expand_macros(text: str, language: str, params: Mapping[str, int | float | s
 
 
 def _as_quote(block: re.Match[str]) -> str:
-    """Input formats are code blocks with maths in them, which Markdown would show as typed."""
+    """Turns a code block that holds maths into a quotation, since maths in code is not rendered."""
     if "$" not in block[2]:
         return block[0]
     return "  \n".join(f"> {line.strip()}" for line in block[2].splitlines() if line.strip()) + "\n"
 
 
 def _as_maths(value: int | float | str) -> str:
-    """Round numbers as powers, which are easier to read than a row of zeros."""
+    """Writes round numbers as powers, which are easier to read than a row of zeros."""
     if not isinstance(value, int) or abs(value) < 100_000:
         return str(value)
     sign, size = "-" * (value < 0), abs(value)
@@ -305,7 +305,7 @@ def _headers(folder: Path) -> dict[str, Path]:
 
 
 def _common_headers(folder: Path) -> dict[str, Path]:
-    """The headers in common/: the only files outside a problem's folder that it may use."""
+    """The headers in common/, which lies in the problem's folder or up to two levels above it."""
     real = folder.resolve()
     for parent in (real, *real.parents[:2]):
         common = parent / "common"

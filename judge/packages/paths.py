@@ -27,7 +27,7 @@ NOT_SHOWN = "is not shown, as it links to a file that may be private; to show it
 
 _ARCHIVE_SUFFIXES = (".zip", ".kpp")
 _METADATA = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini"})
-# What loaders find by its name or place, and whose absence would change verdicts without any fault.
+# Files that loaders look for by name or place. If one seemed absent, verdicts would change with no fault.
 _FOUND_BY_NAME = re.compile(
     r"(output_validators?|graders?|include|samples|(?i:data/(sample|secret)))(/.*)?(?<!\.md)(?<!\.png)(?<!\.jpg)"
     r"|data(/\w+\.yaml)?|tests?|(checker|interactor)\.\w+|\.timelimit|domjudge-problem\.ini|info\.toml"

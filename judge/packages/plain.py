@@ -61,8 +61,8 @@ class _File(Frozen):
     name: str  # of its test. For a bare input.txt or output.txt, this is only the folders above it
     role: str
     path: Path
-    is_vague: bool = False
-    is_linked: bool = False  # or it is a FIFO or device
+    is_vague: bool = False  # files that are not tests have such names too
+    is_linked: bool = False  # it is not an ordinary file, or lies below a link, so it must be checked
 
     @property
     def is_input(self) -> bool:
@@ -92,7 +92,7 @@ def load(folder: Path, config: Config) -> Problem:
 
 
 def _refuse_inner_packages(folder: Path, pairs: list[Pair]) -> None:
-    """Their tests would be judged without their limits and checkers."""
+    """A package in a subfolder would otherwise be judged without its own limits and checker."""
     subfolders = {parent for pair in pairs for parent in pair.input.relative_to(folder).parents[:-1]}
     for subfolder in sorted(subfolders):
         if found := detect_format(folder / subfolder):
@@ -132,7 +132,8 @@ def find_pairs(folder: Path, package: Path | None = None) -> tuple[list[Pair], l
             answers.setdefault(_key(file), []).append(file)
     pairs = []
     for file in inputs.values():
-        key = _key(file) if _key(file) in answers else _key(file).replace("input", "output")  # input1.in
+        # The answer to input1.in may be output1.out.
+        key = _key(file) if _key(file) in answers else _key(file).replace("input", "output")
         pairs.append(Pair(_test_name(file.name), file.path, _answer_among(answers.pop(key, []))))
     links = {file.path for file in files if file.is_linked}
     for path in (path for pair in pairs for path in (pair.input, pair.answer) if path in links):
@@ -147,7 +148,7 @@ def find_pairs(folder: Path, package: Path | None = None) -> tuple[list[Pair], l
 
 
 def _inputs(files: list[_File]) -> list[_File]:
-    """Vague names count in a folder with no clear input, once one name of their kind has an answer."""
+    """Vague names are inputs only in a folder with no clear input, and only if one of them has an answer."""
     clear = [file for file in files if file.is_input and not file.is_vague]
     keys, folders = set(map(_key, clear)), {file.path.parent for file in clear}
     vague = [

@@ -63,7 +63,7 @@ class GroupLoader:
         self._lines: set[tuple[str, ...]] = set()
         self._names = {test.name for test in samples}
         self._validators: dict[str, tuple[Tool, ...]] = {}  # by test: one run for each of its groups
-        self._narrowed: dict[str, Bounds] = {}  # by test: the bounds of all its groups at once
+        self._narrowed: dict[str, Bounds] = {}  # by test name: the bounds that suit all the test's groups
 
     def load(self) -> Group:
         spec = self._package.spec
@@ -206,7 +206,7 @@ class GroupLoader:
             return []
         if tool.convention is Convention.PYTHON:
             return [Generated(tool, words, repeat) for repeat in range(count)]
-        # Any other program seeds itself from its arguments, so repeats differ in a last one.
+        # Any other program takes its seed from its arguments, so each repeat also gets its number.
         extras = [(str(number),) for number in range(1, count + 1)] if count > 1 else [()]
         return [Generated(tool, words + each) for each in extras]
 
@@ -235,7 +235,7 @@ class GroupLoader:
         return self._package.path(keys, str(answer)) if answer and answer.is_symlink() else answer
 
     def _new_name(self, name: str) -> str:
-        """A generated test's number may be the name of a file, and files in two folders may share a name."""
+        """Makes a test's name unique, since two files, or a file and a generated test, may share one."""
         unique = name = storable(name)
         copy = 1
         while unique in self._names:
@@ -246,5 +246,5 @@ class GroupLoader:
 
 
 def _one_star(part: str) -> str:
-    """`**` means any folders, and is allowed only on its own."""
+    """Turns `a**b` into `a*b`, since a pattern allows `**` only as a whole part of the path."""
     return part if part == "**" else re.sub(r"\*+", "*", part)

@@ -1,4 +1,4 @@
-"""Puts a native package's parts together."""
+"""Builds a Problem from a native package, which is one in judge's own format."""
 
 import re
 from pathlib import Path

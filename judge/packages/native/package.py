@@ -35,11 +35,11 @@ class Package:
         self.faults.append(self.locate(keys, cause))
 
     def path(self, keys: Keys, relative: str) -> Path | None:
-        """The file or folder that the value at `keys` names; If there is none, this records a fault."""
+        """The file or folder that the value at `keys` names. If there is none, this records a fault."""
         causes = []
         for root in self._roots:
             try:
-                # Without its `..`, so that what is checked is what is read.
+                # `..` is resolved first, so that the path that is checked is the path that is read.
                 named = os.path.normpath(relative.replace("\\", "/"))
                 path = Path(os.path.normpath(inside(root, named, start=self.folder)))
             except PackageError as error:

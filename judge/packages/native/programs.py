@@ -92,7 +92,7 @@ def load_included(package: Package) -> dict[str, Program]:
 
 
 def check_language(package: Package, keys: Keys, known: list[str]) -> None:
-    """A language that this machine lacks is no fault, but the id may be a slip of the pen."""
+    """Warns of an unknown language id. It may be a typing mistake, or a language of another machine."""
     name = str(keys[-1])
     if name not in known:
         package.warnings.append(package.locate(keys, f"no language has this id.{suggestion(name, known)}"))

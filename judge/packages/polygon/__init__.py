@@ -45,7 +45,7 @@ def load(folder: Path, config: Config) -> Problem:
     if manifest.root.find("assets/checker") is None:
         manifest.fault("there is no <checker>")
 
-    # Old versions of testlib take these arguments of a checker for a report file, so few get them.
+    # Only a checker that asks for its group is told it: old testlib takes that argument for a file's name.
     told_checkers = checkers if _mentions(checkers, _ASKS_FOR_GROUP) else ()
     testset_args = ("--testset", testset.get("name", "tests"))
     validators = _with_args(validators, testset_args)
@@ -64,7 +64,7 @@ def load(folder: Path, config: Config) -> Problem:
         titles=read_titles(manifest),
         limits=_limits(manifest, testset),
         statements=read_statements(manifest),
-        samples=read_samples(manifest, tests, interactor is not None),
+        samples=read_samples(manifest, tests),
         checkers=checkers,
         validators=validators,
         main_solution=main,
@@ -74,7 +74,7 @@ def load(folder: Path, config: Config) -> Problem:
         output_file=_named_file(manifest, judging, "output-file", "stdout"),
         included=manifest.graders(),
         submission_stem="solution",  # what a grader imports
-        warnings=manifest.findings.conclude(),  # last, once every fault is in
+        warnings=manifest.findings.conclude(),  # last, as it raises the faults found above
     )
 
 
@@ -151,7 +151,7 @@ def _told_their_group(
 
 
 def _solutions(manifest: Manifest, needed: bool) -> tuple[tuple[Solution, ...], Program | None]:
-    """All of them, and the main one, which is `needed` when answers are missing."""
+    """All the solutions, and the main one. If it is `needed` to make answers, its absence is a fault."""
     solutions, main = [], None
     for element in manifest.root.iterfind("assets/solutions/solution"):
         tag = element.get("tag", "")

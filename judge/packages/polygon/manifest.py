@@ -20,13 +20,13 @@ T = TypeVar("T")
 MAX_XML_DEPTH = 32
 MAX_XML_ELEMENTS = 500_000
 
-# By the start of a source's type, such as `cpp.g++17`; the first match holds.
+# judge's language for the start of a source's type, such as `cpp.g++17`. The first match is used.
 _LANGUAGES = (
     ("cpp.", "cpp"), ("c.", "c"), ("python.2", "python2"), ("python.pypy2", "python2"),
     ("python.pypy", "pypy"), ("python", "python"), ("javascript", "javascript"), ("js", "javascript"),
     ("java", "java"), ("rust", "rust"), ("go", "go"), ("pas", "pascal"), ("delphi", "pascal"),
 )  # fmt: skip
-# A type of each language, to try against the `for-types` patterns of a grader.
+# Typical Polygon types of each language. A grader is for a language if its `for-types` matches one.
 _TYPICAL_TYPES = {
     "cpp": ("cpp.g++17",), "c": ("c.gcc",), "python": ("python.3",), "pypy": ("python.pypy3", "python.3"),
     "java": ("java8", "java11", "java21", "java.8"), "rust": ("rust",), "go": ("go",),
@@ -113,7 +113,7 @@ class Manifest:
         return self._program(element, self._headers, needed)
 
     def tool(self, element: Element, *, needed: bool = True) -> Program | None:
-        """A checker, interactor, generator or validator; None, and the cause recorded, if unusable."""
+        """A checker, interactor, generator or validator. If it cannot be used, this records why."""
         program = self._program(element, self._resources, needed)
         if program and program.language not in self.config.languages:
             report = self.fault if needed else self.warn
@@ -187,7 +187,7 @@ def _language(kind: str) -> str | None:
 
 
 def _flags(language: str, kind: str) -> tuple[str, ...]:
-    """As Polygon compiles: old sources use names that later standards took or removed."""
+    """The C++ standard that the type names, since an old source may not compile under a later one."""
     if language != "cpp":
         return ()
     standard = "11" if kind == "cpp.g++" else next(iter(re.findall(r"\+\+(11|14|17|23)\b", kind)), None)

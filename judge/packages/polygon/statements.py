@@ -40,7 +40,7 @@ class _Example(Frozen):
 
 
 class _Properties(Frozen):
-    """problem-properties.json."""
+    """The parts of a statement, as problem-properties.json holds them."""
 
     legend: str | None = None
     input: str | None = None
@@ -57,7 +57,7 @@ def read_titles(manifest: Manifest) -> dict[str, str]:
 
 
 def read_statements(manifest: Manifest) -> tuple[Statement, ...]:
-    """For each language the sections are preferred, since the whole files repeat the limits and samples."""
+    """Builds each statement from its sections if it can, since the whole files repeat limits and samples."""
     statements: list[Statement] = []
     for language in _languages(manifest):
         with manifest.findings.collecting():
@@ -77,15 +77,13 @@ def read_statements(manifest: Manifest) -> tuple[Statement, ...]:
     return tuple(statements)
 
 
-def read_samples(manifest: Manifest, tests: Sequence[TestCase], interactive: bool) -> tuple[Sample, ...]:
-    """The statement's own examples if it has them: they may differ from the tests, and have output."""
+def read_samples(manifest: Manifest, tests: Sequence[TestCase]) -> tuple[Sample, ...]:
+    """Prefers the statement's own examples, which may differ from the tests and always have an output."""
     samples = [test for test in tests if test.sample]
     for language in _languages(manifest):
         shown = list(_examples(manifest.folder, language, len(samples)))
         if len(shown) == len(samples):
             return tuple(Sample(test.name, *example) for test, example in zip(samples, shown, strict=True))
-    if interactive:
-        return ()  # the tests' files are the interactor's
     return tuple(
         Sample(test.name, test.input, test.answer) for test in samples if isinstance(test.input, Path)
     )
@@ -96,7 +94,7 @@ def _code(language: str) -> str:
 
 
 def _languages(manifest: Manifest) -> list[str]:
-    """Polygon's names for them, English first."""
+    """The languages of the statements, by Polygon's names, with English first."""
     folders = (manifest.folder / "statements", manifest.folder / "statement-sections")
     names = {path.name for folder in folders for path in folder.glob("[!.]*") if path.is_dir()}
     return sorted(names, key=lambda name: (name != "english", name))

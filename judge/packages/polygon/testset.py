@@ -1,4 +1,4 @@
-"""A testset: its tests, from files or generators, and how their points add up."""
+"""A testset, which is Polygon's list of tests: where each input comes from, and how the points add up."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ _WORD = re.compile(r'(?:"[^"]*"|\S)+')
 
 
 class Listed(Frozen):
-    """A test, whose points are still those of problem.xml, and the name of its group there."""
+    """A test with the points and the group that problem.xml gives it."""
 
     test: TestCase
     group: str
@@ -54,7 +54,7 @@ def read_tests(manifest: Manifest, testset: Element) -> list[Listed]:
 
 
 def build_groups(manifest: Manifest, testset: Element, listed: list[Listed], gives_points: bool) -> Group:
-    """`gives_points`: the checker or interactor can score a test by itself."""
+    """Arranges the tests in groups. `gives_points` says that the checker or interactor reports points."""
     declared = {element.get("name", ""): element for element in testset.iterfind("groups/group")}
     members: dict[str, list[TestCase]] = {}
     for each in listed:
@@ -105,7 +105,7 @@ def _group(
     if aggregation is Aggregation.MIN:
         points = stated or points
         if gives_points and len(tests) > 1 and all(test.points for test in tests):
-            aggregation = Aggregation.ALL  # the checker's points are then out of each test's own
+            aggregation = Aggregation.ALL  # each test must then get its own points in full
         else:
             tests = [replace(test, points=points) for test in tests]
     elif stated and not points:
@@ -117,7 +117,7 @@ def _group(
 def _dependencies(
     manifest: Manifest, declared: dict[str, Element], members: dict[str, list[TestCase]]
 ) -> dict[str, list[str]]:
-    """For each group that has tests, all such groups that it waits on. Each comes after those."""
+    """Maps each group to those that it depends on, in the order of judging. Empty groups are left out."""
     graph: dict[str, set[str]] = {name: set() for name in (*members, *declared)}
     if len(graph) > MAX_GROUPS:
         manifest.fault(f"there are more than {MAX_GROUPS:,} groups")
@@ -175,7 +175,7 @@ def _points(text: str) -> Fraction:
 
 
 class _Generators:
-    """Only those that a missing test needs are looked at, so a full package may hold any."""
+    """Loads a generator only when a missing test needs it, so an unusable one harms no full package."""
 
     def __init__(self, manifest: Manifest) -> None:
         self._manifest = manifest
