@@ -6,8 +6,6 @@ import click
 
 from judge.cli.options import json_option
 from judge.cli.terminal import echo, emit_json, printable
-from judge.errors import UsageError
-from judge.overwriting import real_path, refuse_overwrite
 from judge.server import bootstrap
 
 
@@ -20,19 +18,13 @@ def command(file: Path, force: bool, as_json: bool) -> None:
 
     The file holds secret tests, sources and the hashes of passwords, so keep it private.
     """
-    if file.exists() and not force:
-        raise UsageError(f"{file} exists. Choose another name, or give --force to replace an earlier backup.")
-    if not file.parent.is_dir():
-        raise UsageError(f"{file}: there is no folder {file.parent}")
     bootstrap.setup()
-    from judge.server.backups import back_up, is_backup
+    from judge.server.backups import back_up
 
-    refuse_overwrite("FILE", [file], is_backup)
-    report("Backed up to", file, back_up(real_path(file)).rows, as_json)
+    report("Backed up to", file, back_up(file, force=force).counts, as_json)
 
 
-def report(action: str, file: Path, rows: dict[str, int], as_json: bool) -> None:
-    counts = {f"{each}s": rows[f"server_{each}"] for each in ("contest", "problem", "user", "submission")}
+def report(action: str, file: Path, counts: dict[str, int], as_json: bool) -> None:
     if as_json:
         emit_json({"file": str(file), **counts})
     else:

@@ -22,4 +22,4 @@ def command(file: Path, replace: bool, as_json: bool) -> None:
     bootstrap.setup()
     from judge.server.backups import restore
 
-    report("Restored from", file, restore(file, replace=replace).rows, as_json)
+    report("Restored from", file, restore(file, replace=replace).counts, as_json)

@@ -1,4 +1,4 @@
-"""A whole site in one file, which fits either kind of database.
+"""Writes a whole site to one file, and restores it into SQLite or PostgreSQL.
 
 The file is a zip: `backup.json`, and for each table a file with one row a line, as a JSON object.
 """
@@ -25,6 +25,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from judge import __version__
 from judge.errors import UsageError
 from judge.model import MIB, Frozen
+from judge.overwriting import real_path, refuse_overwrite
 from judge.server import bootstrap
 from judge.server.models import Contest, User, Worker
 from judge.server.outages import first_line
@@ -45,13 +46,26 @@ Table = type[models.Model]
 class Manifest(Frozen):
     format: int
     judge: str
-    migration: str  # the latest that the site had
+    migration: str  # the latest migration that the site had applied
     secret_key: str  # without it, everyone would have to log in again
-    rows: dict[str, int]  # by table
+    rows: dict[str, int]  # the number in each table
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """The figures that users are shown."""
+        return {
+            f"{each}s": self.rows[f"server_{each}"] for each in ("contest", "problem", "user", "submission")
+        }
 
 
-def back_up(path: Path) -> Manifest:
-    """Safe while the site runs: it shows one moment. The file appears whole, or not at all."""
+def back_up(path: Path, *, force: bool = False) -> Manifest:
+    """Saves the site as it is at one moment, even while it runs. The file appears whole, or not at all."""
+    if path.exists() and not force:
+        raise UsageError(f"{path} exists. Choose another name, or give --force to replace an earlier backup.")
+    if not path.parent.is_dir():
+        raise UsageError(f"{path}: there is no folder {path.parent}")
+    refuse_overwrite("FILE", [path], _is_backup)
+    path = real_path(path)
     with _reporting_errors(), tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as scratch:
         draft = Path(scratch, "draft")
         draft.touch(0o600)  # it holds the secret tests and the hashes of passwords
@@ -68,14 +82,14 @@ def back_up(path: Path) -> Manifest:
     return manifest
 
 
-def is_backup(path: Path) -> bool:
+def _is_backup(path: Path) -> bool:
     with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
         return _MANIFEST in archive.namelist()
     return False
 
 
 def restore(path: Path, *, replace: bool = False) -> Manifest:
-    """Fills this site's database, in one transaction. Unless `replace`, it must be empty."""
+    """Fills this site's database in one transaction. The database must be empty, unless `replace` is set."""
     with _reporting_errors(), _reporting_damage(path), zipfile.ZipFile(path) as archive:
         manifest = msgspec.json.decode(archive.read(_MANIFEST), type=Manifest)
         bootstrap.setup(migrate=True)
@@ -83,7 +97,7 @@ def restore(path: Path, *, replace: bool = False) -> Manifest:
         if manifest.format > FORMAT or (_APP, manifest.migration) not in loader.graph.nodes:
             raise UsageError(f"{path} was made by judge {manifest.judge}: upgrade this one to read it.")
         _require_vacant(replace)
-        # SQLite changes tables inside a transaction only while it checks no keys.
+        # SQLite can alter tables inside a transaction only while foreign key checks are off.
         with connection.constraint_checks_disabled(), transaction.atomic():
             _remake_tables(loader, manifest.migration)
             _load(archive, _tables(loader, manifest.migration), manifest)
@@ -117,7 +131,7 @@ def _reporting_damage(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Django's own transaction would take SQLite's write lock, and hold up every submission."""
+    """A read-only transaction. Django's own would take SQLite's write lock, and delay every submission."""
     is_sqlite = connection.vendor == "sqlite"
     with connection.cursor() as cursor:
         cursor.execute("BEGIN DEFERRED" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -166,7 +180,7 @@ def _require_vacant(replace: bool) -> None:
 
 
 def _remake_tables(loader: MigrationLoader, migration: str) -> None:
-    """Goes back to an older backup's tables from nothing, since not every migration can be undone."""
+    """Drops the tables and makes them as an older backup had them. Not every migration can be undone."""
     latest = _latest_migration(loader)
     if migration == latest:
         return
@@ -176,7 +190,7 @@ def _remake_tables(loader: MigrationLoader, migration: str) -> None:
                 editor.delete_model(table)
     MigrationRecorder(connection).migration_qs.filter(app=_APP).delete()
     MigrationExecutor(connection).migrate([(_APP, migration)])
-    connection.check_constraints()  # on PostgreSQL, this defers again the keys that migrating made immediate
+    connection.check_constraints()  # on PostgreSQL, this also defers the foreign key checks again
 
 
 def _load(archive: zipfile.ZipFile, tables: list[Table], manifest: Manifest) -> None:

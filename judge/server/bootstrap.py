@@ -1,4 +1,4 @@
-"""Configures Django for this process. Importable without the `server` extra."""
+"""Configures Django for this process. This module can be imported without the `server` extra."""
 
 import fcntl
 import os
@@ -15,14 +15,14 @@ _MIGRATION_LOCK = 0x6A75646765  # any number: "judge" in ASCII
 
 
 def site_folder() -> Path:
-    """Holds the SQLite database and the secret key, so only its owner may look inside."""
+    """The folder of the SQLite database and the secret key. Only its owner may read it."""
     folder = data_folder() / "site"
     folder.mkdir(0o700, parents=True, exist_ok=True)
     return folder
 
 
 def setup(*, migrate: bool = False) -> None:
-    """May be called again. With `migrate`, it also creates or upgrades the database's tables."""
+    """Starts Django, unless it has started. With `migrate`, also creates or upgrades the tables."""
     if find_spec("django") is None:
         raise UsageError("this command needs the extra judge[server]: in a clone, pip install '.[server]'")
     import django
@@ -58,7 +58,7 @@ def _migrate() -> None:
 
 
 def _require_utf8() -> None:
-    """Any other encoding would fail in the middle of a contest, at the first letter that it lacks."""
+    """Refuses other encodings now. They would fail later, on the first character that they cannot store."""
     from django.db import connection
 
     if connection.vendor == "postgresql":
@@ -71,7 +71,7 @@ def _require_utf8() -> None:
 
 @contextmanager
 def alone() -> Iterator[None]:
-    """A server and its workers often start at the same moment, and each would create the tables."""
+    """Lets one process of the site in at a time, so that two that start together do not both set it up."""
     from django.db import connection
 
     if connection.vendor == "sqlite":

@@ -1,4 +1,4 @@
-"""Waits out a database that is away, and has the database wait for no process that is."""
+"""Handles a database that stops answering, and a process that stops in the middle of a transaction."""
 
 import logging
 import time
@@ -20,7 +20,10 @@ log = logging.getLogger(__name__)
 
 
 def persistently(action: Callable[[], T]) -> T:
-    """Repeats the action until the database answers. It may have gone through before the answer was lost."""
+    """Repeats the action until the database answers.
+
+    The action must be safe to repeat, because a commit can succeed although its answer is lost.
+    """
     is_first = True
     while True:
         try:

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sqlite3
 import tempfile
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,7 +12,7 @@ import dj_database_url
 from judge.errors import UsageError
 from judge.server.bootstrap import site_folder
 
-# By default, TCP waits for a vanished database machine for a quarter of an hour or more.
+# Without these, a process would wait a quarter of an hour or more for a database machine that is gone.
 _NOTICE_LOST_CONNECTIONS = {"connect_timeout": 10, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
 
 
@@ -23,7 +24,7 @@ def _secret_key() -> str:
             draft.flush()
             try:
                 os.link(draft.name, path)
-            except FileExistsError:  # another process started at the same moment, and its key stands
+            except FileExistsError:  # another process started at the same moment, so use its key
                 return path.read_text()
     return path.read_text()
 
@@ -41,12 +42,17 @@ def _database() -> dict[str, Any]:
         if not (database["NAME"] or "service" in options):
             raise UsageError(f"{advice}, but it names no database")
         return {**database, "OPTIONS": {**_NOTICE_LOST_CONNECTIONS, **options}}
+    if sqlite3.sqlite_version_info < (3, 35):  # the queue uses RETURNING
+        raise UsageError(
+            f"the site needs SQLite 3.35 or later, but this Python has {sqlite3.sqlite_version}. "
+            "Use a Python with a newer SQLite, such as conda's, or set JUDGE_DATABASE_URL to use PostgreSQL."
+        )
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": str(site_folder() / "site.sqlite3"),
         "CONN_MAX_AGE": None,
         "OPTIONS": {
-            # A transaction that begins as a reader cannot wait for the write lock: it fails at once.
+            # Take the write lock at the start. A transaction that asks for it later fails instead of waiting.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
@@ -92,7 +98,7 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 AUTH_USER_MODEL = "server.User"
 SESSION_ENGINE = "judge.server.sessions"
-# Sessions store this name, so a new one logs everyone out.
+# Sessions store this name, so changing it would log everyone out.
 AUTHENTICATION_BACKENDS = ["judge.server.sessions.Backend"]
 PASSWORD_HASHERS = ["judge.server.hashers.Argon2"]
 AUTH_PASSWORD_VALIDATORS = [

@@ -20,6 +20,8 @@ for _name in ("JUDGE_DATABASE_URL", "JUDGE_PUBLIC_URL"):
 with mock.patch.dict(os.environ, JUDGE_HOME=_home):
     bootstrap.setup()
 
+from tests.server.fixtures import *  # noqa: E402, F403
+
 
 @pytest.fixture(scope="session")
 def _tables():

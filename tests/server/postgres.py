@@ -1,4 +1,4 @@
-"""A real PostgreSQL of the test's own, on a free port of the loopback interface."""
+"""A real PostgreSQL of the test's own, on a free port of the loopback interface and a socket in its folder."""
 
 import os
 import pwd
@@ -35,19 +35,19 @@ class Postgres:
         self._identity = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []} if nobody else {}
 
     def __enter__(self):
-        self._folder = Path(tempfile.mkdtemp(prefix="judge-postgres-", dir="/tmp"))
+        self.folder = Path(tempfile.mkdtemp(prefix="judge-postgres-", dir="/tmp"))
         try:
             self._create()
             self.start()
         except BaseException:
-            shutil.rmtree(self._folder)
+            shutil.rmtree(self.folder)
             raise
         return self
 
     def __exit__(self, *exception):
-        if (self._folder / "data" / "postmaster.pid").exists():
+        if (self.folder / "data" / "postmaster.pid").exists():
             self.crash()
-        shutil.rmtree(self._folder)
+        shutil.rmtree(self.folder)
 
     def url(self, database):
         return f"postgresql://judge:{self._password}@127.0.0.1:{self.port}/{database}"
@@ -60,7 +60,7 @@ class Postgres:
         return self.url(name)
 
     def processes(self):
-        main = psutil.Process(int((self._folder / "data" / "postmaster.pid").read_text().split()[0]))
+        main = psutil.Process(int((self.folder / "data" / "postmaster.pid").read_text().split()[0]))
         return [main, *main.children()]
 
     def start(self):
@@ -71,27 +71,28 @@ class Postgres:
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate", "--pgdata=data")
 
     def _create(self):
-        (self._folder / "password").write_text(self._password)
+        (self.folder / "password").write_text(self._password)
         if self._identity:
-            os.chown(self._folder, self._identity["user"], self._identity["group"])
-            (self._folder / "password").chmod(0o644)
+            os.chown(self.folder, self._identity["user"], self._identity["group"])
+            (self.folder / "password").chmod(0o644)
         options = "--username=judge --pwfile=password --auth=scram-sha-256 --encoding=UTF8 --no-locale"
         self._run("initdb", "--pgdata=data", "--no-sync", *options.split())
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
-        with (self._folder / "data" / "postgresql.conf").open("a") as file:
-            file.write(f"port = {self.port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\n")
+        with (self.folder / "data" / "postgresql.conf").open("a") as file:
+            file.write(f"port = {self.port}\nlisten_addresses = '127.0.0.1'\n")
+            file.write(f"unix_socket_directories = '{self.folder}'\n")
             file.write(f"fsync = {self._durable}\nmax_connections = 200\n")
 
     def _run(self, program, *args):
         done = subprocess.run(
             [programs_folder() / program, *args],
-            cwd=self._folder,
+            cwd=self.folder,
             env={"PATH": "/usr/bin:/bin"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
             **self._identity,
         )
-        log = self._folder / "log"
+        log = self.folder / "log"
         assert done.returncode == 0, done.stderr + (log.read_text()[-2000:] if log.exists() else "")

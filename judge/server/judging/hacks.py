@@ -37,7 +37,7 @@ def try_hack(judge: Judge, problem: Problem, target: Program, input: bytes) -> H
     if not validation.valid:
         return HackResult(Hack.State.INVALID, validation.message)
     result = judge.run(problem, target, Options(input=input))
-    if result.verdict in (Verdict.JE, Verdict.CE):  # the target has compiled before
+    if result.verdict in (Verdict.JE, Verdict.CE):  # the target compiled before, so CE is the judge's fault
         return HackResult(Hack.State.ERROR, result.cause, Verdict.JE)
     state = Hack.State.FAILED if result.verdict is Verdict.AC else Hack.State.SUCCEEDED
     return HackResult(state, result.cause, result.verdict)
@@ -54,10 +54,10 @@ def record_hack(held: Claim, outcome: HackResult) -> None:
 
 
 def _add_test(changes: Changes, hack: Hack, tried_on: ProblemVersion) -> bool:
-    """False if an earlier hack brought the same input."""
+    """Adds the hack's input as a test, in a new version. Returns False if the input is a test already."""
     problem = StoredProblem.objects.get(pk=hack.problem_id)
     same, end = problem.extra_tests.filter(input=hack.input), changes.contest.end
-    if end and hack.received < end:  # a late hack may have overtaken it, whose test is not for everyone
+    if end and hack.received < end:  # a test from a hack after the end does not apply to everyone
         same = same.exclude(hack__received__gte=end)
     if same.exists():
         return False
@@ -77,7 +77,7 @@ def _add_test(changes: Changes, hack: Hack, tried_on: ProblemVersion) -> bool:
 
 
 def _rejudge(changes: Changes, hack: Hack) -> None:
-    """Covers every result that one more test could lower, and those being made without that test."""
+    """Rejudges every result that the new test could lower, and those still being judged without it."""
     has_points = Q(state=Judgement.State.DONE) & (Q(verdict=Verdict.AC) | ~Q(score_text="0"))
     at_stake = Judgement.objects.filter(
         has_points | Q(state=Judgement.State.RUNNING), submission__problem=hack.problem_id

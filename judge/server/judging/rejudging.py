@@ -30,7 +30,7 @@ def start_rejudge(
     reason: str = "",
     hack: Hack | None = None,
 ) -> Rejudge:
-    """One that a hack causes needs no decision: each of its verdicts counts as soon as it is there."""
+    """Queues a new judgement of each submission. If a hack is the cause, each verdict counts at once."""
     with changing(contest.pk):
         chosen = submissions.filter(contest=contest, kind=Submission.Kind.SOLUTION)
         rejudge = Rejudge.objects.create(
@@ -41,7 +41,7 @@ def start_rejudge(
 
 
 def apply_rejudge(rejudge: Rejudge) -> None:
-    """Raises UsageError unless it is open and all judged."""
+    """Makes the rejudge's judgements current. Raises UsageError unless it is open and fully judged."""
     with changing(rejudge.contest_id) as changes:
         _require_open(rejudge)
         if pending := rejudge.judgements.filter(state__in=PENDING).count():
@@ -51,7 +51,7 @@ def apply_rejudge(rejudge: Rejudge) -> None:
 
 
 def cancel_rejudge(rejudge: Rejudge) -> None:
-    """Raises UsageError unless it is open."""
+    """Stops the rejudge, and keeps the old verdicts. Raises UsageError unless it is open."""
     with changing(rejudge.contest_id):
         _require_open(rejudge)
         _cancel(rejudge.judgements.all())
@@ -59,18 +59,18 @@ def cancel_rejudge(rejudge: Rejudge) -> None:
 
 
 def follow_judgement(changes: Changes, judgement: Judgement) -> None:
-    """Called in the transaction that ends a judgement of a rejudge."""
+    """Makes a judgement of an automatic rejudge current. Call it in the transaction that finishes it."""
     rejudge = judgement.rejudge
     if rejudge is None or not rejudge.automatic:
         return
-    # Nobody has looked at it, so a fault of the judge must not take a verdict away.
+    # No organiser previews this rejudge, so a judge error must not replace the earlier verdict.
     _make_current(changes, Judgement.objects.filter(pk=judgement.pk).exclude(verdict=Verdict.JE))
     if not rejudge.judgements.filter(state__in=PENDING).exists():
         _close(rejudge, Rejudge.State.APPLIED)
 
 
 def unresolved_errors() -> QuerySet[Judgement]:
-    """Each submission's latest JE that counts, or that left it with its verdict from before a hack."""
+    """The judge errors that no later judgement has replaced, including those of automatic rejudges."""
     errors = Q(verdict=Verdict.JE) & (Q(current=True) | Q(rejudge__automatic=True))
     later = Judgement.objects.filter(
         errors | Q(current=True), submission=OuterRef("submission"), pk__gt=OuterRef("pk")
@@ -79,7 +79,7 @@ def unresolved_errors() -> QuerySet[Judgement]:
 
 
 def judge_again(judgements: QuerySet[Judgement]) -> None:
-    """Replaces those of an open rejudge that a new test has made stale."""
+    """Replaces these judgements of open rejudges with new ones, because a test has been added."""
     for rejudge in set(judgements.values_list("rejudge", flat=True)):
         stale = list(judgements.filter(rejudge=rejudge).values_list("pk", "submission"))
         for start in range(0, len(stale), _BATCH):

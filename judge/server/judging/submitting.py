@@ -1,4 +1,4 @@
-"""Takes in submissions, trials and hacks. Each is stored, with its job, before the caller hears of it."""
+"""Takes in submissions, trials and hacks. Each is stored and queued in one transaction."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -47,7 +47,7 @@ def allowed_languages(contest: Contest, problem: Problem) -> dict[str, Language]
 
 
 def takes_trials(problem: Problem) -> bool:
-    """Where an output can be submitted, the answer to a trial would be the solution."""
+    """Whether users may run their own input. Where outputs can be submitted, that would reveal answers."""
     package = package_of(problem)
     return package.checks_new_inputs() and not (package.output_only or package.accepts_text)
 
@@ -63,7 +63,11 @@ def submit(
     input: bytes | None = None,
     contest: Contest | None = None,  # the problem's, if the caller has just read it
 ) -> Submission:
-    """Raises Refusal. With `input` it is a trial. One received after the end is judged, but not scored."""
+    """Stores and queues a submission, or raises Refusal.
+
+    With `input`, it is a trial: a run on the user's own input. A submission that is received after the
+    contest's end is judged, but not scored.
+    """
     received = received or timezone.now()
     contest = contest or Contest.objects.get(pk=problem.contest_id)
     viewer = Viewer(contest, user, received)
@@ -106,7 +110,7 @@ def submit(
 
 
 def hack(viewer: Viewer, target: Submission, input: bytes) -> Hack:
-    """Raises Refusal."""
+    """Stores and queues a hack, or raises Refusal."""
     if viewer.user is None or not viewer.may_hack(target):
         raise Refusal(_("You may not hack this submission."), HTTPStatus.FORBIDDEN)
     _check_size(len(input), MAX_UPLOAD_BYTES)
@@ -120,7 +124,7 @@ def hack(viewer: Viewer, target: Submission, input: bytes) -> Hack:
 
 
 def unzip(archive: bytes) -> dict[str, bytes]:
-    """The files of a zipped submission, out of any folders that wrap them all. Raises Refusal."""
+    """The files of a zipped submission, without any folder that wraps them all. Raises Refusal."""
 
     def check(count: int, size_bytes: int) -> None:
         _check_count(count)
@@ -165,7 +169,7 @@ def _settle_language(
     config, package = site_config(), package_of(problem)
     allowed = allowed_languages(contest, problem)
     name = next(iter(files))
-    # The form names a language whenever there is code, so here that does not make outputs a program.
+    # The form always sends a language, so output files are recognised whatever language was sent.
     if as_outputs(package, Program(name, files), config):
         return OUTPUTS
     try:
@@ -188,7 +192,7 @@ def _settle_language(
 
 
 def _settle_entry(entry: str, files: Mapping[str, bytes], language: Language | None) -> str:
-    """One that names no file would fail every test, and cost a penalty."""
+    """Refuses an entry point that names no file, since it would fail every test and cost a penalty."""
     if not entry or language is None or not any(map(language.uses, ("entry", "siblings", "main_class"))):
         return ""
     if entry in files or language.uses("main_class"):

@@ -25,7 +25,7 @@ class UserManager(BaseUserManager["User"]):
         return self.named(username or "").get()
 
     def named(self, username: str) -> "models.QuerySet[User]":
-        """Letter case does not matter, since phones capitalise the first letter."""
+        """Finds a user by name in any letter case, since phones capitalise the first letter."""
         return self.alias(folded=Lower("username")).filter(folded=username.lower())
 
 
@@ -63,7 +63,7 @@ class Token(models.Model):
 
     @classmethod
     def issue(cls, user: User) -> str:
-        """A new token, which replaces the user's last."""
+        """Makes a new token, which replaces the user's previous one."""
         token = secrets.token_hex(24)
         cls.objects.update_or_create(user=user, defaults={"sha256": _hash(token), "created": timezone.now()})
         return token
@@ -80,7 +80,7 @@ def _hash(token: str) -> str:
 
 
 class Throttle(models.Model):
-    """One rate limit's bucket, shared by every web process."""
+    """How much of one rate limit one client has used. Every web process shares it."""
 
     key = models.CharField(max_length=100, primary_key=True)
     full_at_s = models.FloatField(db_index=True)  # Unix time at which the whole burst is allowed again

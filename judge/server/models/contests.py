@@ -37,13 +37,13 @@ class Contest(models.Model):
     start = models.DateTimeField(null=True, blank=True)
     duration = models.DurationField(null=True, blank=True)
     freeze_duration = models.DurationField(null=True, blank=True)  # counted back from the end
-    thawed = models.DateTimeField(null=True, blank=True)  # may lie ahead
+    thawed = models.DateTimeField(null=True, blank=True)  # when the freeze ends; may be in the future
     rules = models.CharField(max_length=8, default=Rules.ICPC.value)
     penalty_min = models.PositiveIntegerField(default=20)
     feedback = models.CharField(max_length=8, choices=Feedback, default=Feedback.TESTS)
     registration_open = models.BooleanField(default=True)
     languages = models.JSONField(default=list, blank=True)  # the ids of those allowed; empty: all
-    # Of the contest file as last applied, so that a restart does not undo the organisers' edits.
+    # The contest file as it was last applied, so that a restart does not undo the organisers' edits.
     applied_file = models.JSONField(default=dict, blank=True)
     revision = models.BigIntegerField(default=0)  # the id of its latest event
 
@@ -62,7 +62,7 @@ class Contest(models.Model):
 
     @property
     def origin(self) -> datetime:
-        """What contest times count from."""
+        """The moment that contest times are counted from."""
         return self.start or self.created
 
     @property

@@ -22,7 +22,7 @@ class Change(models.TextChoices):
 
 
 class Event(models.Model):
-    """Says only what changed: readers look up its present state, as far as they may see it."""
+    """Names the object that changed. Readers look up its present state, as far as they may see it."""
 
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="events", db_index=False)
     kind = models.CharField(max_length=16, choices=Change)
@@ -47,10 +47,11 @@ class Changes:
 
 @contextmanager
 def changing(contest_id: int) -> Iterator[Changes]:
-    """A transaction whose changes are logged. Open it before writing anything, and keep it short.
+    """A transaction that locks the contest and logs its changes. Open it before any write; keep it short.
 
-    These run one at a time, so events become visible in the order of their ids: a reader that has seen
-    one has missed no earlier one. Taking the same lock first also rules out deadlocks between them.
+    A contest's transactions run one at a time, so its events become visible in the order of their ids, and
+    a reader that has seen one has missed no earlier one. As each takes the same lock first, they cannot
+    deadlock each other.
     """
     with transaction.atomic():
         # A transaction on SQLite holds the lock of the whole database already.

@@ -23,7 +23,7 @@ class Worker(models.Model):
     version = models.CharField(max_length=32, blank=True)  # of judge
     sandbox = models.CharField(max_length=16, blank=True)
     slots = models.PositiveIntegerField(default=1)
-    languages = models.JSONField(default=list)  # the ids of those that it has
+    languages = models.JSONField(default=list)  # the ids of the languages that it can judge
     calibration_s = models.FloatField(null=True)  # CPU time of the calibration program
     started = models.DateTimeField(default=timezone.now)
     heartbeat = models.DateTimeField(default=timezone.now)  # by the database's clock
@@ -34,7 +34,7 @@ class Worker(models.Model):
 
 
 class Rejudge(models.Model):
-    """Its judgements do not count until it is applied."""
+    """A request to judge submissions again. Its judgements do not count until it is applied."""
 
     class State(models.TextChoices):
         OPEN = "open"  # being judged, or waiting for an organiser's decision
@@ -52,7 +52,7 @@ class Rejudge(models.Model):
 
 
 class Judgement(JobFields):
-    """A submission always has exactly one that is current, from the moment it is stored."""
+    """One judging of a submission. Every submission has exactly one current judgement, which counts."""
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -70,12 +70,12 @@ class Judgement(JobFields):
     started = models.DateTimeField(null=True)
     finished = models.DateTimeField(null=True)
 
-    # While it runs.
+    # Set while it runs.
     stage = models.CharField(max_length=12, blank=True)  # a judge.grading.Stage
     tests_total = models.PositiveIntegerField(default=0)
     progress = models.JSONField(default=list)  # the verdict of each test settled so far, in order
 
-    # Once done. `result_fields` gives these.
+    # Set when it is done, from `result_fields`.
     verdict = models.CharField(max_length=3, blank=True)
     score_text = models.TextField(blank=True)  # an exact fraction
     group_scores = models.JSONField(default=dict)  # exact fractions, where they add up to the score
@@ -102,7 +102,7 @@ class Judgement(JobFields):
 
     @property
     def result(self) -> SubmissionResult | None:
-        """With its secrets: contestants get `access.Viewer.result`."""
+        """The whole result, secret data included. For contestants, use `access.Viewer.result`."""
         if self.result_data is None:
             return None
         return msgspec.json.decode(zlib.decompress(self.result_data), type=SubmissionResult, dec_hook=_exact)

@@ -9,11 +9,11 @@ from judge.server.models.contests import Contest
 
 
 class Package(models.Model):
-    """A self-contained archive, so that a worker needs nothing but the database."""
+    """A problem's files as one zip, so that a worker needs nothing but the database."""
 
     sha256 = models.CharField(max_length=64, primary_key=True)
     size_bytes = models.BigIntegerField()
-    languages = models.JSONField(default=list)  # those of its own programs that judging has to run
+    languages = models.JSONField(default=list)  # of the package's programs that judging runs
 
 
 class PackagePart(models.Model):
@@ -34,7 +34,7 @@ class Problem(models.Model):
     ordinal = models.PositiveIntegerField(default=0)
     visible = models.BooleanField(default=True)  # False: withdrawn, and seen by organisers alone
     open_to_hacks = models.BooleanField(default=False)
-    # The latest. It is null only inside the transaction that adds the problem.
+    # The latest version. It is null only inside the transaction that adds the problem.
     version = models.ForeignKey("ProblemVersion", models.SET_NULL, null=True, related_name="+")
 
     class Meta:
@@ -48,9 +48,10 @@ class Problem(models.Model):
 
 
 class ProblemVersion(models.Model):
-    """It repeats enough of its package that lists need not load one.
+    """One state of a problem: a package, and the tests that hacks had added by then.
 
-    What takes a sandbox to find out is filled in once, by the first worker that needs it.
+    It copies the titles and limits, so that lists need not load the package. Fields that take a sandbox to
+    work out are filled in by the first worker that needs them.
     """
 
     problem = models.ForeignKey(Problem, models.CASCADE, related_name="versions")
@@ -65,7 +66,7 @@ class ProblemVersion(models.Model):
     source_limit_kib = models.PositiveIntegerField(default=256)
     languages = models.JSONField(default=list)  # the ids of those allowed; empty: all
     test_count = models.PositiveIntegerField(default=0)  # with the extra tests
-    # The keys of the extra tests that its package refuses; null: they have yet to be checked.
+    # The ids of the extra tests that the package's validators refuse, or null until they are checked.
     refused_tests = models.JSONField(null=True, default=list)
     max_score_text = models.TextField(blank=True)  # an exact fraction; empty: unbounded
 

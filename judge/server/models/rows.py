@@ -1,4 +1,7 @@
-"""Reads of one row for what every request or submission needs, where the ORM costs more than the query."""
+"""Reads one row without the ORM, which takes longer to build a query than the database takes to run it.
+
+Use it only for reads that every visit or every job makes.
+"""
 
 from collections.abc import Callable
 from functools import cache
@@ -12,7 +15,7 @@ _M = TypeVar("_M", bound=Model)
 
 
 class _Layout:
-    """What the ORM works out afresh for each query: the columns, and how their values are converted."""
+    """A table's columns, and how to convert their values. The ORM works these out for every query."""
 
     def __init__(self, table: type[Model]) -> None:
         fields, quote = table._meta.concrete_fields, connection.ops.quote_name

@@ -11,7 +11,7 @@ from judge.server.models.problems import Problem
 
 
 class Submission(models.Model):
-    """Stored together with its sources and its first, current judgement."""
+    """A solution or a trial. It is stored in one transaction with its sources and first judgement."""
 
     class Kind(models.TextChoices):
         SOLUTION = "solution"
@@ -49,7 +49,7 @@ class SourceFile(models.Model):
 
 
 class Hack(JobFields):
-    """A challenge to an accepted submission."""
+    """An input that a contestant sends to make an accepted submission, the target, fail."""
 
     class State(models.TextChoices):
         QUEUED = "queued"

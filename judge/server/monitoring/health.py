@@ -13,7 +13,8 @@ from judge.server.models import Hack, Judgement, Submission, Worker
 from judge.server.queue.jobs import REJUDGE_PRIORITY, Job, jobs_in, submission_of
 from judge.server.queue.pools import LOST_AFTER_S, Pool, live_pools, missing_languages
 
-# Past this, a solution that uses three quarters of its limit on one machine may exceed it on another.
+# Above this ratio, a solution that uses three quarters of its limit on one machine
+# may exceed it on another.
 MAX_SPEED_RATIO = 4 / 3
 _LISTED_JOBS = 100
 _GONE_WORKERS_LISTED_FOR = timedelta(hours=1)
@@ -34,7 +35,7 @@ class WorkerStatus(Frozen):
     version: str
     seen_s_ago: float
     calibration_s: float | None
-    slowdown: float | None  # its calibration time over that of the fastest live worker
+    slowdown: float | None  # its calibration time divided by that of the fastest live worker
     judged: int
     busy_s: float
 
@@ -45,24 +46,24 @@ class WorkerStatus(Frozen):
 
 class JobStatus(Frozen):
     kind: JobKind
-    submission_id: int  # of a hack: its target's
+    submission_id: int  # for a hack, that of its target
     user: str
     problem: str
     waited_s: float
     worker: str  # empty while it waits
     attempts: int
     reason: Reason  # why no worker can take it; empty if one can
-    missing: tuple[str, ...]  # the languages that the best fitted worker lacks
+    missing: tuple[str, ...]  # the languages that the best suited worker lacks
 
 
 class QueueStatus(Frozen):
     waiting: int
     running: int
     blocked: int  # of those waiting, the ones that no worker can take
-    oldest_wait_s: float  # rejudges apart
+    oldest_wait_s: float  # not counting rejudges
     jobs: tuple[JobStatus, ...]  # the first few: running ones, then those next in turn
     workers: tuple[WorkerStatus, ...]
-    speed_ratio: float  # the slowest live worker's calibration time over the fastest's
+    speed_ratio: float  # the slowest live worker's calibration time divided by the fastest's
 
     @property
     def speeds_differ(self) -> bool:
@@ -98,7 +99,7 @@ def queue_status(listed_jobs: int = _LISTED_JOBS) -> QueueStatus:
 
 
 def worker_statuses() -> tuple[WorkerStatus, ...]:
-    """Live workers first, then those that went lately."""
+    """Live workers first, then those that stopped or were lost in the last hour."""
     loads = Counter(pk for running in jobs_in("running") for pk in running.values_list("worker", flat=True))
     recent = Worker.objects.filter(heartbeat__gt=Now() - _GONE_WORKERS_LISTED_FOR).annotate(
         silence=ExpressionWrapper(Now() - F("heartbeat"), DurationField())

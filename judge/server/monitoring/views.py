@@ -1,4 +1,4 @@
-"""What load balancers and Prometheus ask for. It comes from the database, so any web process will do."""
+"""/health and /metrics. Both read only the database, so every web process gives the same answer."""
 
 from collections.abc import Iterator
 from http import HTTPStatus
@@ -21,7 +21,7 @@ from judge.server.queue.pools import live_pools
 @require_safe
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
-    """Without workers the site still takes submissions, so that is no reason to turn visitors away."""
+    """Answers 200 even without workers, because the site still takes submissions then."""
     try:
         status = "ok" if live_pools() else "no-workers"
     except OUTAGE:
@@ -32,7 +32,7 @@ def health(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
-    """For organisers only, as the counts of verdicts would show through a freeze."""
+    """For organisers only, because the counts of verdicts would reveal results during a freeze."""
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     user = Token.owner(token.strip()) if scheme.lower() == "bearer" else request.user
     if isinstance(user, User) and user.is_organiser:
@@ -52,7 +52,7 @@ class _SiteCollector(Collector):
             ("jobs_waiting", "Jobs that wait for a worker.", status.waiting),
             ("jobs_blocked", "Waiting jobs that no live worker can take.", status.blocked),
             ("jobs_running", "Jobs being judged.", status.running),
-            ("oldest_wait_seconds", "The longest wait of a job, rejudges apart.", status.oldest_wait_s),
+            ("oldest_wait_seconds", "The longest wait of a job that is no rejudge.", status.oldest_wait_s),
             ("workers", "Live workers.", len(alive)),
             ("slots", "Jobs that the live workers can do at once.", sum(each.slots for each in alive)),
             ("speed_ratio", "The slowest worker's calibration time over the fastest's.", status.speed_ratio),
@@ -64,7 +64,7 @@ class _SiteCollector(Collector):
         speed = GaugeMetricFamily("judge_worker_calibration_seconds", "Its calibration time.", labels=labels)
         jobs = CounterMetricFamily("judge_worker_jobs", "Jobs that it has done.", labels=labels)
         busy = CounterMetricFamily(
-            "judge_worker_busy_seconds", "Time on jobs, over its slots.", labels=labels
+            "judge_worker_busy_seconds", "Time on jobs, summed over its slots.", labels=labels
         )
         for worker in status.workers:
             up.add_metric([worker.name], worker.is_alive)

@@ -42,7 +42,7 @@ def add_problem(
     A problem of the same name gets a new version, unless its package is unchanged. Nothing is rejudged.
     """
     loaded = load_problem(path, site_config())
-    # Other letters are kept, to be refused: without them, the name might be another problem's.
+    # Keep non-Latin letters, so that the name is refused. Dropping them could give another problem's name.
     name = name or re.sub(r"[^\w.-]+", "-", loaded.name).strip("-.")[:36].rstrip(".")
     if not re.match(ID_PATTERN, name):
         advice = _("Name the problem with up to 36 Latin letters, digits, dots, hyphens or underscores.")
@@ -72,7 +72,7 @@ def add_problem(
 
 
 def why_no_hacks(package: model.Problem) -> str:
-    """Empty if the problem can be open to them."""
+    """Why the problem cannot be open to hacks, or an empty string if it can."""
     if not package.validators:
         return _("{name} has no validator, so it cannot be open to hacks.", name=package.name)
     if not package.checks_new_inputs():
@@ -86,7 +86,7 @@ def why_no_hacks(package: model.Problem) -> str:
 
 
 def warnings_about(package: model.Problem, *, was_open_to_hacks: bool = False) -> list[str]:
-    """What the organiser who adds it should know."""
+    """Warnings for the organiser who adds the package."""
     obstacle = why_no_hacks(package) if package.open_to_hacks or was_open_to_hacks else ""
     return [obstacle, *package.warnings] if obstacle else list(package.warnings)
 

@@ -17,7 +17,7 @@ _BY_TEST = (Aggregation.SUM, Aggregation.MAX)
 
 
 def package_in(version: ProblemVersion, name: str) -> Problem:
-    """Without the tests from hacks, and with the time limit that was derived for it, if one was."""
+    """The version's package, with its derived time limit if it has one, but without tests from hacks."""
     package = load_package(version.package_id, name)
     if package.time_rule is None or version.time_limit_pending:
         return package
@@ -25,9 +25,10 @@ def package_in(version: ProblemVersion, name: str) -> Problem:
 
 
 def load_version(judge: Judge, version: ProblemVersion, without: Collection[int] = ()) -> Problem:
-    """Settles whatever is still open about the version. Raises JudgeError.
+    """The problem to judge on, with the tests from hacks. Raises JudgeError.
 
-    `without` holds the keys of extra tests to leave out.
+    On first use, this derives the time limit and validates those tests. `without` holds the ids of extra
+    tests to leave out.
     """
     keys = list(version.extra_tests().values_list("pk", flat=True))
     if version.time_limit_pending or version.refused_tests is None:
@@ -38,14 +39,14 @@ def load_version(judge: Judge, version: ProblemVersion, without: Collection[int]
 
 
 def languages_of(version: ProblemVersion, config: Config, *, own_input: bool) -> list[str]:
-    """Those of the programs that judging runs. A new input takes the validators and the main solution."""
+    """The languages of the programs that judging runs. A new input adds the validators and main solution."""
     package = package_in(version, version.problem.name)
     has_new_input = own_input or version.test_count > len(package.tests())
     return tool_languages(with_tests(package, {0: b""}) if has_new_input else package, config)
 
 
 def _settle(judge: Judge, version: ProblemVersion, keys: list[int]) -> None:
-    """The first worker to finish decides for all, so that a verdict does not depend on who gives it."""
+    """Derives the time limit and validates the extra tests. Every worker uses the first result stored."""
     package = package_in(version, version.problem.name)
     time_s = judge.limits(package, language="").time_s
     refused = [key for key in keys if not _takes(judge, package, _input(key))]
@@ -59,7 +60,7 @@ def _settle(judge: Judge, version: ProblemVersion, keys: list[int]) -> None:
 
 
 def _takes(judge: Judge, package: Problem, input: bytes) -> bool:
-    """A hack may have slipped past the validator of an earlier package."""
+    """Whether the package accepts a hack's input, which only an earlier package may have validated."""
     try:
         judge.check_own_input(package, input, None)
     except (PackageError, MissingToolchain):
@@ -101,7 +102,7 @@ def _home_of_hacks(problem: Problem) -> tuple[Group, TestCase]:
 
 
 def with_tests(problem: Problem, inputs: Mapping[int, bytes]) -> Problem:
-    """They join the last group that has the problem's full constraints. The full score stays as it was."""
+    """Adds tests to the last group that has the problem's full constraints, keeping the full score."""
     home, model = _home_of_hacks(problem)
     blank = model.sibling("", b"")
     if home.aggregation not in _BY_TEST:

@@ -1,7 +1,8 @@
 """Which workers are alive, and which of them can take a job.
 
-Workers with the same languages and number of slots form a pool, which has one queue. So a worker polls
-once however many languages it has, and priorities hold across languages.
+A slot is room for one job at a time. Workers with the same languages and number of slots form a pool, and
+each pool has one queue. So a worker polls one queue however many languages it has, and jobs run in order of
+priority whatever their language.
 """
 
 import os
@@ -30,7 +31,7 @@ LOST_AFTER_S = _lost_after_s()
 class Pool(Frozen):
     name: str
     languages: frozenset[str]
-    slots: int  # of all its workers
+    slots: int  # summed over its workers
 
     def takes(self, needs: str) -> bool:
         return self.languages.issuperset(needs.split())
@@ -41,12 +42,12 @@ def pool_name(worker: Worker) -> str:
 
 
 def live_workers() -> QuerySet[Worker]:
-    """Only the database's clock is used, so the machines' clocks need not agree."""
+    """Those with a recent heartbeat. It is timed by the database, so the machines' clocks need not agree."""
     return Worker.objects.filter(stopped=None, heartbeat__gt=Now() - timedelta(seconds=LOST_AFTER_S))
 
 
 def live_pools() -> list[Pool]:
-    """Those that take new work."""
+    """The pools of the live workers, leaving out workers that are stopping."""
     members = defaultdict(list)
     for worker in live_workers().filter(stopping=False).only("slots", "languages"):
         members[pool_name(worker)].append(worker)

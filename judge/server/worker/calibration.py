@@ -9,7 +9,7 @@ from judge.grading.admission import OUTPUTS
 from judge.languages import MissingToolchain
 from judge.model import Group, Limits, Problem, Program, TestCase, Verdict
 
-# Changing it makes the figures of different releases unlike.
+# Keep this program as it is, so that the times of workers on different releases can be compared.
 _PROGRAM = b"""
 size = 1 << 17
 cells, x = [0] * size, 1
@@ -32,7 +32,10 @@ def find_languages(judge: Judge) -> list[str]:
 
 
 def calibrate(judge: Judge) -> float | None:
-    """The program's least CPU time; None without Python. Raises JudgeError if it is judged wrongly here."""
+    """Returns the calibration program's least CPU time, or None if this machine has no Python.
+
+    Raises JudgeError if the program, which is correct, is not accepted here.
+    """
     root = Group("", (TestCase("calibration", b"", _ANSWER),))
     problem = Problem("calibration", cache_folder(), "native", root, limits=Limits(time_s=30))
     program = Program("calibration.py", {"calibration.py": _PROGRAM}, language="python")

@@ -1,4 +1,4 @@
-"""Notices what could fail a correct submission, such as a paused or suspended machine."""
+"""Notices disturbances: events that could make a correct submission fail, such as a paused machine."""
 
 import threading
 import time
@@ -8,11 +8,11 @@ from typing import TypeVar
 T = TypeVar("T")
 
 TICK_S = 0.2
-_STALL_S = 1.0  # the least by which a wall limit exceeds the time limit
+_STALL_S = 1.0  # a shorter pause is harmless, as a wall limit exceeds the time limit by at least this
 
 
 class Disturbances:
-    """A thread that does nothing else must call `tick` every TICK_S, which finds when all stood still."""
+    """Counts disturbances. A thread of its own must call `tick` every TICK_S: a late tick shows a pause."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -31,7 +31,7 @@ class Disturbances:
             self._ticked_s = now_s
 
     def avoiding(self, judge: Callable[[], T], failed: Callable[[T], bool]) -> T:
-        """Judges once more if a failure came with a disturbance."""
+        """Calls `judge`, and calls it once more if it failed and there was a disturbance meanwhile."""
         before = self._counted()
         outcome = judge()
         return judge() if failed(outcome) and self._counted() > before else outcome

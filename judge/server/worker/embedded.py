@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def embedded_workers(count: int | None, sandbox: Level | None) -> Iterator[None]:
-    """Judges `count` submissions at once, by default one a core. Leaving waits for those at hand.
+    """Judges `count` submissions at once, by default one per core. On exit, waits for the running ones.
 
     Raises SandboxError if programs cannot be isolated, unless `sandbox` is NONE.
     """
@@ -56,8 +56,8 @@ class _Supervisor:
             raise
 
     def _spawn(self) -> "subprocess.Popen[bytes]":
-        # The worker stops when this pipe closes, which it does however the server ends. In a session of
-        # its own, it is spared the terminal's Ctrl-C.
+        # The worker stops when this pipe closes, which happens however the server ends. It runs in a new
+        # session, so that the terminal's Ctrl-C does not reach it.
         return subprocess.Popen(
             self._command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True
         )
@@ -66,7 +66,7 @@ class _Supervisor:
         delay_s = _RESTART_AFTER_S
         while True:
             status = self._process.wait()
-            # One that was killed may work again at once. One that gave up is likely to do so again.
+            # Restart a killed worker soon. One that exited with an error may fail again, so wait longer.
             delay_s = min(2 * delay_s, _SLOWEST_RESTART_S) if status > 0 else _RESTART_AFTER_S
             if self._stopping.wait(delay_s):
                 return

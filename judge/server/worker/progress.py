@@ -13,14 +13,14 @@ log = logging.getLogger(__name__)
 
 
 class ProgressWriter:
-    """Judging threads only take notes. One other thread calls `write`."""
+    """Judging threads note their progress in memory. One other thread calls `write` to store it."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._unwritten: list[_Notes] = []
 
     def listener(self, held: Claim) -> Listener:
-        """It raises Superseded once a write has found the claim gone, which ends the judging early."""
+        """A listener for `Judge.run`. Once the claim is lost, it raises Superseded to stop the judging."""
         notes = _Notes(held)
 
         def listen(progress: Progress) -> None:

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 class JobRunner:
-    """Safe to share between threads."""
+    """Runs the jobs of one worker. It is safe to share between threads."""
 
     def __init__(self, judge: Judge, worker: Worker) -> None:
         self.progress = ProgressWriter()
@@ -43,16 +43,16 @@ class JobRunner:
         self.totals = {"judged": 0, "busy_s": 0.0}  # fields of the worker's row, saved with each heartbeat
 
     def stop(self) -> None:
-        """Starts no more jobs."""
+        """From now on, jobs that have not started are put back into the queue."""
         self._is_stopping = True
         self.disturbances.note()  # a machine that shuts down sends its signal to the submissions too
 
     def run(self, ticket: UUID) -> None:
-        """Does nothing if the ticket is void."""
+        """Does the job that has this ticket. If no waiting job has it any more, does nothing."""
         job = persistently(lambda: find_job(ticket))
         if job is None:
             return
-        # A last attempt has the worker to itself, so that no job is blamed for the crash that another causes.
+        # A job's last attempt runs alone, so that it is not blamed for a crash that another job causes.
         with self._places.take(alone=job.attempt + 1 == MAX_ATTEMPTS):
             if self._is_stopping:
                 persistently(lambda: requeue(job))
@@ -69,7 +69,7 @@ class JobRunner:
     def _do(self, held: Claim) -> None:
         try:
             if held.job.attempt > MAX_ATTEMPTS:
-                raise JudgeError(f"judging was given up, as {MAX_ATTEMPTS} attempts at it came to no end")
+                raise JudgeError(f"judging was given up after {MAX_ATTEMPTS} attempts that did not finish")
             self._require_languages(held)
             problem = persistently(lambda: load_version(self._judge, held.version, held.late_tests))
             program = persistently(held.submission.program)
@@ -86,7 +86,7 @@ class JobRunner:
             raise
         except (JudgeError, OSError) as error:
             self._fail(held, describe_error(error))
-        except Exception as error:  # the job must end all the same
+        except Exception as error:  # even after a bug in judge, the job must get a result
             log.exception("Judging submission %s failed", held.submission.pk)
             self._fail(held, f"the judge failed: {error!r}")
 
@@ -112,7 +112,7 @@ class JobRunner:
         except UsageError as error:
             if options.input is None or isinstance(error, PackageError | MissingToolchain):
                 raise
-            # An invalid input is the user's to mend, like a source that does not compile.
+            # The user has to correct an invalid input, just as a source that does not compile.
             return replace(self._no_result(held, str(error)), verdict=Verdict.CE)
         finally:
             self.progress.forget(held)
@@ -138,14 +138,14 @@ class JobRunner:
         is_trial = held.submission.kind == Submission.Kind.TRIAL
         if result.verdict is Verdict.JE and not is_trial:
             log.warning("Judge error on submission %s: %r", held.submission.pk, result.cause)
-            if held.job.attempt == 1:  # the fault may be this machine's, or may pass
+            if held.job.attempt == 1:  # try once more: the fault may be temporary, or this machine's
                 persistently(lambda: requeue(held.job))
                 raise Superseded
         persistently(lambda: _record(held, result))
 
 
 def _trial_options(trial: Submission) -> Options:
-    """An excerpt that is centred on the first difference would tell that there is one, and where."""
+    """If trials are not checked, the output shown must not reveal where it differs from the answer."""
     is_checked = Viewer(trial.contest, trial.user).trials_are_checked
     return Options(
         pictures=True, input=bytes(trial.input or b""), show_accepted=True, locate_difference=is_checked

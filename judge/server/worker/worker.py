@@ -1,4 +1,4 @@
-"""A worker: takes jobs from its pool's queue, shows that it is alive, and sweeps up after those that die."""
+"""A worker takes jobs from its pool's queue, writes a heartbeat, and does the queue's upkeep."""
 
 import logging
 import secrets
@@ -49,7 +49,7 @@ def _has_jobs() -> bool:
 
 
 class Service:
-    """One to a process, as DBOS is."""
+    """A running worker. A process can have only one, because DBOS keeps global state."""
 
     def __init__(self, judge: Judge, name: str | None = None) -> None:
         host = socket.gethostname()
@@ -66,8 +66,8 @@ class Service:
         self._pool = pool_name(self.row)
         self._runner = JobRunner(judge, self.row)
         self._prepared: set[int] = set()
-        self._most_ahead = (self.row.slots + 1) // 2
-        self._ahead: int | None = None
+        self._most_reserved = (self.row.slots + 1) // 2
+        self._reserved: int | None = None
         self._ended = threading.Event()
         self._last_beat_s = time.monotonic()
         self._trust_heartbeats_from_s = 0.0
@@ -76,7 +76,7 @@ class Service:
         limit_idle_transactions(engine.IDLE_TRANSACTION_S)
         connection.close()
         engine.migrate_queue()
-        DBOS(config=engine.worker_config(self.row.name, self.row.slots + self._most_ahead))
+        DBOS(config=engine.worker_config(self.row.name, self.row.slots + self._most_reserved))
 
         @DBOS.workflow(name=engine.WORKFLOW)
         def run_job(ticket: str) -> None:
@@ -84,7 +84,7 @@ class Service:
             Context().run(self._runner.run, UUID(ticket))
             threading.Thread(target=self._look_for_more, daemon=True).start()
 
-        self._take_ahead(0)
+        self._reserve(0)
         DBOS.listen_queues([self._pool])
         self.row.heartbeat = Now()
         self.row.save()
@@ -100,34 +100,36 @@ class Service:
         connection.close()
 
     def drain(self) -> None:
-        """Takes no more jobs, and waits for those at hand."""
+        """Stops taking jobs, and waits for the running ones to finish."""
         self._runner.stop()
-        self._note(stopping=True)
+        self._try_update(stopping=True)
         DBOS.destroy(workflow_completion_timeout_sec=_DRAIN_S)
 
     def leave(self) -> None:
-        """Others take over at once whatever is unfinished."""
+        """Marks the worker as stopped, so that other workers take over its unfinished jobs at once."""
         self._ended.set()
-        self._note(stopped=Now(), **self._runner.totals)
+        self._try_update(stopped=Now(), **self._runner.totals)
 
-    def _note(self, **fields: Any) -> None:
-        with suppress(*OUTAGE):  # its silence will say the same, only later
+    def _try_update(self, **fields: Any) -> None:
+        # If the database is down, skip this write. Other workers will see that the heartbeat has stopped.
+        with suppress(*OUTAGE):
             self._update(**fields)
         connection.close()
 
     def _update(self, **fields: Any) -> None:
         Worker.objects.filter(pk=self.row.pk).update(**fields)
 
-    def _take_ahead(self, count: int) -> None:
-        """Sets, for the whole pool, how many tickets a worker holds beyond those that it is working on."""
-        if count != self._ahead:
+    def _reserve(self, count: int) -> None:
+        """Sets how many jobs each worker of the pool reserves, so that it can start the next one at once."""
+        if count != self._reserved:
             with transaction.atomic(), engine.client() as queue:
                 limit = self.row.slots + count
                 queue.register_queue(self._pool, worker_concurrency=limit, polling_interval_sec=_POLL_S)
-            self._ahead = count
+            self._reserved = count
 
     def _look_for_more(self) -> None:
-        with suppress(dbos_errors.DBOSException):  # it is shutting down
+        """Has DBOS fetch the next job now, instead of at its next poll."""
+        with suppress(dbos_errors.DBOSException):  # raised while DBOS shuts down
             for delay_s in _WAKE_AFTER_S:
                 time.sleep(delay_s)
                 DBOS.wake_queue(self._pool)
@@ -136,7 +138,7 @@ class Service:
         self._update(heartbeat=Now(), **self._runner.totals)
         now_s = time.monotonic()
         if now_s - self._last_beat_s > 3 * _BEAT_S:
-            # The database may have been away, and then every worker looks dead until it is back too.
+            # The database may have been down. If so, every worker looks lost until its next heartbeat.
             self._trust_heartbeats_from_s = now_s + 3 * _BEAT_S
         self._last_beat_s = now_s
 
@@ -148,7 +150,7 @@ class Service:
     def _upkeep(self) -> None:
         has_jobs = _has_jobs()
         # Without a backlog, a reserved job might wait here while another worker is idle.
-        self._take_ahead(self._most_ahead if has_jobs and upkeep.has_backlog(self._pool) else 0)
+        self._reserve(self._most_reserved if has_jobs and upkeep.has_backlog(self._pool) else 0)
         if not has_jobs:
             return
         upkeep.relieve_busy_pools(self._pool)
@@ -164,7 +166,7 @@ class Service:
             upkeep.delete_old_entries()
 
     def _prepare(self) -> None:
-        """Derives time limits, and makes a coming contest's tests, so that no contestant waits for that."""
+        """Derives time limits and makes a coming contest's tests early, so that no contestant waits."""
         is_due = Q(contest__start__gt=Now()) | Q(version__time_limit_pending=True)
         coming = Problem.objects.filter(is_due, contest__active=True)
         for problem in coming.exclude(version__in=self._prepared):
@@ -190,7 +192,7 @@ class Service:
                 try:
                     duty()
                     is_failing = False
-                except Exception as error:  # no duty may end while the worker lives
+                except Exception as error:  # whatever went wrong, the duty must run again
                     if not is_failing:
                         is_outage = isinstance(error, OUTAGE)
                         log.warning("Will try again: %s", first_line(error), exc_info=not is_outage)

@@ -8,7 +8,6 @@ import pytest
 from judge.server.threads import threads_for
 from tests.conftest import write_files
 from tests.server.live import LiveServer, wait_for
-from tests.server.queue.conftest import postgres  # noqa: F401
 
 FINAL = "name: final\nstart_time: 2090-01-01 10:00 +09:00\nduration: 1h\nproblems: [p]\n"
 FILES = {

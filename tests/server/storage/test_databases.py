@@ -1,9 +1,11 @@
 """Setting up a database, and the mistakes that are made in it."""
 
 import os
+import sqlite3
 import subprocess
 import sys
 from datetime import timedelta
+from urllib.parse import quote, urlsplit
 
 import psycopg
 import pytest
@@ -17,6 +19,9 @@ from judge.server import settings
 from judge.server.models import Contest
 from judge.server.models.rows import row_where
 from judge.server.queue import engine
+from tests.conftest import write_files
+from tests.server.live import LiveServer
+from tests.server.queue.sums import RIGHT, SUM
 
 
 def test_the_migrations_match_the_models(db):
@@ -48,6 +53,54 @@ def test_an_unfit_database_is_refused(name, options, advice, postgres, cli):
     url = f"postgresql://{name}:password@127.0.0.1:{postgres.port}/{name}"
     done = cli("user", "list", env={"JUDGE_DATABASE_URL": url})
     assert (done.returncode, advice in done.stderr) == (2, True), done.stderr
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "postgresql://{login}@/{name}?host={folder}&port={port}",
+        "postgres://{login}@{encoded}:{port}/{name}",
+        "postgresql:///{name}",
+    ],
+    ids=["query", "percent-encoded", "no-host"],
+)
+def test_a_url_may_name_a_socket(form, postgres, home, tmp_path):
+    made, folder = urlsplit(postgres.create_database()), str(postgres.folder)
+    parts = {"login": f"{made.username}:{made.password}", "name": made.path[1:], "port": made.port}
+    env = {"JUDGE_DATABASE_URL": form.format(folder=folder, encoded=quote(folder, safe=""), **parts)}
+    if "{login}" not in form:  # libpq's defaults then come from these
+        env |= {"PGHOST": folder, "PGPORT": str(made.port), "PGUSER": "judge", "PGPASSWORD": made.password}
+    write_files(tmp_path / "sum", SUM)
+    write_files(tmp_path, {"contest.yaml": "name: Socket\nproblems: [sum]\n", "sum.py": RIGHT})
+    with LiveServer(home, "contest.yaml", "--workers", 1, env=env, cwd=tmp_path) as server:
+        login = {"JUDGE_TOKEN": server.add_user("ada")["token"], "JUDGE_SERVER": server.url}
+        done = server.judge("submit", "sum", "sum.py", env=login)
+        assert done.returncode == 0, done.stderr + server.log
+        with psycopg.connect(made.geturl()) as database:
+            clients = "SELECT DISTINCT client_addr FROM pg_stat_activity WHERE datname = current_database()"
+            assert database.execute(f"{clients} AND pid <> pg_backend_pid()").fetchall() == [(None,)]
+
+
+@pytest.mark.parametrize("command", ["serve", "worker", "user list", "backup new.zip", "restore old.zip"])
+def test_an_old_sqlite_is_refused_at_the_start(command, home, tmp_path):
+    (tmp_path / "old.zip").touch()
+    old = "import sqlite3; sqlite3.sqlite_version, sqlite3.sqlite_version_info = '3.34.1', (3, 34, 1)"
+    done = subprocess.run(
+        [sys.executable, "-c", f"{old}; from judge.cli import main; main()", *command.split()],
+        cwd=tmp_path,
+        env={**os.environ, "JUDGE_HOME": str(home)},
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert done.returncode == 2
+    assert "needs SQLite 3.35 or later, but this Python has 3.34.1" in done.stderr
+
+
+def test_postgresql_needs_no_new_sqlite(monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setenv("JUDGE_DATABASE_URL", "postgresql:///judge")
+    assert settings._database()["NAME"] == "judge"
 
 
 def test_the_queue_finds_the_site_whatever_the_folders_name(db, tmp_path, monkeypatch):

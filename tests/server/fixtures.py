@@ -1,3 +1,5 @@
+"""Fixtures for tests that queue and judge submissions. conftest.py loads them once Django is set up."""
+
 import os
 from pathlib import Path
 
