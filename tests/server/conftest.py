@@ -29,11 +29,14 @@ def _tables():
     from django.contrib.auth.hashers import reset_hashers
     from django.db import connection
 
+    from judge.server.queue.engine import migrate_queue
+
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher", *settings.PASSWORD_HASHERS]
     reset_hashers(setting="PASSWORD_HASHERS")
     connection.settings_dict["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
     with mock.patch.dict(os.environ, JUDGE_HOME=_home):
         bootstrap.setup(migrate=True)
+    migrate_queue()
 
 
 @pytest.fixture

@@ -10,7 +10,6 @@ from judge.server import throttle
 from judge.server.judging import submitting
 from judge.server.models import Worker
 from judge.server.problems import editing
-from judge.server.queue.engine import migrate_queue
 from tests.conftest import write_files
 from tests.server.postgres import Postgres, programs_folder
 from tests.server.queue.processes import WorkerProcess
@@ -47,13 +46,8 @@ def send(problem, ada, monkeypatch):
     return submit
 
 
-@pytest.fixture(scope="session")
-def _queue_tables(_tables):
-    migrate_queue()
-
-
 @pytest.fixture
-def make_worker(db, _queue_tables):
+def make_worker(db):
     """Only the row: the test plays the worker's part."""
 
     def make(name, languages=("python",), **fields):
@@ -63,7 +57,7 @@ def make_worker(db, _queue_tables):
 
 
 @pytest.fixture
-def site_home(db, _queue_tables):
+def site_home(db):
     """The JUDGE_HOME of the site that the tests' own process uses."""
     home = Path(settings.DATABASES["default"]["NAME"]).parent.parent
     if not (home / "cache").exists():

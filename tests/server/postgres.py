@@ -1,4 +1,4 @@
-"""A real PostgreSQL of the test's own, on a free port of the loopback interface and a socket in its folder."""
+"""A real PostgreSQL of the test's own, on a free loopback port and on a socket in its folder."""
 
 import os
 import pwd

@@ -26,21 +26,21 @@ FAIR_SPACING_S = 20
 REJUDGE_PRIORITY = 2**31 - 1  # the last that DBOS allows
 _EPOCH_S = 1_700_000_000
 
-# Every submission runs this while it holds the contest's lock, and the ORM would take ten times as long.
+# The priority of a user's last submission of a kind, unless it has been judged. Every submission asks this
+# while it holds the contest's lock, and the ORM would take far longer.
 _LAST_DUE = """
-SELECT MAX(priority) FROM server_submission s JOIN server_judgement j ON j.submission_id = s.id AND j.current
-WHERE s.user_id = %s AND s.kind = %s AND j.state NOT IN ('done', 'cancelled') AND j.rejudge_id IS NULL
+SELECT MAX(priority) FROM server_judgement WHERE current AND finished IS NULL AND submission_id = (
+    SELECT id FROM server_submission WHERE user_id = %s AND kind = %s AND id < %s ORDER BY id DESC LIMIT 1
+)
 """
 
 
-def enqueue_judgement(submission: Submission) -> Judgement:
+def enqueue_judgement(submission: Submission) -> None:
     """Stores a new submission's first judgement. Call it in the transaction that stores the submission."""
     with connection.cursor() as cursor:
-        cursor.execute(_LAST_DUE, [submission.user_id, submission.kind])
+        cursor.execute(_LAST_DUE, [submission.user_id, submission.kind, submission.pk])
         [last_due] = cursor.fetchone()
-    judgement = Judgement(submission=submission)
-    _enqueue_new(judgement, last_due)
-    return judgement
+    _enqueue_new(Judgement(submission=submission), last_due)
 
 
 def enqueue_hack(hack: Hack) -> Hack:
