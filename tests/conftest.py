@@ -19,9 +19,39 @@ settings.register_profile(
 settings.load_profile("judge")
 
 ROOT = Path(__file__).resolve().parent.parent
+# Each of these starts programs: the sandbox and compilers, the `judge` command, a browser or PostgreSQL.
+SLOW_FIXTURES = {"engine", "cli", "sandbox_tools", "public_tools", "start_worker", "chromium", "postgres"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fast", action="store_true", help="run only the quick tests that start no program")
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("slow")
+    if config.option.fast:
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_programs_if_fast(pytestconfig):
+    """With --fast, a test that is not marked slow is skipped as soon as it starts a program."""
+
+    def skip_on_start(event, arguments):
+        if event in ("subprocess.Popen", "os.posix_spawn", "os.fork") and "PYTEST_CURRENT_TEST" in os.environ:
+            pytest.skip("starts a program")
+
+    if pytestconfig.option.fast:
+        sys.addaudithook(skip_on_start)
 
 
 def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "slow: takes a second or more, or starts programs; --fast leaves it out"
+    )
     # A shell's background job ignores Ctrl-C, and so would every command that the tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if "PYTEST_XDIST_WORKER" in os.environ:

@@ -51,6 +51,7 @@ def test_no_is_right_exactly_where_backtracking_finds_nothing(n):
         assert (check(n, start, "NO") == {}) == impossible
 
 
+@pytest.mark.slow
 def test_checker_agrees_with_backtracking_on_every_filling_of_side_two():
     for start in starts(2):
         accepted = {each for each in product(range(6), repeat=4) if check(2, start, yes(each)) == {}}
@@ -58,6 +59,7 @@ def test_checker_agrees_with_backtracking_on_every_filling_of_side_two():
 
 
 @pytest.mark.parametrize("start", [(1, 1), (2, 2)])
+@pytest.mark.slow
 def test_checker_agrees_with_backtracking_on_every_order_of_side_three(start):
     index = starts(3).index(start)
     orders = [(*rest[:index], 1, *rest[index:]) for rest in permutations(range(2, 10))]

@@ -68,6 +68,7 @@ def assert_solves(rows, red_count, colours):
 @pytest.mark.parametrize(
     ("width", "height", "least"), [(1, 5, 2), (5, 1, 2), (2, 3, 2), (3, 2, 2), (3, 3, 8)]
 )
+@pytest.mark.slow
 def test_checker_agrees_with_brute_force_on_every_colouring(width, height, least):
     for figure in figures(width, height, least):
         for red_count in range(1, len(figure)):
@@ -78,6 +79,7 @@ def test_checker_agrees_with_brute_force_on_every_colouring(width, height, least
 
 
 @pytest.mark.parametrize(("width", "height"), [(1, 5), (5, 1), (2, 2), (2, 4), (4, 2), (3, 3)])
+@pytest.mark.slow
 def test_main_solution_and_validator_agree_with_brute_force_on_every_input(width, height):
     for figure in figures(width, height):
         rows = grid(width, height, figure)

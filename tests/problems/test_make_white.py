@@ -38,6 +38,7 @@ def as_files(grid, actions):
 
 
 @pytest.mark.parametrize(("rows", "columns"), [*shapes(5), (2, 3), (3, 2)])
+@pytest.mark.slow
 def test_checker_agrees_with_simulation_on_every_small_grid_and_output(rows, columns):
     for actions in every_grid("123", rows, columns):
         flipped = left_black(["W" * columns] * rows, actions)

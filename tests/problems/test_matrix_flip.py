@@ -42,6 +42,7 @@ def solve(input):
 @pytest.mark.parametrize(
     ("rows", "columns"), [(r, c) for r, c in product(range(1, 6), repeat=2) if r * c <= 16]
 )
+@pytest.mark.slow
 def test_main_solution_agrees_with_search_on_every_small_difference(rows, columns):
     fewest = distances(rows, columns)
     a = 0xB6D5 % (1 << rows * columns)
@@ -51,6 +52,7 @@ def test_main_solution_agrees_with_search_on_every_small_difference(rows, column
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(5, 5), (4, 6), (6, 4)])
+@pytest.mark.slow
 def test_main_solution_agrees_with_search_on_and_around_every_solvable_difference(rows, columns):
     fewest = distances(rows, columns)
     for solvable, stray in product(fewest, [0, *(1 << cell for cell in range(rows * columns))]):

@@ -45,6 +45,7 @@ def test_checker_finds_the_same_sums_as_adding_up():
 
 
 @pytest.mark.parametrize(("side", "largest"), [(2, 3), (3, 15), (4, 35), (7, 255), (30, 57599)])
+@pytest.mark.slow
 def test_cross_has_every_sum_up_to_its_largest(side, largest):
     assert added_up(main.cross(side)) == set(range(largest + 1))
 
