@@ -22,7 +22,7 @@ def compile_launcher(target: Path, flags: Sequence[str]) -> subprocess.Completed
 
 
 def build_launcher(target: Path) -> str | None:
-    """Returns why it cannot be built, if it cannot."""
+    """Returns None on success, or else the reason that the launcher cannot be built."""
     if sys.platform != "linux" or platform.machine() not in ("x86_64", "aarch64"):
         return f"it needs Linux on x86-64 or aarch64, and this is {platform.system()} on {platform.machine()}"
     unfinished = target.with_name(f"{target.name}.{os.getpid()}")
@@ -39,14 +39,14 @@ def build_launcher(target: Path) -> str | None:
 
 
 def build(folder: Path = SANDBOX / "bin") -> Path:
-    """Leaves in `folder` the launcher or, for `judge doctor`, the reason that there is none."""
+    """Writes the launcher into `folder`. If that fails, it writes the reason, which `judge doctor` shows."""
     folder.mkdir(exist_ok=True)
-    launcher, excuse = folder / "launcher", folder / "not-built.txt"
+    launcher, reason_file = folder / "launcher", folder / "not-built.txt"
     if reason := build_launcher(launcher):
         launcher.unlink(missing_ok=True)
-        excuse.write_text(reason, encoding="utf-8")
-        return excuse
-    excuse.unlink(missing_ok=True)
+        reason_file.write_text(reason, encoding="utf-8")
+        return reason_file
+    reason_file.unlink(missing_ok=True)
     return launcher
 
 

@@ -9,7 +9,8 @@ def check(input: Reader, output: Reader, answer: Reader) -> None:
     for case in range(1, input.integer() + 1):
         n, row, column = input.integers(3)
         with output.within(f"case {case} (n = {n}, r = {row}, c = {column})"):
-            # Steps alternate between a chessboard's colours, so an odd square needs the commoner one first.
+            # Steps alternate between a chessboard's colours, so in an odd square the path must start
+            # on the colour that has more cells.
             possible = n % 2 == 0 or (row + column) % 2 == 0
             if output.keyword("YES", "NO", ignore_case=True) == "NO":
                 output.require(not possible, "the output is NO, but a beautiful square exists")

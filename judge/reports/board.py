@@ -1,8 +1,8 @@
-"""How the cells of a scoreboard read."""
+"""Decides how a scoreboard's cells look, and how many of its rows show at first."""
 
 from judge.standings.model import Cell, Rules
 
-# A browser lays out this many rows at once. The rest are in the page, hidden until asked or searched for.
+# The other rows are in the page too, but hidden until the reader asks or searches for them.
 ROWS_AT_ONCE = 100
 
 

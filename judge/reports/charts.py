@@ -1,4 +1,4 @@
-"""The geometry of charts, in percent of the plot: they fit any width, and their text keeps its size."""
+"""Works out the shapes in charts, as percentages, so that a chart fits any width without scaling text."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -74,7 +74,7 @@ def plot_scores(standings: Standings, own_team: str | None = None) -> ScorePlot 
     step_min = next(step for step in _time_steps_min() if step * MINUTE_MS * 6 > end_ms)
     in_days = step_min >= _DAY_MIN
     return ScorePlot(
-        # Each line lies a hair below the one before, so that equal scores do not hide each other.
+        # Each line is drawn slightly below the one before, so that equal scores do not hide each other.
         lines=tuple(Line(row, _path(row, end_ms, ceiling, index * 0.45)) for index, row in enumerate(rows)),
         times=tuple(
             Tick(_x(minute * MINUTE_MS, end_ms), str(minute // _DAY_MIN) if in_days else clock(minute * 60))

@@ -25,7 +25,7 @@ ASSETS = ("judge.css", "judge.js")
 
 
 def install(environment: Environment, language: str | Callable[[], str | None]) -> Environment:
-    """Adds what the templates need. `language` may be a function, which is asked at each use."""
+    """Adds the templates' functions and filters. If `language` is a function, it is called at each use."""
     translator = Translator(language)
 
     def message(text: str) -> str:
@@ -78,10 +78,10 @@ def _environment(language: str) -> Environment:
 
 
 class _CompiledTemplates(FileSystemBytecodeCache):
-    """Compiling the templates takes longer than drawing a hundred pages. Jinja2 notices when one changes."""
+    """Keeps compiled templates on disk, since compiling takes longer than drawing a hundred pages."""
 
     def __init__(self) -> None:
-        # The settings in this file are compiled in too.
+        # Jinja2 notices a changed template, but not a change to this file's settings.
         super().__init__(str(cache_folder() / "templates" / digest(Path(__file__), jinja2.__version__)))
 
     def load_bytecode(self, bucket: Bucket) -> None:
@@ -95,7 +95,7 @@ class _CompiledTemplates(FileSystemBytecodeCache):
 
 
 def _finalize(value: object) -> object:
-    """Escaping leaves control characters alone, so no template has to remember them."""
+    """Makes control characters visible in every value that a template prints, as escaping does not."""
     return formatting.visible(value) if type(value) is str else value
 
 

@@ -31,7 +31,7 @@ def write_pages(folder: Path, pages: Mapping[str, bytes]) -> None:
     """Replaces the pages of the last build, and removes those that are no longer wanted."""
     old = _own_pages(folder)
     check_folder(folder, pages)
-    # Listed before they are written, so that an interrupted build still knows its own files.
+    # The names are saved first, so that after an interruption the next build knows which files are its own.
     _save_manifest(folder, old | pages.keys())
     for name, content in pages.items():
         write_atomically(folder / name, content)

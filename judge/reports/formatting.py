@@ -1,4 +1,4 @@
-"""How numbers, times and users' text read on a page or in a terminal."""
+"""Formats numbers, times and users' text for a page or a terminal."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u
 
 
 def visible(text: str) -> str:
-    """`text` with each character that would hide or rearrange others replaced by a sign for it."""
+    """Replaces each character that would hide or rearrange others with a visible sign, such as ␛."""
     return _INVISIBLE.sub(_sign, text.replace("\r\n", "\n"))
 
 
@@ -43,7 +43,6 @@ def score(value: Fraction | int) -> str:
 
 
 def seconds(time_s: float) -> str:
-    """A measured time."""
     return f"{time_s:.3f}\u00a0s"
 
 
@@ -65,7 +64,7 @@ def clock(time_s: float | Fraction) -> str:
 
 
 def language_name(language_id: str) -> str:
-    """A record may name a language that is no longer configured."""
+    """Falls back on the id, as an old result may name a language that is no longer configured."""
     return _language_names().get(language_id, language_id)
 
 

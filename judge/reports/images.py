@@ -36,7 +36,7 @@ class PackageImages:
     def embed(self, name: str) -> str | None:
         if self._folder is None:
             return None
-        # TeX lets the extension be left out, and a PDF figure often has a twin that browsers can show.
+        # TeX lets the extension be left out, and a PDF figure often has a PNG of the same name beside it.
         stem = name.removesuffix(".pdf").removesuffix(".eps")
         for candidate in (name, *(stem + suffix for suffix in _MEDIA_TYPES)):
             try:

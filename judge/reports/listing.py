@@ -15,7 +15,7 @@ from judge.reports.formatting import decoded, visible
 
 SHOWN_LIMIT_CHARACTERS = 256 << 10
 SHOWN_LIMIT_LINES = 5000
-# Some lexers take far more than linear time on made-up input, so long lines and slow files stay plain.
+# Some lexers take far more than linear time on unusual input, so long lines and slow files stay plain.
 _LEXED_LINE_LIMIT = 500
 _LEXING_BUDGET_S = 0.5
 _CLASSES = (
@@ -31,7 +31,7 @@ class Highlighted(Frozen):
 
 @lru_cache(maxsize=32)  # a source may be in many similar pairs
 def highlight(name: str, source: bytes | str) -> Highlighted:
-    """The language is told from the file's name."""
+    """Chooses the programming language by the extension of `name`."""
     whole = (decoded(source) if isinstance(source, bytes) else visible(source)).removesuffix("\n")
     lines = whole[:SHOWN_LIMIT_CHARACTERS].split("\n")[:SHOWN_LIMIT_LINES]
     text = "\n".join(lines)
@@ -55,7 +55,7 @@ def _class(token: _TokenType) -> str | None:
 
 
 def _coloured(text: str, lexer: Lexer) -> str:
-    """Slices `text` itself, so that no lexer can change what is shown. No span crosses a line's end."""
+    """Adds a <span> around each token of a line. The text is copied from `text`, so no lexer can alter it."""
     deadline_s = time.thread_time() + _LEXING_BUDGET_S
     pieces, copied = [], 0
     for number, (start, token, value) in enumerate(lexer.get_tokens_unprocessed(text)):

@@ -51,7 +51,7 @@ def handback_page(
         for record in sorted(records, key=_merit)
     }
     work = [(task, best.get(task.id)) for task in tasks]
-    is_open = any(record.result.verdict is Verdict.JE for record in best.values())
+    is_unknown = any(record.result.verdict is Verdict.JE for record in best.values())
     total = sum((record.result.score for _, record in work if record), Fraction(0))
     maxima = [task.max_score for task in tasks if task.max_score is not None]
     return render(
@@ -60,13 +60,13 @@ def handback_page(
         name=name,
         title=title,
         work=work,
-        total=None if is_open else total,
+        total=None if is_unknown else total,
         max_total=sum(maxima) if len(maxima) == len(tasks) else None,
     )
 
 
 def _merit(record: Record) -> tuple[bool, bool, Fraction]:
-    """A judge error leaves the score open, unless another file has full marks."""
+    """Orders a student's submissions. A judge error beats a partial score, as it might hide a better one."""
     result = record.result
     is_full = result.verdict is Verdict.AC and result.score == result.max_score
     return is_full, result.verdict is Verdict.JE, result.score

@@ -46,7 +46,7 @@ def write_site(
 
 
 def _slug(name: str) -> str:
-    """A file name that is distinct for each name, even where letter case is not told apart."""
+    """A safe file name that differs for each name, even on a file system that ignores letter case."""
     if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", name):
         return name
     digest = sha256(name.encode(errors="surrogatepass")).hexdigest()[:10]
@@ -54,7 +54,7 @@ def _slug(name: str) -> str:
 
 
 def _problem_path(task_id: str, language: str | None = None, suffix: str = "html") -> str:
-    """Without `language`, the page that other pages lead to."""
+    """Without `language`, this is the problem's main page, to which other pages link."""
     return f"problem/{_slug(task_id)}{f'.{_slug(language)}' if language else ''}.{suffix}"
 
 
@@ -161,7 +161,7 @@ class _Site:
 
 
 def _remembering(picture: Picture) -> Picture:
-    """For one problem, whose samples are the same in every language."""
+    """Draws each sample of one problem only once, however many languages its statement has."""
     drawn: dict[tuple[bytes, bytes, bytes], str | None] = {}
 
     def draw(problem: Problem, input: bytes, output: bytes, answer: bytes) -> str | None:

@@ -1,4 +1,4 @@
-"""What the submissions to one problem have in common."""
+"""Counts the verdicts, the fastest solutions and the hardest tests of one problem."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ _LISTED = 5
 
 
 class Attempt(Frozen):
-    id: str  # what the page's link function takes
+    id: str  # of the submission, for the link to its page
     who: str
     result: SubmissionResult
 
@@ -22,11 +22,11 @@ class HardTest(Frozen):
 
 class Statistics(Frozen):
     submissions: int
-    tried: int  # people
+    tried: int  # this and `solved` count people
     solved: int
     verdicts: tuple[tuple[Verdict, int], ...]  # the commonest first
-    fastest: tuple[Attempt, ...]  # accepted, and one for each person
-    hardest: tuple[HardTest, ...]  # these name secret tests
+    fastest: tuple[Attempt, ...]  # each person's fastest accepted submission
+    hardest: tuple[HardTest, ...]  # may name secret tests, so contestants must not see them
 
 
 def problem_statistics(attempts: Iterable[Attempt]) -> Statistics:

@@ -109,7 +109,10 @@ def _hand_back_pages(
     own = defaultdict(list)
     for record in records:
         own[record.who].append(record)
+    problems = {problem.name: problem for problem in roster.problems()}
     return {
-        file: handback_page(who, own[who], contest.tasks, title=contest.name, language=language).encode()
+        file: handback_page(
+            who, own[who], contest.tasks, title=contest.name, language=language, problems=problems
+        ).encode()
         for who, file in page_names(roster.students).items()
     }

@@ -1,4 +1,4 @@
-"""Cases come in random order, so that whatever a solution keeps from a larger case can spoil a smaller."""
+"""Cases come in random order, to catch solutions that keep stale data from an earlier, larger case."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -13,7 +13,7 @@ LONGEST_SIDE = 100
 
 
 def every_start(rng: Rng, largest: int, part: int) -> Lines:
-    """One test's worth, counting from 1, of all the cases with n up to `largest`."""
+    """Splits all cases with n up to `largest` into tests, and makes one of these, counting from 1."""
     cases = [(n, r, c) for n in range(1, largest + 1) for r, c in product(range(1, n + 1), repeat=2)]
     return _lines(rng, cases[(part - 1) * MOST_CASES : part * MOST_CASES])
 

@@ -101,7 +101,7 @@ def latex_to_html(source: str, folder: Path | None, language: str) -> str:
     try:
         nodes = latexwalker.LatexWalker(source, _context(), tolerant_parsing=True).get_latex_nodes()[0]
         return _Writer(language, _caption_numbers(source)).document(nodes)
-    except Exception:  # on broken or bottomless input the parser fails in many ways
+    except Exception:  # on broken or very deeply nested input the parser fails in many ways
         return f"<pre>{escape(source)}</pre>"
 
 
@@ -136,7 +136,7 @@ def _name(node: Node) -> str | None:
 
 
 def _split(nodes: Iterable[Node], *separators: str) -> list[list[Node]]:
-    """Each run after the first starts with its separator."""
+    """Splits `nodes` before each separator."""
     runs: list[list[Node]] = [[]]
     for node in nodes:
         if _name(node) in separators:
@@ -190,7 +190,7 @@ class _Writer:
     def _node(self, node: Node) -> str:
         if isinstance(node, latexwalker.LatexCharsNode):
             text: str = node.chars
-            if self._in_code:  # what is to be typed keeps its hyphens and angle brackets
+            if self._in_code:  # code keeps its -- and <<, which prose turns into dashes and quotes
                 return escape(text.replace("~", " "))
             return re.sub(r"\n\s*\n", _BREAK, escape(_LIGATURE.sub(lambda found: _LIGATURES[found[0]], text)))
         if isinstance(node, latexwalker.LatexGroupNode):

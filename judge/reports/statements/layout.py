@@ -1,4 +1,4 @@
-"""A statement as a sequence of sanitised HTML and samples, which pages and the terminal both draw from."""
+"""Splits a statement into sanitised HTML and samples. Pages and the terminal both start from these."""
 
 from collections.abc import Callable
 from html import escape
@@ -10,6 +10,8 @@ from judge.reports.statements.sanitise import is_quick_to_sanitise, sanitise
 
 STATEMENT_LIMIT_BYTES = MIB
 SAMPLE_LIMIT_BYTES = 64 << 10
+_MAX_LATEX_CHARACTERS = 200_000
+_MAX_FORMULA_MARKS = 20_000
 
 
 class SampleText(Frozen):
@@ -28,10 +30,8 @@ class ShownSample(Frozen):
 def lay_out(
     problem: Problem, statement: Statement | None, embed: Callable[[str], str | None]
 ) -> list[str | ShownSample]:
-    """Only the strings joined, with an element for each sample between them, make well-formed HTML."""
+    """A sample may stand inside an element, so the HTML is well-formed only once the parts are joined."""
     html, needs_samples = _to_html(statement) if statement else ("", True)
-    if not is_quick_to_sanitise(html):
-        html = f"<pre>{escape(html)}</pre>"
     waiting = [_shown(number, sample) for number, sample in enumerate(problem.samples, 1)]
     parts: list[str | ShownSample] = []
     for piece in MARKER.split(sanitise(html, embed)):
@@ -45,25 +45,33 @@ def lay_out(
 
 
 def _to_html(statement: Statement) -> tuple[str, bool]:
-    """The unsanitised HTML, and whether the samples are still to be added. Parsers load only when needed."""
+    """Returns the unsanitised HTML, and whether the samples are still to be added."""
     if statement.markup is Markup.PDF:
         return "", True
     source = _read(statement.content, STATEMENT_LIMIT_BYTES)
     text = source.text + ("\n\n…" if source.cut else "")
+    formatted = _formatted(statement, text)
+    if formatted and is_quick_to_sanitise(formatted[0]):
+        return formatted
+    return f"<pre>{escape(text)}</pre>", True
+
+
+def _formatted(statement: Statement, text: str) -> tuple[str, bool] | None:
+    """Returns None for a text that is shown as it is. Each parser is imported only when it is needed."""
     match statement.markup:
         case Markup.MARKDOWN:
             from judge.reports.statements.markdown import markdown_to_html
 
             return markdown_to_html(text), True
-        case Markup.LATEX:
+        case Markup.LATEX if len(text) <= _MAX_LATEX_CHARACTERS:
             from judge.reports.statements.latex import latex_to_html
 
             return latex_to_html(text, statement.folder, statement.language), True
-        case Markup.HTML:
+        case Markup.HTML if text.count("$") + text.count("\\") <= _MAX_FORMULA_MARKS:
             from judge.reports.statements.hypertext import has_own_samples, html_with_maths
 
             return html_with_maths(text), not has_own_samples(text)
-    return f"<pre>{escape(text)}</pre>", True
+    return None
 
 
 def _shown(number: int, sample: Sample) -> ShownSample:

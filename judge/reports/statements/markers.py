@@ -1,8 +1,8 @@
-"""Where samples go. Every markup turns its own commands into these elements, which survive sanitising."""
+"""The elements that mark where samples go. Each markup turns its own commands into these."""
 
 import re
 
-# An attribute's value cannot hold a bare quote once sanitised, so these are found only as real elements.
+# Sanitising keeps these elements. It escapes quotes within attributes, so no attribute can imitate them.
 NEXT_SAMPLE = '<hr class="next-sample">'
 REMAINING_SAMPLES = '<hr class="remaining-samples">'
 MARKER = re.compile(f"({NEXT_SAMPLE}|{REMAINING_SAMPLES})")

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 
 _FORMULA_LIMIT = 10_000
-# A definition can expand without bound. Those of a LaTeX statement are expanded, within one, beforehand.
+# Formulas that define macros are refused, as these can expand without end. `tex_source` handles LaTeX's.
 _DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|def|let|newenvironment|DeclareMathOperator)(?![A-Za-z])")
 _TEXT_WITH_MATHS = re.compile(r"(\\(?:text[a-z]*|mbox))\{([^{}$\\]*(?:\$[^$]+\$[^{}$\\]*)+)\}")
 _STRETCHES_UNASKED = frozenset("()[]{}|‖⌊⌋⌈⌉⟨⟩/")
@@ -20,7 +20,7 @@ _OPENERS = frozenset("([{=,<>≤≥≠×⋅·+−")
 
 @lru_cache(maxsize=1024)
 def mathml(tex: str, *, block: bool = False) -> str:
-    """The formula, or else its source as code."""
+    """Returns the formula as MathML. One that cannot be converted is returned as code."""
     if len(tex) <= _FORMULA_LIMIT and not _DEFINITION.search(tex):
         try:
             tree = convert_to_element(_respelled(tex), display="block" if block else "inline")
@@ -33,7 +33,7 @@ def mathml(tex: str, *, block: bool = False) -> str:
 
 
 def _respelled(tex: str) -> str:
-    """The library knows neither the comma of `1{,}000` nor maths within `\\text`."""
+    """Rewrites what the library does not understand: the comma in `1{,}000`, and maths within `\\text`."""
 
     def split(found: re.Match[str]) -> str:
         pieces = enumerate(found[2].split("$"))

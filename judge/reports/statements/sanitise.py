@@ -1,4 +1,4 @@
-"""The one gate that a statement's HTML passes, whatever markup it came from."""
+"""Removes whatever is unsafe from a statement's HTML, whichever markup that HTML was made from."""
 
 import re
 from collections.abc import Callable
@@ -44,9 +44,11 @@ _EMBEDDED_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml)[;,]")
 # A browser would break a line between a formula and the bracket, comma or Korean particle that touches it.
 _FORMULA = re.compile(r'[(\[]?<math [^<>]*display="inline">(?:(?!<math).)*?</math>[)\].,;:가-힣]{0,4}')
 _HEADING = re.compile(r"(</?h)([1-6])>")
-_TAG = re.compile(r"""<(/?)([A-Za-z][^\s/>]*)(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+""")
+_VALUE = re.compile(r"""=\s*(?:"[^"]*"|'[^']*')""")
+_TAG = re.compile(rf"<(/?)([A-Za-z][^\s/>]*)(?:{_VALUE.pattern}|[^>])*+")
 # These need no end tag: they hold nothing, or the next of their kind closes them.
 _SHALLOW_TAGS = {"br", "col", "hr", "img", "input", "link", "meta", "p", "td", "th", "tr", "wbr"}
+_MAX_TAG_CHARACTERS = 2000  # without the values, since each attribute is compared with all the others
 _MAX_TOTAL_DEPTH = 1_000_000  # summed over all tags
 
 
@@ -67,20 +69,20 @@ def is_quick_to_sanitise(html: str) -> bool:
         elif not (is_end or tag in _SHALLOW_TAGS or (found[0].endswith("/") and "svg" in unclosed[-20:])):
             unclosed.append(tag)
         total_depth += len(unclosed)
-        if total_depth > _MAX_TOTAL_DEPTH:
+        if total_depth > _MAX_TOTAL_DEPTH or len(_VALUE.sub("", found[0])) > _MAX_TAG_CHARACTERS:
             return False
     return True
 
 
 def sanitise(html: str, embed: Callable[[str], str | None]) -> str:
-    """`embed` gives the URL for an image's file name, or None to leave only its description."""
+    """`embed` returns the URL for an image's file name, or None to show only the image's description."""
 
     def keep(_tag: str, attribute: str, value: str) -> str | None:
         if attribute == "src":
             return value if _EMBEDDED_IMAGE.match(value) else embed(unquote(value))
         if attribute == "href":
             return value if _LINK.match(value) else None
-        if attribute == "id":  # any other could shadow an element of the page
+        if attribute == "id":  # any other id could clash with one that the page uses
             return value if _FOOTNOTE_ID.fullmatch(value) else None
         return value
 

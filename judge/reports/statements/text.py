@@ -18,7 +18,7 @@ _BLOCKS = _HEADINGS | {
 }  # fmt: skip
 _INDENT = "    "
 _MAX_CELL_WIDTH = 200  # a longer cell does not widen the other rows
-_LINE_BREAK = "\ue000"  # a private character, which collapsing blanks leaves alone
+_LINE_BREAK = "\ue000"  # stands for <br>; it is not a blank, so wrapping the text keeps it
 
 
 def statement_text(problem: Problem, language: str = "en", width: int = 80) -> str:
@@ -76,7 +76,7 @@ class _Writer:
         yield from filter(None, [_wrapped(run, width)])
 
     def unplaced_samples(self) -> Iterator[str]:
-        """Those that `blocks` had no room for, as in a table's cell."""
+        """The samples that `blocks` did not print, such as one that is placed in a table's cell."""
         yield from map(self._sample, self._samples.values())
 
     def _block(self, element: Element, width: int) -> str:

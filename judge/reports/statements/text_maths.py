@@ -74,7 +74,7 @@ def _row(row: Element, parts: list[str]) -> str:
 
 
 def _is_open_ended(element: Element) -> bool:
-    """Whether what touches it on one line would seem a part of it, as the `n` of `1/2n` does."""
+    """Whether it needs brackets on one line. Without them, a half followed by `n` would read `1/2n`."""
     return element.tag in ("mfrac", "msqrt") and element.get("linethickness") != "0"
 
 

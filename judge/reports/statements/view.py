@@ -1,4 +1,4 @@
-"""A statement as the `statement` macro takes it."""
+"""Prepares a statement and its samples for the `statement` macro of the templates."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from judge.reports.images import PackageImages
 from judge.reports.messages import translate_picture
 from judge.reports.statements.layout import ShownSample, lay_out
 
-# `Judge.picture`: the visualiser's SVG for a problem, an input, an output and an answer.
+# The type of `Judge.picture`, which draws an input, an output and an answer with the problem's visualiser.
 Picture = Callable[[Problem, bytes, bytes, bytes], str | None]
 
 
@@ -25,7 +25,7 @@ class StatementView(Frozen):
     language: str  # of the statement that was found
     parts: tuple[StatementPart, ...]
     is_missing: bool
-    is_pdf: bool  # link to `problem.statement(language).content`
+    is_pdf: bool  # then the page links to the file, and `parts` holds only the samples
 
 
 def statement_view(problem: Problem, language: str = "en", picture: Picture | None = None) -> StatementView:

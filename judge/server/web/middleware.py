@@ -6,6 +6,7 @@ from http import HTTPStatus
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils import translation
 
 from judge.model import MIB
 from judge.server.refusals import Refusal
@@ -27,6 +28,17 @@ def safe_headers(inner: Handler) -> Handler:
         response.headers.setdefault("Content-Security-Policy", _POLICY)
         response.headers.setdefault("Cache-Control", "private, no-cache")
         return response
+
+    return handle
+
+
+def english_api(inner: Handler) -> Handler:
+    """Keeps the API's messages in English, whichever language the browser asks for."""
+
+    def handle(request: HttpRequest) -> HttpResponse:
+        if request.path.startswith("/api/"):
+            translation.activate("en")
+        return inner(request)
 
     return handle
 

@@ -14,6 +14,7 @@ from judge.grading import Judge
 from judge.model import Problem as Package
 from judge.reports.statements.view import StatementView, statement_view
 from judge.sandbox import Level
+from judge.server import text
 from judge.server.models import Problem
 from judge.server.problems.editing import package_of, site_config
 
@@ -68,6 +69,13 @@ def prepare_statements(problems: Iterable[Problem]) -> None:
         connection.close()
 
     threading.Thread(target=prepare, args=(list(problems),), name="statements", daemon=True).start()
+
+
+def package_to_translate(problem: Problem) -> Package | None:
+    """The package whose messages a result may quote. An English page does not need it."""
+    with suppress(JudgeError, OSError):  # a result is still worth showing, partly in English
+        return None if text.language() == "en" else package_of(problem)
+    return None
 
 
 def with_sample_outputs(package: Package) -> Package:

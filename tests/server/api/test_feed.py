@@ -92,6 +92,7 @@ def ranked_by_server(scene, who):
 
 
 @pytest.mark.parametrize("rules", ["icpc", "ioi"])
+@pytest.mark.slow
 def test_followers_agree_with_the_server_through_a_random_contest(db, rules):
     chance, scene, ids = random.Random(rules), Scene(rules=rules), []
     followers = [Follower(scene, None), Follower(scene, "org")]

@@ -97,6 +97,7 @@ def public_replies(scene, who):
 
 
 @pytest.mark.parametrize("rules", ["icpc", "ioi"])
+@pytest.mark.slow
 def test_contests_that_differ_only_after_the_freeze_look_the_same(db, rules):
     def play(verdicts, took_min):
         empty_database()

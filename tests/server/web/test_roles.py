@@ -194,6 +194,7 @@ def test_nothing_tells_of_a_problem_before_the_start(scene, things, role):
 
 
 @pytest.mark.parametrize(("rules", "minute"), [("icpc", 280), ("ioi", 320)])
+@pytest.mark.slow
 def test_verdicts_after_the_freeze_change_no_public_page(scene, rules, minute):
     scene.set(rules=rules)
     scene.go_to(minute)

@@ -5,13 +5,16 @@ from http import HTTPStatus
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from judge.reports.messages import translate_message
 from judge.server.judging import submitting
 from judge.server.models import ExtraTest, Hack
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
+from judge.server.text import language
 from judge.server.web.forms import InputForm
 from judge.server.web.listing import PAGE_SIZE, list_submissions
 from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.statements import package_to_translate
 from judge.server.web.templating import url
 from judge.server.web.views.problems import find_problem
 from judge.server.web.views.submissions import find_submission
@@ -59,7 +62,7 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
         problem=hack.problem,
         is_refused=bool(refused) and ExtraTest.objects.filter(hack=hack, pk__in=refused).exists(),
         # A checker's message could tell the jury's answer.
-        message=hack.message
+        message=translate_message(hack.message, language(), package_to_translate(hack.problem))
         if viewer.is_organiser or (is_private and hack.state == Hack.State.INVALID)
         else "",
         input=None if input is None else input[:_SHOWN_BYTES].decode(errors="replace"),

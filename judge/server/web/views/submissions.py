@@ -10,14 +10,17 @@ from django.shortcuts import get_object_or_404
 from msgspec.structs import replace
 
 from judge.model import Verdict
+from judge.reports.messages import translate_result
 from judge.server.client import zipped
 from judge.server.judging.availability import why_waiting
 from judge.server.models import Feedback, Judgement, Submission, User
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
+from judge.server.text import language
 from judge.server.web.forms import InputForm
 from judge.server.web.listing import list_submissions
 from judge.server.web.pages import Visit, Who, page
+from judge.server.web.statements import package_to_translate
 
 _RARE = 1000
 
@@ -72,6 +75,8 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
         waited_s = (viewer.now - (judgement.started or judgement.queued)).total_seconds()
         every_s = 0.2 if waited_s < 3 else 0.5 if judgement.started else min(waited_s / 5, 5)
     result, feedback = judgement and viewer.result(submission, judgement), viewer.feedback(submission)
+    if result:
+        result = translate_result(result, language(), package_to_translate(submission.problem))
     context: dict[str, Any] = {}
     if not visit.is_poll:
         history = (

@@ -1,0 +1,56 @@
+"""A Korean page has no English, and JSON has no Korean."""
+
+import re
+
+from django.core.files.uploadedfile import SimpleUploadedFile as Upload
+
+from judge.server.models import Submission
+from judge.server.problems.editing import add_problem
+from tests.reports.test_messages import english_in
+from tests.server.queue.inline import judge_pending
+from tests.server.web.test_roles import ROUTES, address, things  # noqa: F401 (a fixture)
+
+KOREAN = {"headers": {"Accept-Language": "ko"}}
+USERS_TEXT = "ada bob olga sum Sum of two Add and is easy"
+NAMES = """
+    beautiful square logo make white matrix flip rectangle sums  Go Java Rust  Polygon Library Checker
+    judge worker  csv html json zip results scoreboard site standings  name affiliation password label ordinal
+"""  # of problems, languages, formats, commands, files, and columns or fields
+
+
+def test_every_page_and_every_empty_form(scene, things):  # noqa: F811
+    client, found = scene.client("olga", **KOREAN), set()
+    for name in sorted(ROUTES.keys() - {"language", "logout"}):
+        for response in (client.get(address(name, things)), client.post(address(name, things))):
+            if response.get("Content-Type", "").startswith("text/html") and "<main" in response.text:
+                found |= english_in(response.text)
+    assert found - {*USERS_TEXT.split(), *NAMES.split()} == set()
+
+
+def test_a_bundled_problem_s_messages_and_captions(scene, engine):
+    scene.problem = add_problem(scene.contest, "make-white")
+    trial = scene.submit("ada", 10, source="print(-1)", kind=Submission.Kind.TRIAL, input=b"1 1\nX\n")
+    wrong = scene.submit("ada", 11, source="print(-1)")
+    judge_pending(engine)
+    client = scene.client("ada", **KOREAN)
+    page = client.get(f"/submissions/{wrong.pk}").text
+    assert "이 격자는 모두 흰색으로 만들 수 있습니다" in page
+    assert english_in(page) <= {"make", "white"}
+    assert english_in(client.get(f"/submissions/{trial.pk}").text) <= {"make", "white"}
+    assert "this grid can be made all white" in scene.text("ada", f"/submissions/{wrong.pk}")
+
+
+def test_the_faults_of_a_list_of_accounts(scene):
+    upload = Upload("a.csv", b"username,name\nada,A\n,B\n")
+    page = (
+        scene.client("olga", **KOREAN).post("/organise/users", {"action": "import", "accounts": upload}).text
+    )
+    assert "a.csv:2: &#39;ada&#39; 계정이 이미 있습니다" in page
+    assert "a.csv:3: 아이디가 비어 있습니다" in page
+
+
+def test_the_api_answers_in_english(scene):
+    client = scene.client("ada", **KOREAN)
+    for response in (client.get("/api/nothing/here"), client.post("/api/contests/test/submissions")):
+        assert response.status_code >= 400
+        assert not re.search("[가-힣]", response.json()["message"])
