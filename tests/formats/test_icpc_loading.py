@@ -199,7 +199,11 @@ def test_folders_without_a_program_are_passed_over(load):
         "output_validator", "output_validators/template", "input_validators/template", "graders/template",
         "static_validator", "submissions/accepted/template",
     )  # fmt: skip
-    files = {f"{folder}/{name}": "" for folder in folders for name in ("README.md", ".gitkeep", "validate.h")}
+    files = {
+        f"{folder}/{name}": ""
+        for folder in folders
+        for name in ("README.md", ".gitkeep", "v.h", "v.c.disabled")
+    }
     files |= {"output_validators/v.py": "", "graders/g.py": "", "data/testdata.yaml": "grading: custom"}
     problem = load({"problem.yaml": "validation: custom"} | files)
     assert [tool.program.name for tool in problem.checkers] == ["output_validators/v.py"]

@@ -1,5 +1,6 @@
 """Reads the folders below data/ into a tree of tests, without opening any input or answer."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from judge.model import Frozen, Sample, TestCase
 from judge.packages.icpc.fields import Fields
-from judge.packages.icpc.package import Package, entries, is_valid_name
+from judge.packages.icpc.package import INVALID_NAME, Package, is_leftover, is_valid_name
 from judge.packages.icpc.settings import GROUP_FILES, Settings, inherit, read_group_file, read_test_file
 from judge.packages.icpc.validators import Validators
 from judge.packages.paths import files_below, is_followed, require_followed
@@ -62,7 +63,7 @@ class DataReader:
         package = self._package
         is_modern = any((package.folder / name).exists() for name in ("data", "generators", "attachments"))
         children = self._flat_folders() if package.metadata.for_domjudge and not is_modern else []
-        for path in self._listing(self._path):
+        for path in map(Path, self._listing(self._path)):
             if path.is_dir() and path.name.lower() in ("sample", "secret"):
                 children.append(self._folder(path, path.name.lower(), self._settings))
             elif path.name.lower().endswith(".in"):
@@ -87,20 +88,23 @@ class DataReader:
             tests[group] += self._add_test(f"{group}/{pair.name}", parts, self._settings)
         return [Folder(name, self._path, None, self._settings, tuple(each)) for name, each in tests.items()]
 
-    def _listing(self, folder: Path) -> list[Path]:
+    def _listing(self, folder: Path) -> Iterator[os.DirEntry[str]]:
         require_followed(folder)
-        paths = {path.name: path for path in entries(folder) if path.name not in GROUP_FILES}
-        # DOMjudge judges a test whatever its name, and dropping one could let a wrong solution pass.
-        kept = [
-            paths.pop(name)
-            for name, path in list(paths.items())
-            if self._package.metadata.legacy and not is_valid_name(name) and _is_whole_test_or_folder(path)
-        ]
-        kept += self._package.well_named(paths).values()
-        for path in kept:
-            if is_followed(path) and not path.exists():
-                self._package.findings.fault(path, "links to a file that does not exist")
-        return sorted(filter(Path.exists, kept))
+        package = self._package
+        for entry in sorted(os.scandir(folder), key=lambda each: each.name) if folder.is_dir() else ():
+            if is_leftover(entry.name) or entry.name in GROUP_FILES:
+                continue
+            if not (is_valid_name(entry.name) or self._keeps_despite_name(Path(entry))):
+                package.findings.warn(entry.path, INVALID_NAME)
+            elif not entry.is_symlink() or Path(entry).exists():
+                yield entry
+            elif is_followed(Path(entry)):
+                package.findings.fault(entry.path, "links to a file that does not exist")
+
+    def _keeps_despite_name(self, path: Path) -> bool:
+        """DOMjudge judges a test whatever its name, and dropping one could let a wrong solution pass."""
+        is_test = path.with_suffix(".in").exists() and path.with_suffix(".ans").exists()
+        return self._package.metadata.legacy and (is_test or path.is_dir())
 
     def _folder(self, path: Path, name: str, inherited: Settings) -> Folder:
         findings = self._package.findings
@@ -113,10 +117,10 @@ class DataReader:
             if found and entry.is_dir() == (found[2].lower() == "files"):
                 parts = parts_by_stem.setdefault(found[1], {})
                 if found[2].lower() in parts:
-                    findings.fault(entry, "differs from another file only in case; keep one")
-                parts[found[2].lower()] = entry
+                    findings.fault(entry.path, "differs from another file only in case; keep one")
+                parts[found[2].lower()] = path / entry.name
             elif entry.is_dir():
-                children.append(self._folder(entry, f"{name}/{entry.name}", settings))
+                children.append(self._folder(path / entry.name, f"{name}/{entry.name}", settings))
         for stem, parts in parts_by_stem.items():
             children += self._add_test(f"{name}/{stem}", parts, settings)
         children.sort(key=lambda child: child.name)
@@ -176,10 +180,6 @@ class DataReader:
             return None  # a legacy interactive problem's .in and .ans are the interactor's secrets
         shown_output = parts.get("ans.statement") or parts.get("out") or parts.get("ans")
         return Sample(name, shown_input, shown_output, judged=judged)
-
-
-def _is_whole_test_or_folder(path: Path) -> bool:
-    return path.is_dir() or (path.with_suffix(".in").exists() and path.with_suffix(".ans").exists())
 
 
 def _is_sample(name: str) -> bool:

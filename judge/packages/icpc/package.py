@@ -15,6 +15,7 @@ from judge.packages.icpc.metadata import read_metadata
 from judge.packages.paths import files_below, is_metadata
 
 SCRIPTS = ("build", "run")
+INVALID_NAME = "is ignored: a name may have only A-Z, a-z, 0-9, _, . and -, and may not start with -"
 
 # The format's language codes, where judge's ids differ.
 _LANGUAGE_IDS = {"python3": ("python", "pypy"), "python": ("python", "pypy")}
@@ -27,7 +28,10 @@ _EXTENSIONS = {
     ".f90": "fortran", ".ctd": "Checktestdata", ".viva": "VIVA",
 }  # fmt: skip
 # Files that are no program by themselves. Templates leave folders that hold nothing else.
-_NOT_PROGRAMS = (".md", ".txt", ".rst", ".pdf", ".yaml", "readme", "license", "makefile", *HEADER_SUFFIXES)
+_NOT_PROGRAMS = (
+    ".md", ".txt", ".rst", ".pdf", ".yaml", ".bak", ".orig", ".disabled", ".template", "readme", "license",
+    "makefile", *HEADER_SUFFIXES,
+)  # fmt: skip
 # The format's rule for names has no "+", although its table of languages has the extension ".c++".
 _VALID_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*(\.c\+\+)?")
 _CONSTANT = re.compile(rb"\{\{([a-zA-Z_][\w.]*)\}\}")
@@ -88,8 +92,7 @@ class Package:
             if is_valid_name(name):
                 kept[name] = path
             else:
-                cause = "a name may have only A-Z, a-z, 0-9, _, . and -, and may not start with -"
-                self.findings.warn(path, f"is ignored: {cause}. Rename it if it is needed")
+                self.findings.warn(path, INVALID_NAME)
         return kept
 
     def entries(self, folder: Path) -> list[Path]:
@@ -104,7 +107,7 @@ class Package:
         return list(self._program_parts(programs).values())
 
     def is_program(self, path: Path) -> bool:
-        """False for notes, headers, and a folder that holds nothing else."""
+        """False for notes, headers and backups, and for a folder that holds nothing else."""
         if not path.is_dir():
             return path.exists() and _has_code([path.name])
         files = self._program_parts(files_below(path))

@@ -36,6 +36,7 @@ _LEGACY_FOLDERS = {
     **_FOLDERS,
     "time_limit_exceeded": Expectation(_AC | _WA | _TLE, _TLE),
     "run_time_error": Expectation(_ANY, _RTE),
+    "partially_accepted": Expectation(_ANY, overall=_AC, below_full_score=True),
 }
 _DOMJUDGE_RESULTS = {
     "CORRECT": _AC, "ACCEPTED": _AC, "WRONG_ANSWER": _WA, "NO_OUTPUT": _WA, "TIMELIMIT": _TLE,
