@@ -42,12 +42,24 @@ class Ruling(Frozen):
 ACCEPTED = Ruling(Verdict.AC)
 
 
+class Bound(Frozen):
+    """One end of the range to which a validator held a named value."""
+
+    name: str
+    side: int  # 0 for the least value, 1 for the greatest
+    value: int | float | None  # None: it depends on the input, or the validator did not say
+    is_reached: bool
+
+
 class Validation(Frozen):
     """What a validator decided about an input."""
 
     valid: bool
     message: str = ""  # why it is invalid
     reached: Constraints = {}  # the least and greatest value that it has for each named constraint
+    # A validator that does not report values may still report both ends of each range that it checked.
+    bounds: tuple[Bound, ...] = ()
+    reports_values: bool = False  # a name that is not in `reached` was not read
 
 
 def open_content(content: Content) -> BinaryIO:

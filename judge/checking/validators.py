@@ -15,10 +15,15 @@ def validate_input(
 ) -> Validation:
     """Runs every validator. With `test`, its own validators and its group's constraints apply."""
     constraints = {**problem.constraints, **(test.constraints if test else {})}
-    reached: dict[str, tuple[float, float]] = {}
+    merged = Validation(True, reports_values=True)
     for tool in validators_of(problem, test):
-        validation = adapter_for(tool.convention).validate(toolbox, tool, input, test, constraints)
-        if not validation.valid:
-            return validation
-        reached |= validation.reached
-    return Validation(True, reached=reached)
+        each = adapter_for(tool.convention).validate(toolbox, tool, input, test, constraints)
+        if not each.valid:
+            return each
+        merged = Validation(
+            True,
+            reached={**merged.reached, **each.reached},
+            bounds=merged.bounds + each.bounds,
+            reports_values=merged.reports_values and each.reports_values,
+        )
+    return merged

@@ -88,7 +88,7 @@ def _find_entry(files: dict[str, bytes], sources: list[str], main: str, language
     unit_tests = {
         each for stem in stems.values() for each in (f"test_{stem}", f"{stem}_test", f"{stem}.test")
     }
-    sources = [name for name in sources if stems[name] not in unit_tests]
+    sources = [name for name in sources if stems[name] not in {*unit_tests, "__init__"}] or sources
     texts = {name: files[name].decode(errors="replace") for name in sources}
     pattern, mentioned = language.entry_pattern, _mentioned(texts)
     for candidates in (
@@ -98,6 +98,7 @@ def _find_entry(files: dict[str, bytes], sources: list[str], main: str, language
         [name for name in sources if pattern and re.search(pattern, texts[name], re.MULTILINE)],
         [name for name in sources if name not in mentioned],
         [name for name in sources if stems[name].lower() == PurePosixPath(main).stem.lower()],
+        [name for name in sources if "/" not in name],
     ):
         if len(candidates) == 1:
             return candidates[0]

@@ -18,7 +18,7 @@ from judge.testdata.text import clean_text
 _KIND = "tests"
 _HASHES = "hashes.json"
 _INPUT, _ANSWER = "in", "ans"
-_RECIPE_VERSION = 1  # raise it when the kit would generate or validate differently
+_RECIPE_VERSION = 2  # raise it when the kit would generate or validate differently
 
 
 class TestStore:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from judge.authoring.verify import verify
 from judge.errors import ToolError
 from judge.kit.testlib import Decision, read_decision
 from judge.packages import load_problem
@@ -87,3 +88,49 @@ def test_a_validator_is_told_each_group_of_a_test(engine, tmp_path):
     }
     with pytest.raises(ToolError, match="5 is too large for tiny"):
         engine.generate(load_problem(write_files(tmp_path, files), engine.config))
+
+
+LOGS_BOUNDS = """
+    import sys
+    n, options = int(input()), dict(zip(sys.argv[1:], sys.argv[2:]))
+    with open(options["--testOverviewLogFileName"], "w") as log:
+        print('"N":' + " min-value-hit" * (n == 1) + " max-value-hit" * (n == MOST), file=log)
+        print('constant-bounds "N": 1 MOST', file=log)
+    sys.exit(0 if 1 <= n <= MOST else 3)
+"""
+
+
+@pytest.mark.parametrize(
+    ("validator", "greatest", "faults", "warning"),
+    [
+        (LOGS_BOUNDS.replace("MOST", "9"), 9, [], ""),
+        (LOGS_BOUNDS.replace("MOST", "9"), 8, ["no test in group small has N = 9"], ""),
+        (LOGS_BOUNDS.replace("MOST", "100"), 9, [], "cannot tell whether a test in group small has N = 9"),
+        ("int(input())", 9, [], "cannot tell whether a test in group small has N = 1"),
+    ],
+    ids=["reached", "missed", "a wider range", "no log"],
+)
+def test_verify_learns_of_bounds_from_the_overview_log(
+    engine, tmp_path, validator, greatest, faults, warning
+):
+    group = f"{{name: small, points: 1, constraints: {{N: [1, 9]}}, tests: [fixed 1, fixed {greatest}]}}"
+    files = {
+        "problem.yaml": f"groups: [{group}]",
+        "generator.py": "def fixed(rng, n): yield n",
+        "validator.py": validator,
+        "solutions/accepted/main.py": RIGHT["a.py"],
+    }
+    report = verify(engine, load_problem(write_files(tmp_path, files), engine.config))
+    [bounds] = [check for check in report.checks if check.name == "bounds"]
+    assert list(bounds.faults) == faults
+    assert "".join(bounds.warnings[:1]).partition(":")[0] == warning
+
+
+def test_a_checker_that_is_a_folder_may_hold_a_package(grade):
+    files = {
+        "problem.yaml": "checker: judging",
+        "judging/check.py": "from parts.same import check",
+        "judging/parts/__init__.py": "",
+        "judging/parts/same.py": "def check(i, output, answer): output.keyword(answer.word())",
+    }
+    assert [grade(ECHO | files, solution).verdict for solution in (RIGHT, WRONG)] == ["AC", "WA"]

@@ -20,7 +20,7 @@ def validate_all(subject: Subject) -> dict[str, Validation]:
     problem, tests = subject.problem, subject.problem.tests()
     own = [(test.name, subject.hashes[test.name][0], test.validators, test.files) for test in tests]
     bounds = ascii((problem.constraints, [test.constraints for test in tests]))
-    key = subject.key("inputs", __version__, problem.validators, bounds, own)
+    key = subject.key("validations", __version__, problem.validators, bounds, own)
 
     def validate(test: TestCase) -> Validation:
         try:
@@ -95,33 +95,50 @@ def check_bounds(subject: Subject, validations: Mapping[str, Validation]) -> Che
     if not subject.is_whole:
         return findings.done("not checked until every test can be used", skipped=True)
     for group_name, declared, tests in scopes:
-        reached = [validations[test.name].reached for test in tests]
-        _compare(findings, group_name, declared, reached, problem.constraints if group_name else {})
+        found = [validations[test.name] for test in tests]
+        _compare(findings, group_name, declared, found, problem.constraints if group_name else {})
     return findings.claim("the tests reach every declared bound", "not every declared bound is reached")
 
 
 def _compare(
-    findings: Findings, group: str, bounds: Constraints, reached: list[Constraints], wider: Constraints
+    findings: Findings, group: str, bounds: Constraints, found: list[Validation], wider: Constraints
 ) -> None:
     where = f" in group {group}" if group else ""
     for name, declared in bounds.items():
-        spans = [each[name] for each in reached if name in each]
-        if not spans:
+        spans = [each.reached[name] for each in found if name in each.reached]
+        logged = [bound for each in found for bound in each.bounds if bound.name == name]
+        if not spans and all(each.reports_values for each in found):
             findings.add(
-                f'no validator reads a value named "{name}", so its bounds are not checked{where}',
+                f'no validator reads a value named "{name}", so nothing holds the tests{where} to its bounds',
                 is_fault=bool(group),
             )
             continue
-        extremes = _span(spans)
         for side, word in enumerate(("least", "greatest")):
-            # A bound that a group shares with the problem may be reached in any group.
-            if extremes[side] != declared[side] and (
-                name not in wider or wider[name][side] != declared[side]
-            ):
-                findings.add(
-                    f"no test{where} has {name} = {declared[side]}: the {word} is {extremes[side]}",
-                    is_fault=all(isinstance(each, int) for each in extremes),
-                )
+            wanted = declared[side]
+            if name in wider and wider[name][side] == wanted:
+                continue  # a bound that a group shares with the problem may be reached in any group
+            missing = f"no test{where} has {name} = {wanted}"
+            ends = [bound for bound in logged if bound.side == side]
+            if spans:
+                extremes = _span(spans)
+                if extremes[side] != wanted:
+                    is_whole = all(isinstance(each, int) for each in extremes)
+                    findings.add(f"{missing}: the {word} is {extremes[side]}", is_fault=is_whole)
+            elif not any(bound.is_reached and bound.value == wanted for bound in ends):
+                # The log settles it only if the validator held every test to this bound or a narrower one.
+                if ends and all(_rules_out(each, name, side, wanted) for each in found):
+                    findings.add(missing, is_fault=all(isinstance(bound.value, int) for bound in ends))
+                else:
+                    cause = f'the validator does not log that bound for a value named "{name}"'
+                    findings.warnings.append(
+                        f"cannot tell whether a test{where} has {name} = {wanted}: {cause}"
+                    )
+
+
+def _rules_out(validation: Validation, name: str, side: int, wanted: float) -> bool:
+    """Whether the input has no such value, or was held to a range that goes no further than `wanted`."""
+    ends = [bound.value for bound in validation.bounds if (bound.name, bound.side) == (name, side)]
+    return not ends or any(end is not None and (end <= wanted if side else end >= wanted) for end in ends)
 
 
 def _span(spans: Iterable[tuple[float, float]]) -> tuple[float, float]:

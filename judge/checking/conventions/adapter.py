@@ -1,7 +1,7 @@
 """What the judge asks of every convention, and a base for those whose programs are ordinary commands."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from typing import BinaryIO, Protocol
 
@@ -83,11 +83,9 @@ class CommandAdapter(ABC):
         who = f"the interactor {tool.program.name}"
         return command, lambda run: self.read_ruling(run, tool, data, worth, who)
 
-    def _run_validator(
-        self, toolbox: Toolbox, tool: Tool, input: Content, test: TestCase | None, args: Sequence[str] = ()
-    ) -> Run:
+    def _run_validator(self, toolbox: Toolbox, tool: Tool, input: Content, test: TestCase | None) -> Run:
         own_files = toolbox.build(tool.program, "validator").files()
-        call = Call(args, input, {**own_files, **(test.files if test else {})})
+        call = Call((), input, {**own_files, **(test.files if test else {})})
         return toolbox.run(tool, "validator", toolbox.config.generator_limits, call)
 
     def _validation(self, run: Run, tool: Tool) -> Validation:

@@ -36,7 +36,8 @@ class Python:
         reply, _ = toolbox.call(tool, "validator", limits, "validate", input, constraints=constraints)
         if not reply.get("valid"):
             return Validation(False, as_message(str(reply.get("message"))))
-        return Validation(True, reached={name: (low, high) for name, (low, high) in reply["reached"].items()})
+        reached = {name: (low, high) for name, (low, high) in reply["reached"].items()}
+        return Validation(True, reached=reached, reports_values=True)
 
     def generate(self, toolbox: Toolbox, recipe: Generated) -> bytes:
         # This formula is part of the package format: committed hashes depend on it.

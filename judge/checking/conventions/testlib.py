@@ -1,14 +1,24 @@
 """testlib's checkers and interactors: `PROGRAM input output answer`, with the message on stderr."""
 
+import re
+from collections.abc import Iterator
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from judge.checking.conventions.adapter import CommandAdapter
-from judge.checking.ruling import Ruling, TestData, as_message
-from judge.checking.toolbox import Call
+from judge.checking.ruling import Bound, Ruling, TestData, Validation, as_message, read_file
+from judge.checking.toolbox import Call, Toolbox
 from judge.errors import ToolError
 from judge.kit.testlib import Fault, read_decision
-from judge.model import Tool, Verdict
+from judge.model import Constraints, Content, TestCase, Tool, Verdict
 from judge.sandbox import Run
+
+# Given this option, a validator logs whether the input reaches each end of each named value's range.
+_LOG_OPTION, _LOG = "--testOverviewLogFileName", "overview.log"
+_HITS = re.compile(r'^"(.+)":( min-value-hit)?( max-value-hit)?$', re.MULTILINE)
+_END = r"(\?|-?\d{1,32}(?:\.\d{1,32})?)"
+_RANGE = re.compile(rf'^constant-bounds "(.+)": {_END} {_END}$', re.MULTILINE)
 
 
 class Testlib(CommandAdapter):
@@ -28,6 +38,22 @@ class Testlib(CommandAdapter):
             return None
         verdict = Verdict.AC if decision.accepted else Verdict.WA
         return Ruling(verdict, as_message(decision.message), decision.credit, decision.points)
+
+    def validate(
+        self, toolbox: Toolbox, tool: Tool, input: Content, test: TestCase | None, constraints: Constraints
+    ) -> Validation:
+        args = (_LOG_OPTION, _LOG) if constraints and test and tool.program.mentions(_LOG_OPTION) else ()
+        with self._run_validator(toolbox, replace(tool, args=tool.args + args), input, test) as run:
+            log = (read_file(run, _LOG) or b"").decode(errors="replace")
+            return replace(self._validation(run, tool), bounds=tuple(_logged_bounds(log)))
+
+
+def _logged_bounds(log: str) -> Iterator[Bound]:
+    ranges = {name: ends for name, *ends in _RANGE.findall(log)}
+    for name, *hits in _HITS.findall(log):
+        for side, end in enumerate(ranges.get(name, ("?", "?"))):
+            value = None if end == "?" else float(end) if "." in end else int(end)
+            yield Bound(name, side, value, bool(hits[side]))
 
 
 ADAPTER = Testlib()
