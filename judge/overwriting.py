@@ -32,7 +32,7 @@ def refuse_overwrite(
     path makes no difference. An empty file, such as one from `mktemp`, may be replaced unless it lies in a
     folder that is read.
     """
-    existing = {target: real for target in targets if (real := real_path(target)).exists()}
+    existing = [target for target in targets if _identity(target) or _identity(real_path(target))]
     if not existing:
         return
     read: set[tuple[int, int] | None] = set()
@@ -42,7 +42,8 @@ def refuse_overwrite(
         enc_hook=lambda value: read.add(_identity(value) if isinstance(value, Path) else None),
     )
     read.discard(None)
-    for target, real in existing.items():
+    for target in existing:
+        real = real_path(target)
         if not real.is_file():
             cause = "this is not a regular file; choose"
         elif _identity(real) in read:

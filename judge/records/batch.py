@@ -33,8 +33,7 @@ class Entry(Frozen):
 def read_entry(
     who: str, catalogue: Catalogue, problem_name: str, path: Path, shown: str, config: Config
 ) -> Entry:
-    """Loads a file, folder or zip into memory, so that a later edit cannot make the record differ from the
-    run.
+    """Loads a file, folder or zip into memory, so that the record holds exactly what is judged.
 
     Raises UsageError if the problem does not accept such a submission.
     """

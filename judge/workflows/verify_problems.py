@@ -35,9 +35,10 @@ def verify_problems(
     # All are found first, so that a misspelt name does not come to light after minutes of work.
     paths = {name: find_problem(name) for name in names or _at_hand()}
     check_page(html, list(paths.values()))
+    config = session.config  # a fault in the settings is not a fault of a package
     for name, path in paths.items():
         try:
-            problem = load_problem(name, session.config)
+            problem = load_problem(name, config)
         except PackageError as error:
             check = Check("package", "cannot be read", error.faults)
             yield Verified(name, Report(path.resolve().name, (check,), unreadable=True))

@@ -58,3 +58,9 @@ def test_the_page_shows_the_findings_and_the_matrix_as_text(cli, tmp_path, open_
     assert "accepted/other.py got WA on small/02" in page.inner_text(".checks")
     assert page.locator(".matrix tbody tr").last.locator("abbr").all_inner_texts() == ["AC", "WA", "AC"]
     assert not overflows(page)
+
+
+def test_a_fault_in_the_settings_is_not_blamed_on_the_problem(cli, tmp_path):
+    (tmp_path / "config.yaml").write_text("cache_limit_mib: many\n")
+    done = cli("verify", "logo")
+    assert (done.returncode, done.stdout, "config.yaml" in done.stderr) == (2, "", True)

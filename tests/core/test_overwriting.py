@@ -47,6 +47,7 @@ def snapshot(folder):
         ((*RUN, "config.yaml"), "this command reads"),
         ((*RUN, "p/empty.txt"), "did not write"),
         ((*RUN, "notes.html"), "did not write"),
+        ((*RUN, "/dev/stdout"), "not a regular file"),
         ((*STRESS, "wrong.py"), "this command reads"),
         ((*STRESS, "right.py"), "did not write"),
         (("verify", "p", "--html", "p/problem.yaml"), "did not write"),
