@@ -12,9 +12,8 @@ from judge.folders import bundled_folder
 from judge.model import Problem
 from judge.naming import storable
 from judge.packages.formats import PLAIN, detect_format
-from judge.packages.paths import checked_links, is_archive, require_followed
-from judge.packages.private import files_of, without_private_samples
-from judge.packages.samples import without_interactor_files
+from judge.packages.paths import checked_links, files_of, is_archive, require_followed
+from judge.packages.samples import without_interactor_files, without_private_samples
 from judge.packages.tolerance import tolerance_doubts
 
 _MISNAMED_YAML = re.compile(r"problem\.ya?ml(\.txt)?", re.IGNORECASE)

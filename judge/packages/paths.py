@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, to_builtins
 
 from judge.errors import PackageError
 from judge.model import Frozen
@@ -172,6 +172,17 @@ def files_below(folder: Path, needed: tuple[str, ...] = ("",)) -> dict[str, Path
             found.update((f"{entry.name}/{name}", file) for name, file in files_below(path, needed).items())
         elif entry.is_file():
             found[entry.name] = path
+    return found
+
+
+def files_of(value: object) -> set[Path]:
+    """Every path that a problem, or a part of one, refers to."""
+    found: set[Path] = set()
+    to_builtins(
+        value,
+        builtin_types=(bytes,),
+        enc_hook=lambda each: found.add(Path(os.path.normpath(each))) if isinstance(each, Path) else None,
+    )
     return found
 
 

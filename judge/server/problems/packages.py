@@ -22,8 +22,7 @@ from judge.languages import detect_language
 from judge.model import MIB, Generated, Problem, Tool
 from judge.packages import load_problem
 from judge.packages.links import is_linked, is_public, why_not_followed
-from judge.packages.paths import barred_entries, is_found_by_name, is_metadata
-from judge.packages.private import files_of
+from judge.packages.paths import barred_entries, files_of, is_found_by_name, is_metadata
 from judge.server.models import Package, PackagePart
 
 PART_BYTES = 4 * MIB
