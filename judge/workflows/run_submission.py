@@ -20,18 +20,23 @@ if TYPE_CHECKING:
     from judge.authoring.explain import Explanation
 
 
-class RunRequest(Frozen, kw_only=True):
-    problem: str
-    submission: Path
+class SubmissionFlags(Frozen, kw_only=True):
+    """The flags that every command which runs one submission takes."""
+
     language: str | None = None
-    all_tests: bool = False
-    tests: str | None = None
-    input: Path | None = None
     time_limit: float | None = None
     memory_limit: int | None = None
     tolerance: float | None = None
     explain: bool = False  # look for the cause of any failure with the sanitizers
     explain_crash: bool = False  # do so only for a runtime error
+
+
+class RunRequest(SubmissionFlags, kw_only=True):
+    problem: str
+    submission: Path
+    all_tests: bool = False
+    tests: str | None = None
+    input: Path | None = None
     html: Path | None = None
     author: str | None = None
     no_record: bool = False

@@ -14,12 +14,13 @@ from judge.checking import TestData
 from judge.languages import CompileError
 from judge.model import Frozen, Program, Verdict
 from judge.overwriting import Receipt, real_path, refuse_overwrite
+from judge.workflows.run_submission import SubmissionFlags
 from judge.workflows.session import Session
 
 _KEY_DIGITS = 10
 
 
-class StressRequest(Frozen, kw_only=True):
+class StressRequest(SubmissionFlags, kw_only=True):
     problem: str | None  # None: `gen` and `brute` stand in for it
     submission: str
     gen: Path | None = None
@@ -29,12 +30,6 @@ class StressRequest(Frozen, kw_only=True):
     budget: float  # in seconds
     seed: int = 0
     save: Path | None = None
-    language: str | None = None
-    time_limit: float | None = None
-    memory_limit: int | None = None
-    tolerance: float | None = None
-    explain: bool = False  # look for the cause of any failure with the sanitizers
-    explain_crash: bool = False  # do so only for a runtime error
 
 
 class Stressed(Frozen):
