@@ -89,7 +89,7 @@ def explain_run(
 
 
 def _culprit(findings: list[Finding], verdict: Verdict) -> Finding:
-    """A crash is laid to the line where it happened, since an earlier overflow may be a harmless hash's."""
+    """The finding to report. For a crash it is the last, as an earlier overflow may be a harmless one."""
     last = findings[-1]
     if verdict is not Verdict.RTE or not last.is_fatal:
         return findings[0]

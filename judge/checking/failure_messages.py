@@ -1,4 +1,4 @@
-"""Says in plain words how a run ended badly."""
+"""Explains in plain words why a run failed."""
 
 import re
 import signal
@@ -21,7 +21,7 @@ _CAUSE_CHARACTERS = 300
 
 
 def describe_ending(result: RunResult, limits: Limits, language: Language, stderr: str) -> str:
-    """Why a run that did not succeed failed. `stderr` is from `Executable.as_known`."""
+    """Why the run failed, as words to follow the program's name. Pass `stderr` through `as_known` first."""
     match result.stop:
         case Stop.CPU:
             return f"ran for more than the time limit of {limits.time_s:g} s"
@@ -62,7 +62,7 @@ def reported_cause(language: Language, stderr: str) -> str:
     error = errors[-1]
     cause = " ".join(error["cause"].split())[:_CAUSE_CHARACTERS]
     hint = next((words for pattern, words in language.hints.items() if re.search(pattern, cause)), None)
-    # Whether a runtime lists the calls after its error or before, the innermost is the nearest to it.
+    # A runtime lists its call stack before or after the error. Either way the innermost call is nearest.
     places = _matches(language.line_pattern, text)
     if places:
         place = next((each for each in places if each.start() >= error.start()), places[-1])

@@ -30,6 +30,8 @@ PipeMaker = Callable[[str], tuple[int, int]]
 
 
 class Conversation(Frozen):
+    """How a solution's run against an interactor ended."""
+
     result: RunResult  # the solution's
     stderr: bytes
     ruling: Ruling
@@ -64,7 +66,7 @@ def converse(
         on_start(solution)
         replies.writer.close()  # an interactor may close its output to let the solution read to the end
 
-        unprompted = True  # the interactor ended without being shown the solution's end
+        unprompted = True  # the interactor ended before it saw the end of the solution's output
         if interactor.fileno() not in wait_for(interactor.fileno(), solution.fileno()):
             unprompted = not solution.result.succeeded and replies.drain(interactor, until_waiting=True)
             queries.writer.close()

@@ -1,4 +1,4 @@
-"""What goes into a check, and what comes out."""
+"""What checkers, interactors and validators are given, and what they decide."""
 
 import io
 from collections.abc import Mapping
@@ -23,15 +23,15 @@ class TestData(Frozen):
 
 
 class Ruling(Frozen):
-    """What a checker or interactor decided: AC or WA. Its own failure is raised as a ToolError."""
+    """The decision on one output. A checker or interactor that itself fails raises a ToolError instead."""
 
     verdict: Verdict
     message: str = ""
-    credit: Fraction | None = None
-    points: Fraction | None = None
-    difference: tuple[Span, Span] | None = None  # in the output, and in the answer
-    next_pass: TestData | None = None
-    team_message: str | None = None  # where part of `message` is for the jury alone, the rest of it
+    credit: Fraction | None = None  # the share of the test's points, if the checker gave one
+    points: Fraction | None = None  # the score itself, if the checker gave one
+    difference: tuple[Span, Span] | None = None  # the first difference, in the output and in the answer
+    next_pass: TestData | None = None  # the data for the submission's next run, in a multi-pass problem
+    team_message: str | None = None  # what the contestant may see; None means all of `message`
     score_fault: str = ""  # what is wrong with the score files; the test's ScoreRule says if that matters
 
     @property

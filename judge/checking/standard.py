@@ -18,11 +18,11 @@ _RUN = re.compile(rb"\s+|\S+")
 
 
 class _Cutting(Frozen):
-    """How a file falls into the units that are compared."""
+    """How a file is split into units, which are the tokens or lines to compare."""
 
     split: Callable[[bytes], list[bytes]]
     unit: re.Pattern[bytes]  # finds the same units, with their places
-    whole: Callable[[bytes], int]  # how much of a chunk holds only units that cannot go on in the next
+    whole: Callable[[bytes], int]  # the length of the part of a chunk that holds only complete units
     is_line: bool = False
 
 
@@ -51,7 +51,7 @@ _CUTTINGS = {
 
 
 class _Units:
-    """A file's units, a batch at a time. `rest` holds those of this batch that are not yet passed."""
+    """A file's units, a batch at a time. `rest` holds the units of this batch that are still to compare."""
 
     def __init__(self, file: BinaryIO, cutting: _Cutting, ignore_case: bool) -> None:
         file.seek(0)
@@ -72,7 +72,7 @@ class _Units:
         yield b"".join(pieces)
 
     def advance(self, count: int) -> None:
-        """Passes `count` units. Afterwards `rest` is empty only at the end of the file."""
+        """Moves past `count` units. Afterwards `rest` is empty only at the end of the file."""
         del self.rest[:count]
         self._passed += count
         while not self.rest and (text := next(self._texts, None)) is not None:

@@ -1,7 +1,9 @@
-"""Keeps a package's Python programs running between tests. judge/kit/host.py is the other end."""
+"""Keeps a package's Python programs running between tests, to save starting an interpreter for each.
+
+A host is one such process. It runs judge/kit/host.py, which describes the requests that it answers.
+"""
 
 import json
-import select
 import signal
 import socket
 import threading
@@ -13,6 +15,7 @@ from msgspec.structs import replace
 
 from judge import kit
 from judge.checking.failure_messages import describe_ending
+from judge.checking.pipes import wait_for
 from judge.errors import SandboxError, ToolError
 from judge.languages import Executable
 from judge.model import MIB, Content, Limits, Stop, read_content
@@ -37,12 +40,6 @@ def host_command(executable: Executable, limits: Limits, mode: str) -> Command:
     )
 
 
-def is_readable(descriptor: int, timeout_s: float) -> bool:
-    poll = select.poll()
-    poll.register(descriptor, select.POLLIN)
-    return bool(poll.poll(timeout_s * 1000))
-
-
 class _Host:
     def __init__(self, sandbox: Sandbox, executable: Executable, limits: Limits) -> None:
         self.key = (executable.folder, limits)
@@ -52,7 +49,7 @@ class _Host:
         with theirs:
             self._run = sandbox.start(command, stdin=theirs.fileno())
         self._replies = self._socket.makefile("rb")
-        # Its CPU time is limited exactly. This only catches one that sleeps, so it can be generous.
+        # The host limits its own CPU time. This timeout only has to catch a program that sleeps.
         self._socket.settimeout(limits.wall_s)
 
     def call(self, name: str, blobs: Sequence[Content | BinaryIO], arguments: Mapping[str, Any]) -> Reply:
@@ -76,7 +73,7 @@ class _Host:
         raise ToolError(self._death())
 
     def _death(self) -> str:
-        if not is_readable(self._run.fileno(), 5):
+        if not wait_for(self._run.fileno(), timeout_ms=5000):
             return "broke off its answer"
         result = self._run.wait()
         if result.stop is Stop.CANCELLED:
@@ -87,8 +84,8 @@ class _Host:
         return describe_ending(result, self._limits, self._executable.language, stderr)
 
     def is_alive(self) -> bool:
-        """An idle host says nothing, so anything to read is its end."""
-        return not is_readable(self._socket.fileno(), 0)
+        """An idle host sends nothing, so a readable socket means that the host has exited."""
+        return not wait_for(self._socket.fileno(), timeout_ms=0)
 
     def close(self) -> None:
         self._replies.close()
@@ -119,7 +116,7 @@ class WarmHosts:
         blobs: Sequence[Content | BinaryIO],
         arguments: Mapping[str, Any],
     ) -> Reply:
-        """Calls `judge.kit.calls.NAME`. A ToolError's message is a predicate, such as "was killed by…"."""
+        """Calls `judge.kit.calls.NAME`. The caller must put the program's name before a ToolError's text."""
         host = self._take((executable.folder, limits)) or _Host(self._sandbox, executable, limits)
         try:
             reply, blob = host.call(name, blobs, arguments)

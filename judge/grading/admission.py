@@ -1,4 +1,4 @@
-"""Settles a submission's language, and whether the problem takes it at all."""
+"""Finds a submission's language, and checks that the problem accepts such a submission."""
 
 from msgspec.structs import replace
 
@@ -29,7 +29,7 @@ def admit(problem: Problem, program: Program, config: Config) -> Program:
 
 
 def as_outputs(problem: Problem, program: Program, config: Config) -> Program | None:
-    """None: it is a program. Outputs are often handed in with the code that made them, which is left out."""
+    """The submission's output files, without any code sent with them. None if it is to run as a program."""
     if not problem.output_only:
         return None
     code = set(filter(config.is_code, program.sources))

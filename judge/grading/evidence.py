@@ -25,7 +25,7 @@ from judge.model import (
     Verdict,
 )
 
-_COSTLY_FAILURES = 3  # of each group: those that get a picture or a replay
+_COSTLY_FAILURES = 3  # this many of each group's first failures get a picture or a replay
 _MAX_PICTURE_BYTES = MIB
 _REPLAY_S = 0.6
 

@@ -42,7 +42,7 @@ def excerpt(file: BinaryIO, span: Span | None = None) -> Excerpt:
 
 
 def last_lines(lines: Sequence[bytes], size_bytes: int, lines_before: int = 0) -> Excerpt:
-    """For what is told at the end: a traceback, or a dialogue."""
+    """An excerpt of the last lines, for text whose end matters most, such as a traceback or a dialogue."""
     shown = lines[-MAX_LINES:]
     return Excerpt(tuple(map(_clipped, shown)), size_bytes, lines_before + len(lines) - len(shown) + 1)
 

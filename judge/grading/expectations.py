@@ -5,7 +5,7 @@ from judge.model import Expectation, Solution, SubmissionResult, Verdict, round_
 
 
 def unmet_expectations(solution: Solution, result: SubmissionResult) -> list[str]:
-    """One sentence for each miss. Only a run of all the tests can show every miss."""
+    """One sentence for each expectation that the result does not meet. Run all tests to find them all."""
     if result.verdict in (Verdict.CE, Verdict.JE):
         expected = any(result.verdict in rule.required | rule.overall for rule in solution.expectations)
         return [] if expected else [f"got {result.verdict}: {result.cause}"]

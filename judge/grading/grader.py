@@ -179,7 +179,7 @@ class Grader:
         return Ruling(_STOP_VERDICTS.get(result.stop, Verdict.RTE) if result.stop else Verdict.RTE, message)
 
     def _check_syntax(self, stderr: str = "") -> None:
-        """Done only after a failure, and only for the entry and the sources that the failure names."""
+        """Raises CompileError if the entry, or a source that `stderr` names, has a syntax error."""
         executable = self.executable
         with self._syntax_lock:
             for source in (executable.entry, *(name for name in executable.sources if name in stderr)):

@@ -1,4 +1,4 @@
-"""The grading core's one entrance, shared by the commands, the Python API and the server."""
+"""The Judge class, through which the commands, the Python API and the server all judge submissions."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -43,7 +43,7 @@ from judge.testdata import TestStore, clean_text
 
 
 class Judge:
-    """Safe to share between threads; at most `jobs` programs run at once for all of them together."""
+    """Safe to share between threads. At most `jobs` programs run at once, over all threads."""
 
     def __init__(
         self, config: Config | None = None, sandbox: Level | None = None, jobs: int | None = None
@@ -183,7 +183,7 @@ class Judge:
             work()
 
     def _fault_of_included_files(self, problem: Problem, language: str) -> str | None:
-        """Files that the problem adds are to blame if no accepted solution compiles with them either."""
+        """Blames the files that the problem includes, if no accepted solution compiles with them either."""
         fault = None
         for solution in problem.solutions if problem.included else ():
             with suppress(JudgeError), self.slots.take():

@@ -1,4 +1,4 @@
-"""What a caller may change about one judging, and what it hears on the way."""
+"""The options for judging one submission, and the progress reports that a caller can listen to."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -15,7 +15,7 @@ class Options(Frozen, kw_only=True):
     tolerance: float | None = None
     tests: str | None = None  # a pattern for the names of the tests to run, or of their groups
     input: Content | None = None  # judge on this input alone
-    answer: Content | None = None  # to `input`; None: the main solution's
+    answer: Content | None = None  # the answer to `input`; by default the main solution supplies it
     pictures: bool = False  # have the visualiser draw the first failures
     show_accepted: bool = False  # keep evidence for accepted tests too
     locate_difference: bool = True  # False: excerpts do not depend on where the output is wrong
@@ -24,7 +24,7 @@ class Options(Frozen, kw_only=True):
 class Stage(StrEnum):
     COMPILING = "compiling"
     GENERATING = "generating"
-    TIMING = "timing"  # the accepted solutions, to derive the time limit
+    TIMING = "timing"  # running the accepted solutions, to derive the time limit
     JUDGING = "judging"
 
 
@@ -32,7 +32,7 @@ class Progress(Frozen):
     stage: Stage
     done: int = 0
     total: int = 0
-    test: TestResult | None = None  # just settled; these come in test order
+    test: TestResult | None = None  # the latest result; results come in test order
     warning: str = ""
 
 

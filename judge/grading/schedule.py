@@ -1,4 +1,4 @@
-"""Runs tests ahead of the scorer, in parallel, and calls off those that it turns out not to need."""
+"""Runs tests in parallel before the scorer asks for them, and cancels those that it then skips."""
 
 import threading
 from collections import Counter
@@ -62,8 +62,8 @@ class Schedule:
     ) -> None:
         self._pool, self._grade = pool, grade
         self._places = Counter(test.name for test in root.tests())
-        # A checker's points are out of the test's own, so a shared test runs as it is where worth the most.
-        self._dearest = {test.name: test for test in sorted(root.tests(), key=lambda test: test.points)}
+        # A test in several groups runs once. It gets its highest points, as a checker's are out of those.
+        self._highest_worth = {test.name: test for test in sorted(root.tests(), key=lambda test: test.points)}
         self._upcoming = root.tests()
         self._started: dict[str, tuple[Future[TestResult], Cancellation]] = {}
         self.results: dict[str, TestResult] = {}
@@ -91,7 +91,7 @@ class Schedule:
         if test.name not in self._started and test.name not in self.results:
             cancellation = Cancellation()
             self._started[test.name] = (
-                self._pool.submit(self._grade, self._dearest[test.name], cancellation),
+                self._pool.submit(self._grade, self._highest_worth[test.name], cancellation),
                 cancellation,
             )
 

@@ -30,7 +30,7 @@ def apply_options(problem: Problem, options: Options) -> Problem:
 
 
 def own_test(problem: Problem, input: Content, answer: Content | None = None) -> TestCase:
-    """It is run and checked as the last test is, since that has the flags that a secret test gets."""
+    """A test for the user's own input. It copies the settings of the last test, which is a secret one."""
     model = problem.tests()[-1]
     test = replace(model.sibling(_OWN_INPUT, input), answer=answer, sample=True)
     # A checker's points can be told from full points only where every test is worth the same.
@@ -49,13 +49,13 @@ def _selected(problem: Problem, pattern: str) -> Group:
     root = _pruned(problem.root, chosen)
     if any(isinstance(child, TestCase) or child.counts for child in root.children):
         return root
-    # Samples that the package leaves out of its verdict must give one when they are all that is run.
+    # Some packages do not count samples in the verdict. If only samples are run, they must count.
     children = tuple(replace(child, counts=True) for child in root.children if isinstance(child, Group))
     return Group(root.name, children, aggregation=Aggregation.ALL)
 
 
 def _pruned(group: Group, chosen: set[str]) -> Group:
-    """A group that is not run whole has no points to give, as its score would be a guess."""
+    """The group with only the chosen tests. It is worth nothing if any is left out."""
     if all(test.name in chosen for test in group.tests()):
         return group
     children = [

@@ -1,4 +1,4 @@
-"""Shares the cores among all that one Judge does."""
+"""Limits how many programs one Judge runs at once. A slot is the right to run one."""
 
 import os
 import threading
@@ -19,7 +19,9 @@ class Slots:
     def __init__(self, count: int) -> None:
         self.count = count
         self._free = threading.Semaphore(count)
-        self._queue = threading.Lock()  # held while waiting, so that nothing overtakes a wait for all
+        self._queue = (
+            threading.Lock()
+        )  # held while waiting, so that a thread that needs every slot gets its turn
 
     @contextmanager
     def take(self, *, alone: bool = False) -> Iterator[None]:

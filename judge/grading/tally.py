@@ -1,4 +1,4 @@
-"""Joins the scorer, which asks for results one by one, to the schedule, which runs tests ahead of it."""
+"""Builds a submission's result, by giving the scorer each test's result from the schedule."""
 
 from contextlib import closing, suppress
 from functools import partial
@@ -25,7 +25,7 @@ def tally(
     options: Options,
     listen: Listener,
 ) -> SubmissionResult:
-    """Fills in `blank`, whose verdict is JE, and closes the schedule."""
+    """Returns `blank`, a JE result, with the verdict, score and tests filled in. Closes the schedule."""
     tests, results = problem.tests(), schedule.results
 
     def result_of(test: TestCase) -> TestResult:

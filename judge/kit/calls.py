@@ -1,4 +1,4 @@
-"""Calls the function that a package's Python program defines, and puts its outcome as plain data."""
+"""Calls the function that a package's Python program defines, and returns its outcome as plain data."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ SCRIPT_ADVICE = "If it is an ordinary script, give it `convention: testlib` in p
 
 
 class Misuse(Exception):
-    """The program does not keep to the kit's rules; the message alone explains it."""
+    """The program breaks a rule of the kit. The message is shown without the exception's name."""
 
 
 def check(module: ModuleType, input: bytes, output: bytes, answer: bytes) -> dict[str, Any]:

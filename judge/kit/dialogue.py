@@ -27,7 +27,7 @@ class Dialogue(Reader):
     def send(self, *values: object) -> None:
         """Sends one line, with a space between the values."""
         data = (" ".join(map(str, values)) + "\n").encode()
-        # A solution that has gone is found out by the next read, which can say what was missing.
+        # If the solution has exited, the next read reports it, and can say what was expected.
         with suppress(BrokenPipeError):
             while data:
                 data = data[os.write(self._write_fd, data) :]

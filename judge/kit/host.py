@@ -28,7 +28,7 @@ def _load(path: str) -> ModuleType:
     package = sys.modules["judge"] = ModuleType("judge")
     package.__path__ = [_KIT.rpartition("/")[0]]
     sys.path[:1] = []
-    # At level landlock the folder above the kit cannot be listed, so the kit is named outright.
+    # At level landlock the folder above the kit cannot be listed, so the kit is loaded by its path.
     kit = ModuleType("judge.kit")
     kit.__path__, kit.__file__ = [_KIT], f"{_KIT}/__init__.py"
     sys.modules["judge.kit"] = package.__dict__["kit"] = kit
@@ -78,7 +78,7 @@ def _serve(path: str) -> None:
     for line in requests:
         request = json.loads(line)
         blobs = [requests.read(size) for size in request["sizes"]]
-        # The sandbox counts a whole life's CPU time. This timer, whose signal kills, counts one call's.
+        # The sandbox limits only the total CPU time. This timer kills the process if one call takes too long.
         signal.setitimer(signal.ITIMER_PROF, request["cpu_s"])
         reply, blob = _guarded(answer)
         replies.write(json.dumps({**reply, "sizes": [len(blob)]}).encode() + b"\n")

@@ -48,7 +48,7 @@ class Reader:
         values: list[int] = []
         while len(values) < count:
             wanted = min(count - len(values), _BULK_TOKENS)
-            # Going one by one finds the fault that the bulk read only detects.
+            # A bulk read cannot say which token is bad, so after a failure they are read one by one.
             values += self._bulk_integers(wanted, name, low, high) or [
                 self.integer(name, low, high) for _ in range(wanted)
             ]
@@ -129,7 +129,7 @@ class Reader:
             self._reject_here(f"expected the end of the {self._source}, found {quote(token)}")
 
     def reject(self, message: str) -> NoReturn:
-        """On the output this is a wrong answer; on the input or the answer, a fault of the package."""
+        """Ends the check. Rejecting the output gives WA; rejecting the input or the answer gives JE."""
         raise Rejected(self._source, ": ".join([*self._context, message]))
 
     def require(self, condition: object, message: str) -> None:
@@ -153,7 +153,7 @@ class Reader:
         return match[1]
 
     def _split(self, count: int) -> tuple[list[bytes], int] | None:
-        """The next `count` tokens and the offset after them, or None if they need a closer look."""
+        """The next `count` tokens and the offset after them, or None if they must be read one by one."""
         start, size = self._position, count * 8 + 64
         while True:
             chunk = self._data[start : start + size]
@@ -166,7 +166,7 @@ class Reader:
             size *= 4
 
     def _bulk_integers(self, count: int, name: str, low: float | None, high: float | None) -> list[int]:
-        """Reads `count` integers if all are sound; else reads and returns nothing."""
+        """Reads `count` integers. If any is invalid, it consumes nothing and returns an empty list."""
         split = self._split(count)
         if split is None:
             return []
@@ -175,7 +175,7 @@ class Reader:
         if len(joined.translate(None, _INTEGER_BYTES)) != count - 1 or b"-0" in joined:
             return []
         try:
-            # Within these bytes JSON's grammar is ours, and its parser is the fastest that Python has.
+            # For these characters JSON has the same grammar, and its parser is Python's fastest.
             values: list[int] = json.loads(f"[{joined.decode()}]")
         except ValueError:
             return []
@@ -191,7 +191,7 @@ class Reader:
         return low, high
 
     def _note(self, name: str, least: float, greatest: float) -> None:
-        """Told of the values that were read."""
+        """Called with the range of the values just read, for StrictReader to record."""
 
     def _end_row(self) -> None:
         """Called after each row of a grid."""

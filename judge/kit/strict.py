@@ -1,4 +1,4 @@
-"""The validator's reader, to which every blank matters."""
+"""The validator's reader, which checks every space and line break too."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class StrictReader(Reader):
         self._line_start = self._position
 
     def constrain(self, name: str, value: float) -> None:
-        """Holds a value that was worked out, such as a sum or a length, to the constraint `name`."""
+        """Checks a computed value, such as a sum or a length, against the constraint `name`."""
         low, high = self._constraints[name]
         self.require(low <= value <= high, f"{name} must be from {low} to {high}, but is {value}")
         self._note(name, value, value)

@@ -19,14 +19,14 @@ def generate_input(toolbox: Toolbox, recipe: Generated) -> bytes:
 
 
 def main_answer(toolbox: Toolbox, problem: Problem, input: Content, test: TestCase) -> bytes:
-    """The main solution's output. It is empty where there is none, or no one output to speak of."""
+    """The main solution's output. Empty if there is no main solution, or the interactor writes no file."""
     interactor = test.interactor or problem.interactor
     leaves_answer = interactor is None or adapter_for(interactor.convention).interactor_output
     if problem.main_solution is None or not leaves_answer:
         return b""
     program = with_included(problem.main_solution, problem, toolbox.config)
     executor = executor_for(toolbox, problem, toolbox.build(program, _MAIN))
-    # Whether it keeps to the problem's limits is a question for `judge verify`.
+    # The limits are generous here. `judge verify` checks the solution against the problem's own.
     tools, own = toolbox.config.generator_limits, problem.limits
     limits = Limits(
         max(tools.time_s, 2 * own.time_s), max(tools.memory_mib, own.memory_mib), tools.output_mib

@@ -34,7 +34,7 @@ _USUAL_CODE_KIB = 128
 class Exported(Frozen):
     tests: int
     solutions: int
-    side_notes: tuple[str, ...]  # what only the side file says
+    side_notes: tuple[str, ...]  # features that only judge.json, the side file, can describe
     notes: tuple[str, ...]
 
 
@@ -49,7 +49,7 @@ def export(
 ) -> Exported:
     """`out` is a folder, or ends in .zip. Raises UsageError for a problem that the version cannot hold."""
     if problem.folder.is_relative_to(out.resolve()):
-        # A folder comes before a name, so an earlier export can hide the problem that it is named after.
+        # A problem is looked up as a folder first, so an earlier export can be loaded in its place.
         hint = ", or give the original by its path" * (problem.folder / SIDE_FILE).is_file()
         raise UsageError(f"{out} holds the problem itself: choose another path{hint}")
     check_destination(out, replace=replace)

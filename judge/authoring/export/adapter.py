@@ -1,4 +1,4 @@
-"""Calls a problem's own validator, checker or interactor in the way of the ICPC package format.
+"""Calls a problem's own validator, checker or interactor as the ICPC package format requires.
 
 As an input validator:   PROGRAM [NAME=LEAST..GREATEST]... < input
 As an output validator:  PROGRAM input answer feedback/ [worth=POINTS] [score=FILE] < output

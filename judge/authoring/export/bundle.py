@@ -1,4 +1,4 @@
-"""A package being put together, and its writing as a folder or a zip."""
+"""Collects the files of an export, and writes them as a folder or a zip."""
 
 import re
 import shutil
@@ -19,7 +19,7 @@ from judge.packages.icpc.package import SCRIPTS
 from judge.packages.icpc.side_file import SIDE_FILE, ProgramRecord
 
 TIME_LIMIT_FILE = ".timelimit"
-_MARKS = {SIDE_FILE, "problem.yaml"}  # of an export
+_MARKS = {SIDE_FILE, "problem.yaml"}  # the files by which an earlier export is recognised
 
 
 class Version(StrEnum):
@@ -32,7 +32,7 @@ class Bundle:
         self.problem, self.version = problem, version
         self.legacy = version is Version.LEGACY
         self.files: dict[str, Content] = {}
-        self.side_notes: list[str] = []  # what only the side file says
+        self.side_notes: list[str] = []  # features that only judge.json, the side file, can describe
         self.notes: list[str] = []
 
     def refusal(self, what: str, *, legacy_only: bool = False) -> UsageError:
@@ -92,7 +92,7 @@ def check_destination(out: Path, *, replace: bool) -> None:
 
 
 def write(files: Mapping[str, Content], out: Path) -> None:
-    """Whole or not at all."""
+    """Writes every file or, on an error, leaves `out` as it was."""
     try:
         out = out.resolve()
         out.parent.mkdir(parents=True, exist_ok=True)
@@ -100,7 +100,7 @@ def write(files: Mapping[str, Content], out: Path) -> None:
             draft = Path(scratch, "new")
             (_write_zip if _is_zip(out) else _write_folder)(files, draft)
             if out.is_dir() and any(out.iterdir()):
-                # What its owner has hidden in it, such as a repository, is no part of the earlier export.
+                # Hidden files, such as a Git repository, are the user's own, so they are kept.
                 old = out.rename(Path(scratch, "old"))
                 for hidden in old.glob(".*"):
                     if hidden.name != TIME_LIMIT_FILE:
@@ -128,7 +128,7 @@ def _write_folder(files: Mapping[str, Content], folder: Path) -> None:
 
 
 def _write_zip(files: Mapping[str, Content], path: Path) -> None:
-    """With the files at its top, where DOMjudge wants them, and no dates, so that it is repeatable."""
+    """Puts the files at the top of the zip, as DOMjudge needs. Omits dates, so that it is repeatable."""
     with zipfile.ZipFile(path, "w") as archive:
         for name in sorted(files):
             member = zipfile.ZipInfo(name)

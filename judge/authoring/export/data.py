@@ -68,7 +68,7 @@ class DataWriter:
         so_far = Fraction(0)
         for folder, subtask in zip(self._folders(), plan.subtasks, strict=True):
             aggregation = "sum" if subtask.is_sum else "min" if self._tools.partial_credit else "pass-fail"
-            # Rounding the running total keeps the whole as it was.
+            # The running total is rounded, so that the rounded points still add up to the full score.
             points = round(so_far + subtask.points) - round(so_far)
             so_far += subtask.points
             settings: Settings = {"max_score": points, "score_aggregation": aggregation}
@@ -76,7 +76,7 @@ class DataWriter:
                 settings["require_pass"] = list(dict.fromkeys(names))
             if unsaid := [name for name in subtask.depends_on if name not in required]:
                 bundle.side_notes.append(f"that {subtask.name} depends on {', '.join(unsaid)}")
-            if aggregation == "pass-fail":  # no other kind may be required
+            if aggregation == "pass-fail":  # the format lets a group depend only on a pass-fail group
                 required[subtask.name] = (folder,)
             self._add_group(folder, subtask.tests, _worth(subtask), settings)
         bundle.add_yaml(
@@ -123,7 +123,7 @@ class DataWriter:
             files[f"data/{case}.files/{name}"] = content
 
     def add_sample(self, number: int, sample: Sample) -> SampleRecord:
-        """Adds what a statement shows of a sample, where that is not simply its test."""
+        """Adds the files that the statement shows for a sample, if they differ from its test's."""
         files = self._bundle.files
         stem = f"data/{self.cases.get(sample.name, f'{SAMPLE}/shown-{number}')}"
 

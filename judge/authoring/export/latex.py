@@ -98,7 +98,7 @@ def _latex(node: SyntaxTreeNode) -> str:
 
 
 def _formula(tex: str) -> str:
-    """Without what only browsers' TeX allows: empty lines, `\\lt`, and whole displays within a display."""
+    """The formula without what only browsers accept: empty lines, `\\lt`, and nested displays."""
     tex = re.sub(r"\\([lg])t(?![A-Za-z])", lambda found: "<" if found[1] == "l" else ">", tex)
     tex = re.sub(r"(\\(?:begin|end)\{(?:align|gather))\*?\}", r"\1ed}", tex)
     return re.sub(r"\n\s*\n", "\n", tex)
@@ -110,7 +110,7 @@ def _picture(url: str) -> str:
 
 
 def _from_html(piece: str) -> str:
-    """A tag, or the text between two."""
+    """The LaTeX for one HTML tag, or for the text between two tags."""
     if not _MARKUP.fullmatch(piece):
         return escape(html.unescape(piece))
     if source := re.match(r"""<img\b.*?\bsrc=["']([^"']*)""", piece, re.IGNORECASE | re.DOTALL):

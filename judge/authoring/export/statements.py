@@ -21,7 +21,7 @@ _PREFERENCE = (Markup.MARKDOWN, Markup.LATEX, Markup.PDF, Markup.HTML, Markup.TE
 
 
 def add_statements(bundle: Bundle) -> list[str]:
-    """Gives the languages that have one."""
+    """Adds the statements to the bundle, and returns their languages."""
     statements: dict[str, Statement] = {}
     for each in sorted(bundle.problem.statements, key=lambda each: _PREFERENCE.index(each.markup)):
         statements.setdefault(each.language, each)
@@ -45,7 +45,7 @@ def add_statements(bundle: Bundle) -> list[str]:
 
 
 def _used_files(statement: Statement, text: str, package: Path) -> dict[str, Path]:
-    """Those that the text names, with or without their suffix."""
+    """The files beside the statement that its text names, with or without their suffix."""
     with checked_links(package):
         files = files_below(statement.folder, needed=()) if statement.folder else {}
     text = unquote(text)
@@ -68,7 +68,7 @@ def _versions(bundle: Bundle, statement: Statement, text: str) -> Iterator[tuple
         return
     if statement.markup is Markup.TEXT:
         text = re.sub(r"(?m)^(?=.)", "    ", text)
-    # Other tools pass over Markdown in a legacy package, and judge prefers it.
+    # Other tools ignore Markdown in a legacy package, and judge prefers it.
     yield "md", re.sub(r"\{\{\s*samples\s*\}\}", "{{remainingsamples}}", with_dollar_maths(text))
     if bundle.legacy:
         yield (

@@ -43,7 +43,7 @@ _GIVES_SCORES = {
 
 
 class Tools:
-    """Adds the programs to the bundle, and tells each test's arguments for them."""
+    """Adds the programs to the bundle, and works out the arguments that each test gives them."""
 
     def __init__(self, bundle: Bundle, config: Config) -> None:
         self._bundle, self._config = bundle, config
@@ -100,7 +100,7 @@ class Tools:
         return by_name
 
     def output_args(self, test: TestCase, worth: Fraction | None) -> list[str]:
-        """Those that follow `shared_args`. `worth` is None for a sample."""
+        """The output validator's arguments after `shared_args`. `worth` is None for a sample."""
         return self._output_args(test, worth)[len(self.shared_args) :]
 
     def _output_args(self, test: TestCase, worth: Fraction | None) -> list[str]:
@@ -114,7 +114,7 @@ class Tools:
         return args
 
     def _judges(self, test: TestCase) -> tuple[Checker, ...]:
-        """What rules on the test, in order. Only a testlib interactor leaves something for a checker."""
+        """The interactor and checkers that decide the test, in the order in which they run."""
         interactor = test.interactor or self._problem.interactor
         checkers = test.checkers or self._problem.checkers
         if interactor is None:
@@ -124,7 +124,7 @@ class Tools:
         )
 
     def _add_validators(self, tests: list[TestCase]) -> dict[str, str]:
-        """Gives the names that they have in the package."""
+        """Adds the input validators, and returns the name that each has in the export."""
         names: dict[str, str] = {}
         for tool in (tool for test in tests for tool in validators_of(self._problem, test)):
             if tool.program.name in names:
@@ -163,7 +163,7 @@ class Tools:
 
     def _add_as_it_is(self, folder: str, program: Program) -> None:
         self._bundle.add_program(folder, program)
-        # Beside its modules, nothing else would tell which file starts.
+        # With several Python files, only a run script can say which one to start.
         if any(name.endswith(".py") for name in program.support):
             self._bundle.files[f"{folder}/run"] = _run_script(self._recipe(program)[0])
 

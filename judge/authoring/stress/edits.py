@@ -1,7 +1,7 @@
-"""Ways to make an input simpler without knowing its format. Each is a guess, for the validator to refuse.
+"""Ways to make an input simpler without knowing its format. Each is a guess, which the validator checks.
 
 The guesses follow how inputs are written: an integer early on counts the rows, the columns or the cases
-that come after it, so these are removed together with lowering it.
+that come after it, so an edit that removes some of those also lowers that integer.
 """
 
 import random
@@ -19,8 +19,8 @@ Place = tuple[int, int]  # of a token: its line, and its index in that
 _INTEGER = re.compile(rb"-?\d{1,18}")
 _HEADER_TOKENS = 6
 _MAX_HEADERS = 24
-_MAX_CUTS = 24  # of one length
-_MAX_TOKENS = 2000  # whose values are changed one by one
+_MAX_CUTS = 24  # the most runs of one length that are tried for removal
+_MAX_TOKENS = 2000  # the most tokens whose values are changed one by one
 _MAX_PAIRED_TOKENS = 40
 
 
@@ -71,7 +71,7 @@ def drop_and_repair(lines: Lines) -> Iterator[Lines]:
 
 
 def drop_uncounted(lines: Lines) -> Iterator[Lines]:
-    """For inputs that are read to their end, and for strings and lists that come without a length."""
+    """Removes parts that have no count, such as lines that are read to the end of the input."""
     for cut in _cuts(len(lines)):
         yield _without(lines, cut)
     for row, line in enumerate(lines[:_MAX_HEADERS]):
@@ -112,7 +112,7 @@ def lower_values(lines: Lines) -> Iterator[Lines]:
 
 
 def lower_letters(lines: Lines) -> Iterator[Lines]:
-    """Turns characters into the least in use: by rows, alone, then with a fellow in a second grid."""
+    """Replaces characters with the lowest one in use: whole rows, single ones, then pairs in two grids."""
     words = {
         (row, index): token
         for row, line in enumerate(lines[:_MAX_TOKENS])
@@ -133,7 +133,7 @@ def lower_letters(lines: Lines) -> Iterator[Lines]:
 
 
 def lower_pairs(lines: Lines) -> Iterator[Lines]:
-    """For values that are tied by a sum, a parity or a symmetry."""
+    """Lowers two values at once, for values that are tied by a sum, a parity or a symmetry."""
     values = {place: value for place, value in _values(lines).items() if value > 0}
     for pair in combinations(values, 2) if len(values) <= _MAX_PAIRED_TOKENS else ():
         for step in (1, 2):
@@ -148,7 +148,7 @@ EDITS: tuple[Edit, ...] = (
 
 
 def vary(input: bytes, rng: random.Random) -> bytes:
-    """A random neighbour of the input, seldom larger."""
+    """The input with a small random change, which seldom makes it larger."""
     lines = parse(input)
     for _ in range(rng.randrange(3)):
         lines = rng.choice([lines, *islice(rng.choice((drop_cases, drop_counted))(lines), _MAX_CUTS)])

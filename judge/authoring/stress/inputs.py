@@ -30,7 +30,7 @@ _MAX_THINNING = 20
 _GENERATOR_S = 10.0
 _SEEDS = 1_000_003  # inputs for each --seed, before they overlap with the next one's
 
-# Making an input is left to whichever thread tries it. It gives the input, and the size asked for or 0.
+# Makes one input, in the thread that will try it. Returns the input, and the size asked for or else 0.
 Maker = Callable[[], tuple[bytes, int]]
 
 
@@ -50,7 +50,7 @@ def has_no_input(problem: Problem) -> bool:
 
 
 def size_at(index: int, rng: random.Random) -> int:
-    """Sizes start at 1 and open up. Large inputs cost more and explain less, so they stay rare."""
+    """The size for the input at `index`. Sizes start at 1 and grow, but large inputs stay rare."""
     ceiling = min(MAX_SIZE, 1 + index // 8)
     return min(ceiling, math.floor(9 / (1 - rng.random()) ** 0.45 - 7.3))
 
@@ -136,7 +136,7 @@ class Inputs:
 
     @cached_property
     def _small_tests(self) -> list[bytes]:
-        """Smallest first, and only those whose inputs are at hand."""
+        """The inputs of the small tests that need no generating, smallest first."""
         tests = []
         for test in self._jury.problem.tests():
             if self._store.is_ready(test):

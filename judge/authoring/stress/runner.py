@@ -21,11 +21,11 @@ class TooSlow(Exception):
 
 
 class SettledToolbox(Toolbox):
-    """Another view of a toolbox, which takes programs to stay as they are, and so builds each only once."""
+    """Shares another toolbox's sandbox, but assumes that no source changes, so it builds each only once."""
 
     def __init__(self, toolbox: Toolbox) -> None:
         vars(self).update(vars(toolbox))
-        # Each program is kept so that its id stays its own.
+        # The program is stored too, so that Python cannot reuse its id.
         self._built: dict[int, tuple[Program, Executable]] = {}
 
     def build(self, program: Program, role: str) -> Executable:
@@ -41,7 +41,7 @@ def is_python(executable: Executable) -> bool:
 class WarmPython:
     """Runs a Python program in a waiting interpreter, or in forks of it.
 
-    That is close to a real run, but not the same, so nothing that it finds is reported unconfirmed.
+    This differs a little from a real run, so a real run confirms any failure before it is reported.
     """
 
     def __init__(self, toolbox: Toolbox, program: Program, executable: Executable, limits: Limits) -> None:
@@ -110,7 +110,7 @@ class TrustedProgram:
         self._forks = len(program.sources) + len(program.support) > 1
 
     def distrust(self) -> None:
-        """Moves a step nearer to a real run, after a warm one has given something else."""
+        """Called when a warm run disagrees with a real one. Switches to forks, or from forks to real runs."""
         if self._forks:
             self._warm = None
         self._forks = True

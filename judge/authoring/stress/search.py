@@ -117,7 +117,7 @@ class Search:
         """The simplest failure within reach, and whether every edit of it was tried."""
         deadline = time.monotonic() + budget_s
         best, is_minimal = self._shrink(found, deadline)
-        # Edits can end in a large local minimum, so the generator gets a second look for smaller inputs.
+        # Edits can get stuck on a large input, so the generator is tried again for smaller ones.
         effort = 1 if self._jury.can_validate else 3
         makers = islice(self._inputs.fresh(), effort * _SECOND_LOOK_INPUTS + self.tried)
         while self._inputs.has_generator and time.monotonic() < deadline:
@@ -142,7 +142,7 @@ class Search:
         return best, False
 
     def _apply(self, edit: Edit, best: Counterexample, deadline: float) -> Counterexample:
-        """After each success it goes on from the same point, as what came before has just been refused."""
+        """Tries each result of one edit. After a success it goes on, as earlier ones just failed."""
         position = 0
         while True:
             self._progress(f"Shrinking: {len(best.input):,} bytes", 0, 0)
@@ -159,7 +159,7 @@ class Search:
             input, size = maker()
             if (below_bytes is not None and len(input) >= below_bytes) or not self._is_new(input):
                 return None
-            # A generator that has kept to the rules so far is held to them only when it matters.
+            # Once a generator's first inputs have proved valid, only failing inputs are validated.
             is_trusted = size and self.tried >= _VALIDATED_INPUTS
             if not is_trusted and not self._is_valid(input, is_generated=size > 0):
                 return None
@@ -189,7 +189,7 @@ class Search:
     def _try_edited(self, input: bytes, best: Counterexample) -> Counterexample | None:
         if _complexity(input) >= best.complexity or not self._is_new(input):
             return None
-        # An input that the package's own programs cannot take got past a lax validator.
+        # If the package's own programs fail on an edited input, it is invalid, whatever the validator said.
         with suppress(TooSlow, ToolError):
             if self._jury.refusal(input) is None and (result := self._trial.failure(input)):
                 return Counterexample(input, result)

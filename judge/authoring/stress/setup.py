@@ -1,4 +1,4 @@
-"""Settles the problem that is stressed: a package, the user's own programs, or a mix of the two."""
+"""Builds the problem to stress from a package, the user's own programs, or a mix of the two."""
 
 import shlex
 

@@ -114,10 +114,10 @@ def _reads_answer(checker: Checker) -> bool:
 
 
 class Trial:
-    """One program before a jury. Safe to share between threads. Raises CompileError."""
+    """Tries one program on inputs that a Jury validates and answers. Safe to share between threads."""
 
     def __init__(self, jury: Jury, program: Program, limits: Limits, warm: WarmPython | None = None) -> None:
-        """`warm` is an interpreter that has the program's other files, if there is one already."""
+        """`warm` is an interpreter that has the program's other files, if any. Raises CompileError."""
         self.jury, self.limits = jury, limits
         judge, admitted = jury.judge, admit(jury.problem, program, jury.judge.config)
         executable = judge.toolbox.builder.build(admitted, hidden=(jury.problem.folder,))

@@ -15,7 +15,7 @@ from judge.errors import ToolError
 from judge.model import Constraints, Content, Generated, Limits, TestCase, Tool, Verdict
 from judge.sandbox import Command, Run
 
-# So that a credit worked out as 1 / 3 adds up as a third.
+# A credit is rounded to a fraction with at most this denominator, so that the float 1 / 3 becomes a third.
 _CREDIT_DENOMINATOR = 10**9
 
 
