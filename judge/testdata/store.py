@@ -1,4 +1,4 @@
-"""A problem's tests, with whatever has to be made for them kept in the cache."""
+"""Gives each test's input and answer. Those that must be generated are kept in the cache."""
 
 import hashlib
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ _RECIPE_VERSION = 2  # raise it when the kit would generate or validate differen
 
 
 class TestStore:
-    """Safe to share between threads. Package files are taken to stay as they are while it lives."""
+    """Safe to share between threads. It assumes that the package's files do not change while it is used."""
 
     def __init__(self, toolbox: Toolbox, problem: Problem) -> None:
         self._toolbox = toolbox
@@ -34,7 +34,7 @@ class TestStore:
         return not _needs_making(test) or find(_KIND, self._key(test)) is not None
 
     def data(self, test: TestCase) -> TestData:
-        """Makes what is missing, validating the input first. Raises ToolError."""
+        """Generates a missing input or answer, and validates the input if it does. Raises ToolError."""
         input = self._entry(test) / _INPUT if isinstance(test.input, Generated) else self._clean(test.input)
         return TestData(
             input, self._entry(test) / _ANSWER if test.answer is None else self._clean(test.answer)
@@ -48,12 +48,12 @@ class TestStore:
         return {f"{test.name}.{suffix}": value for suffix, value in made.items()}
 
     def differing(self, test: TestCase) -> list[str]:
-        """The test's files that are not what the package's hashes say."""
+        """The names of the test's generated files that differ from the package's recorded hashes."""
         known = self._problem.hashes
         return [name for name, value in self.hashes(test).items() if known.get(name, value) != value]
 
     def validate(self, test: TestCase) -> None:
-        """Raises ToolError unless the input is valid. One that needed making was validated then."""
+        """Raises ToolError unless the input is valid. A generated test is validated when it is made."""
         if _needs_making(test):
             self._entry(test)
         else:
@@ -90,7 +90,7 @@ class TestStore:
         return self._keys[test.name]
 
     def _once(self, part: object) -> str:
-        """The digest of something that many tests share. It is kept alive so that its id stays its own."""
+        """Digests a part that many tests share only once. The part is kept, so that its id is not reused."""
         if id(part) not in self._digests:
             self._digests[id(part)] = part, self._toolbox.builder.result_key(part)
         return self._digests[id(part)][1]
@@ -123,7 +123,7 @@ def _needs_making(test: TestCase) -> bool:
 
 @contextmanager
 def _naming(test: TestCase) -> Iterator[None]:
-    """Says in any ToolError which test was being made."""
+    """Puts the test's name in front of the message of any ToolError."""
     try:
         yield
     except ToolError as error:
