@@ -17,7 +17,7 @@ languages:
     libraries: [lib/*/site-packages/**, lib/*/dist-packages/**, local/lib/*/dist-packages/**]
     entry_pattern: '^if __name__ =='
     example: print(sum(map(int, input().split())))
-    # Unlike a real start, compile() overlooks a comment that is not UTF-8.
+    # compile() accepts a comment that is not UTF-8, though running the file fails, so this checks that too.
     check: >-
       {executable} -I -c "import sys; sys.tracebacklimit = 0; name = sys.argv[1]; source = open(name, 'rb').read();
       compile(source, name, 'exec'); lines = source.splitlines();
@@ -46,7 +46,7 @@ languages:
     name: PyPy
     executable: base-pypy3
     install: sudo apt install pypy3
-    # Left alone, its collector goes by the size of the machine and of the processor's cache.
+    # By default, PyPy's garbage collector sizes itself by the machine's memory and processor cache.
     env:
       PYTHONUTF8: "1"
       PYTHONHASHSEED: "0"
@@ -84,7 +84,7 @@ languages:
     newer_standard: -std=gnu++23
     prebuild:
       when: '#\s*include\s*[<"]bits/stdc\+\+\.h'
-      # The compiler notices a macro that would change the header, but not a pragma.
+      # A pragma before the #include may change the header's meaning. The compiler checks only for macros.
       unless: '\A(?>[\s\S]*?(?:#\s*pragma|_Pragma))[\s\S]*?bits/stdc\+\+'
       files: {bits/stdc++.h: "#include_next <bits/stdc++.h>\n"}
       command: "{executable} -std=gnu++20 -O2 -DONLINE_JUDGE -pthread -x c++-header bits/stdc++.h"
@@ -112,7 +112,7 @@ languages:
     compile: >-
       {executable} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-XX:ActiveProcessorCount=1
       -J-Xss64m -J-Xmx{heap_mib}m -encoding UTF-8 -proc:none -cp . -d . {flags} {sources}
-    # The young generation is small, since no one array can be larger than the old one.
+    # NewRatio gives most of the heap to the old generation, since a large array must fit in it whole.
     run: >-
       {bin}/java -XX:+UseSerialGC -XX:ActiveProcessorCount=1 -XX:-UsePerfData
       -Xms{heap_mib}m -Xmx{heap_mib}m -Xss{stack_mib}m -XX:NewRatio=15
@@ -174,7 +174,7 @@ languages:
       cp -Rs "$1/." "$GOCACHE" && shift &&
       "$0" build -ldflags=-w -gcflags="-dwarf=false \"-trimpath=$PWD\"" -o main "$@" && rm -rf .go'
       {executable} {prebuilt} {flags} {siblings}
-    # From 1.20 on, the standard library comes uncompiled. Older versions lack the second list.
+    # From Go 1.20 on, the standard library comes uncompiled. Older versions lack cmp, maps and slices.
     prebuild:
       command: >-
         /bin/sh -c 'export GOCACHE="$PWD" GOMAXPROCS=4; "$0" build bufio bytes container/heap container/list fmt
@@ -206,7 +206,7 @@ languages:
     example: |
       const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
       console.log(a + b);
-    # Given a file that turns out to be an ES module, --check passes it unread.
+    # --check accepts any file that turns out to be an ES module, so the file is then checked as each kind.
     check: >-
       /bin/sh -c 'export NODE_OPTIONS=--stack-trace-limit=1; "$0" --check "$1" &&
       { "$0" --check --input-type=commonjs <"$1" 2>/dev/null || "$0" --check --input-type=module <"$1"; }'

@@ -26,9 +26,9 @@ from judge.naming import storable
 from judge.sandbox import Sandbox
 from judge.text import decode
 
-_TRUSTED_S = 600  # how long a toolchain that compiled its example is taken to work
+_TRUSTED_S = 600  # after a toolchain has compiled its example, it is trusted for this long
 
-# A package's program may bring its own `build` and `run` scripts. `sh -c` takes them with or without "#!".
+# A package's program may bring its own `build` and `run` scripts. `sh -c` runs them with or without "#!".
 _SCRIPTS = Language(
     name="Shell scripts",
     extensions=(".sh",),
@@ -93,7 +93,9 @@ class Builder:
         """A value that changes with the language's settings, toolchain or libraries."""
         with suppress(MissingToolchain):
             toolchain = self.toolchain(language)
-            return digest(language, toolchain.identity, self._compiler.outside.libraries(language, toolchain))
+            return digest(
+                language, toolchain.identity, self._compiler.outside.libraries(language, toolchain).key
+            )
         return language
 
     def _dependencies(self, program: Program) -> list[object]:
@@ -121,10 +123,10 @@ class Builder:
             layout = lay_out(program, language)
         newer = language.newer_standard if scripts or program.from_package else None
         limits = self._config.compile_limits
-        return Recipe(language, self.toolchain(language), layout, limits, program.flags, newer)
+        return Recipe(language, self.toolchain(language), layout, limits, program.flags, newer, scripts)
 
     def check_syntax(self, executable: Executable, source: str | None = None) -> None:
-        """Raises CompileError if an interpreted program's `source`, by default its entry, cannot be read."""
+        """Raises CompileError for a syntax error in an interpreted program's `source`, or in its entry."""
         try:
             self._check_syntax(replace(executable, entry=source or executable.entry))
         except CompileError:
@@ -141,12 +143,12 @@ class Builder:
         if started.stat().st_mode & stat.S_IXUSR:
             raise SandboxError(
                 f"programs cannot run from {executable.folder}, as its disk is mounted noexec. "
-                "Set JUDGE_HOME to a folder on another."
+                "Set JUDGE_HOME to a folder on another disk."
             )
         raise CompileError("the source compiles to a library, not to a program with a main function")
 
     def _require_working(self, language: Language) -> None:
-        """A toolchain that rejects a correct program, for want of a linker say, is the machine's fault."""
+        """Raises SandboxError if the toolchain rejects even a correct program, as when it has no linker."""
         if language.example is None:
             return
         layout = lay_out(example_program(language, time.time() // _TRUSTED_S), language)
@@ -160,6 +162,7 @@ class Builder:
             ) from None
 
     def _stack_library(self, program: Path) -> Path | None:
+        """The built library of stack.c, or None if it cannot be built or `program` cannot preload it."""
         layout = Layout({stack.SOURCE.name: stack.SOURCE.read_bytes()}, [stack.SOURCE.name], "")
         try:
             recipe = Recipe(stack.LANGUAGE, self.toolchain(stack.LANGUAGE), layout, OWN_LIMITS)
@@ -177,7 +180,7 @@ class Builder:
 
 
 def example_program(language: Language, stamp: object) -> Program:
-    """The language's own program that adds two numbers. A new `stamp` has it compiled afresh."""
+    """The language's own program that adds two numbers. A new `stamp` forces a fresh compile."""
     name = f"example{language.extensions[0]}"
     return Program(name, {name: (language.example or "").encode()}, {".stamp": str(stamp).encode()})
 

@@ -4,7 +4,7 @@ import re
 
 from judge.model import Frozen
 
-# Each alternative also matches when left open, so that no source takes more than one pass.
+# Comments and literals. Each also matches if it is never closed, so any source takes only one pass.
 _NOT_CODE = re.compile(
     r'//[^\r\n]*|/\*.*?(?:\*/|\Z)|"""(?:\\.?|[^\\])*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*+"?|\'(?:\\.|[^\'\\\n])*+\'?',
     re.DOTALL,
@@ -13,7 +13,7 @@ _TOKEN = re.compile(r"[\w$]+|\S")
 _KINDS = ("class", "interface", "enum", "record")
 _ARGUMENTS = re.compile(r"(?:@ \S+ |final )*(?:java \. lang \. )?String (?:\[ \] \S+|\. \. \. \S+|\S+ \[ \])")
 _MAX_ARGUMENT_TOKENS = 20
-_MAX_MAINS = 100  # each name repeats those of the classes around it, so without a cap they could fill memory
+_MAX_MAINS = 100  # a nested class's name includes its outer classes', so many could fill memory
 
 
 class MainClass(Frozen):

@@ -19,6 +19,7 @@ from judge.languages.outside_files import REPORT_ENVIRONMENT, OutsideFiles, file
 from judge.languages.toolchain import Toolchain
 from judge.model import Frozen, Limits, RunResult, Stop
 from judge.sandbox import Command, Profile, Sandbox
+from judge.text import decode_lossy
 
 OWN_LIMITS = Limits(time_s=300, memory_mib=4096, output_mib=1024)  # for sources that are judge's own
 
@@ -38,6 +39,7 @@ class Recipe(Frozen):
     limits: Limits
     flags: tuple[str, ...] = ()
     newer_standard: str | None = None  # more flags, for a second try if the first fails
+    may_stay_running: bool = False  # a package's program, which is kept running between tests
 
 
 class Compiler:
@@ -52,10 +54,10 @@ class Compiler:
         language, layout = recipe.language, recipe.layout
         sources = [(os.fsencode(name), content) for name, content in layout.files.items()]
         names = ascii((layout.sources, layout.entry))
-        if language.compile is None:
-            return digest(sources, names)
+        if language.compile is None and not recipe.may_stay_running:
+            return digest(sources, names)  # each run reads the libraries afresh
         settings = language.compile, language.env, recipe.flags, recipe.newer_standard, recipe.limits
-        libraries = self.outside.libraries(language, recipe.toolchain)
+        libraries = self.outside.libraries(language, recipe.toolchain).key
         key = digest(sources, names, settings, recipe.toolchain.identity, libraries)
         return self.outside.current_key(_BUILDS, key)
 
@@ -97,8 +99,7 @@ class Compiler:
         language, step = recipe.language, recipe.language.prebuild
 
         def is_found(pattern: str) -> bool:
-            texts = (each.decode(errors="replace") for each in recipe.layout.files.values())
-            return any(re.search(pattern, text) for text in texts)
+            return any(re.search(pattern, decode_lossy(each)) for each in recipe.layout.files.values())
 
         if step is None or not is_found(step.when) or (step.unless and is_found(step.unless)):
             return cached(_PREBUILT, "empty", lambda folder: None)
@@ -109,7 +110,7 @@ class Compiler:
                 self._compile(step.command, Recipe(language, recipe.toolchain, layout, OWN_LIMITS), folder)
 
         # A prebuild is slow, so an edit to a library file that it did not read must not repeat it.
-        library_names = list(self.outside.libraries(language, recipe.toolchain))
+        library_names = self.outside.libraries(language, recipe.toolchain).names_key
         key = digest(step, language.env, recipe.toolchain.identity, library_names)
         return cached(_PREBUILT, self.outside.current_key(_PREBUILT, key), make)
 
@@ -149,12 +150,13 @@ def _compile_command(template: str, recipe: Recipe, folders: Mapping[str, Path])
     }
     values = {"entry": _as_operand(layout.entry), "main_class": layout.main_class}
     command = sandbox_command(template, language, toolchain, limits, Profile.COMPILER, folders, values, lists)
-    # A compiler that was installed with its own linker finds that first.
+    # The toolchain's folder comes first, in case the compiler was installed with its own linker.
     env = {"PATH": f"{toolchain.bin}:/usr/local/bin:/usr/bin:/bin", **REPORT_ENVIRONMENT, **command.env}
     return replace(command, env=env, files=layout.files, keep_files=True)
 
 
 def _was_starved(result: RunResult) -> bool:
+    """Whether it ran out of wall time largely because other programs had the cores."""
     return result.stop is Stop.WALL and result.starved_s > result.wall_s / 4
 
 
@@ -167,7 +169,7 @@ def _failure(result: RunResult, limits: Limits, log: str) -> str:
         return f"the compiler went over its time limit of {limits.time_s:g} s"
     if result.stop is Stop.MEMORY:
         return f"the compiler went over its memory limit of {limits.memory_mib} MiB"
-    # The limit on a file's size usually hits one of the compiler's children, and it reports that.
+    # The limit on a file's size usually stops a child of the compiler, so only the log shows it.
     too_large = (signal.strsignal(signal.SIGXFSZ) or "SIGXFSZ", "File too large")
     if result.stop is Stop.OUTPUT or any(words in log for words in too_large):
         return f"the compiled program is over the size limit of {limits.output_mib} MiB"
@@ -175,6 +177,7 @@ def _failure(result: RunResult, limits: Limits, log: str) -> str:
 
 
 def _as_operand(name: str) -> str:
+    """Keeps a compiler from taking a file's name for an option."""
     return f"./{name}" if name.startswith(("-", "@")) else name
 
 

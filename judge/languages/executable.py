@@ -16,12 +16,14 @@ from judge.naming import storable
 from judge.sandbox import Command, Profile
 
 _MAX_STACK_MIB = 1024  # runtimes refuse more
-_CARRIED = ".program"  # in the working folder, whose own path only the sandbox knows
+_CARRIED = ".program"  # the subfolder of the working folder that a one-file script is copied to
 _CARRIED_PATH = re.compile(r"""(?:(?:file://)?/[^"'():\n]{0,300}?)?\.program/""")
 _words = lru_cache(shlex.split)
 
 
 def fill(text: str, values: Mapping[str, str]) -> str:
+    """Replaces placeholders such as `{entry}` and `{memory_mib/4}`. Unknown ones are left as they are."""
+
     def value(match: re.Match[str]) -> str:
         name, operator, number = match.groups()
         if not operator or not values.get(name, "").isdecimal():
@@ -33,7 +35,7 @@ def fill(text: str, values: Mapping[str, str]) -> str:
 
 
 def own_folders() -> tuple[Path, ...]:
-    """Those that hold answers and others' sources. They need hiding where they lie in a system folder."""
+    """judge's folders, which hold answers and others' sources. They are hidden even inside /usr."""
     return cache_folder(), data_folder(), bundled_folder()
 
 
@@ -78,7 +80,7 @@ class Executable(Frozen):
     toolchain: Toolchain
     folder: Path  # in the cache: the sources, and whatever the compiler made
     entry: str
-    renamed: dict[str, str] = {}
+    renamed: dict[str, str] = {}  # maps a file's name in `folder` to the name that its author gave it
     compile_output: str = ""
     main_class: str = ""
     sources: tuple[str, ...] = ()
@@ -106,9 +108,10 @@ class Executable(Frozen):
         }
 
     def as_carried(self, sources: Mapping[str, Content] = {}) -> "Executable":
-        """Has a lone script copied into each run, so that all such programs can share one jail.
+        """If it is a one-file script, makes each run copy it in, instead of reading it from the cache.
 
-        A jail that shows a new folder costs more to build and remove than a short test does to run.
+        All such programs then see the same folders, and share one launcher. Starting a launcher for each
+        program would cost more than a short test does.
         An interpreted program is also copied if there are `sources` to add to it, or to replace its own.
         """
         if self.language.compile is not None:
@@ -117,7 +120,7 @@ class Executable(Frozen):
         return replace(self, carried={**stored, **sources}) if sources or len(stored) == 1 else self
 
     def with_larger_heap(self) -> "Executable":
-        """Keeps less back for the runtime: more data fits, but garbage may now pass the memory limit."""
+        """Sets less memory aside for the runtime. More data fits, but garbage may pass the memory limit."""
         return replace(self, language=replace(self.language, runtime_mib=self.language.runtime_mib // 2))
 
     def check_command(self, limits: Limits) -> Command | None:
@@ -147,6 +150,7 @@ class Executable(Frozen):
 
 
 def restore_names(text: str, renamed: Mapping[str, str]) -> str:
+    """Puts back, in a compiler's or runtime's message, the file names that the author used."""
     if not renamed:
         return text
     built = "|".join(map(re.escape, renamed))

@@ -8,9 +8,10 @@ from judge.config import Language
 from judge.errors import JudgeError, UsageError, describe_error
 from judge.languages.sources import sources_in
 from judge.model import Frozen, Program, read_content
+from judge.text import decode_lossy
 
 _MAX_NAME_BYTES = 240
-_WORD = re.compile(r"package main\b|main\(|\w+")  # the first two do not speak of a file named main
+_WORD = re.compile(r"package main\b|main\(|\w+")  # `package main` and `main(` are no mention of main.go
 
 
 class CompileError(JudgeError):
@@ -25,7 +26,7 @@ class Layout(Frozen):
     files: dict[str, bytes]
     sources: list[str]  # those to compile
     entry: str  # empty where the language has no use for one
-    renamed: dict[str, str] = {}  # by a source's name here, its name as the user knows it
+    renamed: dict[str, str] = {}  # maps a source's name here to the name that its author gave it
     main_class: str = ""  # empty where the language has no use for one, or the sources have none
 
 
@@ -44,11 +45,11 @@ def lay_out(program: Program, language: Language) -> Layout:
     if language.uses("main_class"):
         return _by_classes(supplied | files, sources, program.entry, PurePosixPath(main))
     if len(files) == 1 and program.entry in (None, *files):
-        # Under its own name, `random.py` would shadow a module, and `-o.c` would be an option.
+        # A single file is renamed: `random.py` would hide a module, and `-o.c` would be read as an option.
         [(name, content)] = files.items()
         suffix = PurePosixPath(name).suffix.lower()
         if language.main is None and suffix in language.extensions:
-            main = f"main{suffix}"  # `.mjs` means something else than `.js`
+            main = f"main{suffix}"  # `.mjs` does not mean the same as `.js`
         return Layout(supplied | {main: content}, [main], main, {main: name})
     needs_entry = language.uses("entry") or language.uses("siblings")
     entry = program.entry or (_find_entry(files, sources, main, language) if needs_entry else "")
@@ -70,7 +71,7 @@ def _clear_of_output(layout: Layout, language: Language) -> Layout:
 
 
 def _without_byte_order_mark(source: bytes) -> bytes:
-    """Some compilers refuse the mark, and none reads the UTF-16 that Windows tools save with it."""
+    """Also converts UTF-16, which Windows tools save. No compiler reads that, and some refuse the mark."""
     if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return source.decode("utf-16", "replace").encode()
     return source.removeprefix(codecs.BOM_UTF8)
@@ -84,12 +85,13 @@ def _mentioned(texts: dict[str, str]) -> set[str]:
 
 
 def _find_entry(files: dict[str, bytes], sources: list[str], main: str, language: Language) -> str:
+    """The source that starts the program: the first of several rules that leaves just one decides."""
     stems = {name: PurePosixPath(name).stem for name in sources}
     unit_tests = {
         each for stem in stems.values() for each in (f"test_{stem}", f"{stem}_test", f"{stem}.test")
     }
     sources = [name for name in sources if stems[name] not in {*unit_tests, "__init__"}] or sources
-    texts = {name: files[name].decode(errors="replace") for name in sources}
+    texts = {name: decode_lossy(files[name]) for name in sources}
     pattern, mentioned = language.entry_pattern, _mentioned(texts)
     for candidates in (
         sources,
@@ -113,7 +115,7 @@ def _by_classes(
 
     texts, renamed, found = {}, {}, []
     for known in sources:
-        text = files[known].decode(errors="replace")
+        text = decode_lossy(files[known])
         path = main if len(sources) == 1 else PurePosixPath(known)
         declared = read_declarations(text, path.stem)
         name = str(path.with_name((declared.public_class or path.stem) + main.suffix))
@@ -126,6 +128,7 @@ def _by_classes(
     if not found:
         return Layout(files, list(texts), "", renamed)
     mentioned = _mentioned(texts)
+    # Each class that has `main` is ranked by these tests, the most important first.
     ranks = [
         (
             entry in (renamed.get(name, name), each.name),

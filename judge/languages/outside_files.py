@@ -20,6 +20,7 @@ from judge.cache import digest, find
 from judge.config import Language
 from judge.folders import cache_folder
 from judge.languages.toolchain import Toolchain, expand_home
+from judge.model import Frozen
 
 # A compiler lists what it reads in this file of its working folder, as a Makefile rule or a path a line.
 REPORT = ".files-read"
@@ -34,20 +35,27 @@ Stamp = tuple[int, ...]  # differs after any change to a file; empty if there is
 Stamps = dict[bytes, Stamp]  # by path
 
 
+class Libraries(Frozen):
+    names_key: str  # changes when a file is added or removed
+    key: str  # also changes when a file is edited
+
+
 class OutsideFiles:
     """A snapshot: each file is looked at once, when it is first needed. Safe to share between threads."""
 
     def __init__(self) -> None:
         self._stamps: Stamps = {}
-        self._libraries: dict[tuple[str, ...], Stamps] = {}
+        self._libraries: dict[object, Libraries] = {}
         self._keys: dict[str, str] = {}
 
-    def libraries(self, language: Language, toolchain: Toolchain) -> Stamps:
-        patterns = tuple(_library_patterns(language, toolchain))
-        if patterns not in self._libraries:
-            paths = sorted({path for pattern in patterns for path in _matches(pattern)})
-            self._libraries[patterns] = {path: self._stamp(path) for path in paths}
-        return self._libraries[patterns]
+    def libraries(self, language: Language, toolchain: Toolchain) -> Libraries:
+        settings = (language.readable, language.libraries, toolchain.prefixes, *language.env.items())
+        if settings not in self._libraries:
+            paths = sorted(
+                {path for each in _library_patterns(language, toolchain) for path in _matches(each)}
+            )
+            self._libraries[settings] = Libraries(digest(paths), digest(paths, list(map(self._stamp, paths))))
+        return self._libraries[settings]
 
     def current_key(self, kind: str, key: str) -> str:
         """The key of a cached build, given the `key` of its sources and settings.

@@ -1,5 +1,5 @@
 /* Preloaded into runs only where a hard limit keeps the stack from growing to the memory limit.
- * That limit binds the first thread alone, so `main` is run in another. */
+ * That limit applies only to the first thread, so `main` is run in a second thread. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <malloc.h>
@@ -30,7 +30,7 @@ static int main_on_large_stack(int argc, char **argv, char **envp) {
         mallopt(M_ARENA_MAX, 1); /* a thread's own arena is slower to grow than the first thread's */
         pthread_attr_init(&large);
         pthread_attr_setstacksize(&large, bytes);
-        pthread_setattr_default_np(&large); /* as the program's own threads have without the limit */
+        pthread_setattr_default_np(&large); /* the program's own threads get large stacks too */
         if (!pthread_create(&thread, &large, call_main, NULL)) {
             pthread_join(thread, NULL);
             pthread_exit(NULL); /* `main` left by pthread_exit, and its other threads go on */
@@ -39,7 +39,7 @@ static int main_on_large_stack(int argc, char **argv, char **envp) {
     return program_main(argc, argv, envp);
 }
 
-/* Many solutions ask for a larger stack, and fail if refused. They have it already. */
+/* Many solutions ask for a larger stack, and fail if refused. They already have one, so this pretends. */
 int setrlimit64(__rlimit_resource_t resource, const struct rlimit64 *limit) {
     return resource == RLIMIT_STACK ? 0 : prlimit64(0, resource, limit, NULL);
 }

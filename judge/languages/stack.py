@@ -1,4 +1,7 @@
-"""Deep recursion where judge was started under a hard limit on the stack, as after `ulimit -s 8192`."""
+"""Allows deep recursion when judge was started under a hard limit on the stack, as after `ulimit -s 8192`.
+
+Each program then preloads the library of stack.c, which runs its `main` on a larger stack.
+"""
 
 import resource
 from contextlib import suppress
@@ -18,7 +21,7 @@ LANGUAGE = Language(
 
 
 def hard_limit_bytes() -> int | None:
-    """None if there is no such limit, or this process is privileged and has now lifted it."""
+    """The hard limit on the stack, or None. A privileged process lifts the limit here, and gets None."""
     soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
     if hard == resource.RLIM_INFINITY:
         return None
@@ -29,6 +32,6 @@ def hard_limit_bytes() -> int | None:
 
 
 def loads_libraries(program: Path) -> bool:
-    """Whether it names the GNU loader, without which nothing can be preloaded."""
+    """Whether the program uses glibc's dynamic loader. No other program can preload the library."""
     with program.open("rb") as file:
         return b"/ld-linux" in file.read(4096)

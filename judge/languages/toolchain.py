@@ -15,7 +15,7 @@ from judge.folders import cache_folder
 from judge.model import Frozen
 
 BASE_PYTHON = "base-python"
-_BASE = "base-"  # before the name of a Python interpreter: without its installed packages
+_BASE = "base-"  # `base-NAME` means the Python interpreter NAME without its installed packages
 _LOCATE_TIMEOUT_S = 60
 
 
@@ -24,7 +24,7 @@ class MissingToolchain(UsageError):
 
 
 class NotInstalled(MissingToolchain):
-    """Its program was not found at all."""
+    """The language's compiler or interpreter was not found at all."""
 
 
 class Toolchain(Frozen):
@@ -77,7 +77,7 @@ def _base_python() -> Path:
 
 
 def _without_packages(interpreter: Path) -> Path:
-    """The least that makes a virtual environment: the interpreter may lack the `venv` module."""
+    """Makes an empty virtual environment by hand, since the interpreter may lack the `venv` module."""
 
     def make(folder: Path) -> None:
         settings = f"home = {interpreter.parent}\ninclude-system-site-packages = false\n"
@@ -89,7 +89,7 @@ def _without_packages(interpreter: Path) -> Path:
 
 
 def expand_home(path: str) -> str:
-    """A Path would drop a leading "./", and fail for a user who has no home."""
+    """Expands "~". Path.expanduser would drop a leading "./", and fail for a user who has no home."""
     return os.path.expanduser(path)  # noqa: PTH111
 
 
@@ -106,14 +106,15 @@ def _on_path(language: Language, name: str) -> Path:
         )
     path = Path(found).absolute()
     path = path.parent.resolve() / path.name
-    # A path is taken at its word. A bare name may be a version manager's shim, which cannot be sandboxed.
+    # A name found on PATH may be a shim: a stand-in that a version manager such as rustup installs.
+    # A shim cannot run in the sandbox. A path that the user gave is used as it is.
     if language.locate and "/" not in name:
         return _behind_shim(path, language.locate, language.locate_pattern)
     return path
 
 
 def _behind_shim(shim: Path, arguments: str, pattern: str | None) -> Path:
-    """Asks the program where it lives. It prints its own path, or the folder that holds its `bin`."""
+    """Finds the real program, which `arguments` make print its path or the folder that holds its `bin`."""
 
     def ask(folder: Path) -> None:
         import subprocess
@@ -123,13 +124,13 @@ def _behind_shim(shim: Path, arguments: str, pattern: str | None) -> Path:
                 [shim, *shlex.split(arguments)],
                 capture_output=True,
                 check=True,
-                cwd="/",  # a file in a downloaded folder could steer the shim to a program beside it
+                cwd="/",  # a settings file in the current folder could make the shim run any program
                 stdin=subprocess.DEVNULL,
                 timeout=_LOCATE_TIMEOUT_S,
             )
         except (OSError, subprocess.SubprocessError) as error:
-            said = os.fsdecode(getattr(error, "stderr", None) or str(error)).strip()
-            raise MissingToolchain(f"{shim} does not work: {said}") from None
+            said = getattr(error, "stderr", None) or getattr(error, "stdout", None) or str(error)
+            raise MissingToolchain(f"{shim} does not work: {os.fsdecode(said).strip()}") from None
         printed = done.stdout
         if pattern:
             match = re.search(pattern, os.fsdecode(done.stdout + done.stderr), re.MULTILINE)
@@ -156,7 +157,7 @@ def _link_chain(path: Path) -> list[Path]:
 
 
 def _installation(executable: Path) -> Path:
-    """What to show of the place where `executable` lies: never the whole of a home or of the disk."""
+    """The folder that a run needs for `executable`. It is never a whole home folder, or the root."""
     if executable.parent.name != "bin":
         return executable
     prefix = executable.parent.parent

@@ -1,4 +1,4 @@
-"""Keeps compiled filters and probe results, for as long as nothing that they depend on changes."""
+"""Remembers compiled seccomp filters, and which levels work, until something they depend on changes."""
 
 import os
 import zlib
@@ -23,7 +23,7 @@ _STATUS_FIELDS = (b"Uid", b"Gid", b"Cap", b"NoNewPrivs", b"Seccomp")
 
 
 def circumstances() -> bytes:
-    """All that is known to decide which levels work for this process."""
+    """The facts about this process and machine that decide which levels work. They are the cache's key."""
     facts: list[object] = [os.environ.get("TMPDIR")]
     for path in (LAUNCHER, *_POLICY):
         status = path.stat()
@@ -38,7 +38,7 @@ def circumstances() -> bytes:
 
 
 def remembered(name: str, key: bytes, compute: Callable[[], bytes]) -> bytes:
-    """What `compute` last gave under `key`. A cache that is damaged or cannot be written only costs time."""
+    """The stored value if its key is `key`, or else what `compute` gives. A broken cache is ignored."""
     path = _folder() / name
     stored = _read(path)
     value = stored[4 + len(key) :]

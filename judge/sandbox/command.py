@@ -7,16 +7,22 @@ from typing import BinaryIO
 
 from judge.model import Frozen
 
+UNLIMITED = 1 << 60  # larger limits are lowered to this, which leaves room to add to it in 64 bits
+
 
 class Level(StrEnum):
+    """How strongly runs are isolated, the strongest first. docs/sandbox.md compares them."""
+
     FULL = "full"
     LANDLOCK = "landlock"
     NONE = "none"
 
 
 class Profile(StrEnum):
+    """What kind of program a run is, which decides the system calls that it may make."""
+
     SOLUTION = "solution"  # one process with a bounded number of threads
-    FORKING = "forking"  # may start processes; time and memory are totals over the tree
+    FORKING = "forking"  # may start processes; time and memory are totals over all of them
     COMPILER = "compiler"  # may also do what compilers and build scripts need, such as chmod
 
 

@@ -62,7 +62,7 @@ _NAMESPACE_SWITCHES = (
 
 def survey() -> Survey:
     """Makes a real run at every level, whatever has been cached."""
-    warnings = tuple(_warnings())  # first, as this raises the soft limits
+    warnings = tuple(_warnings())  # first, because this also raises the soft limits for the runs below
     return Survey(tuple(_report(level) for level in Level), warnings)
 
 
@@ -84,7 +84,8 @@ def _advice(level: Level, reason: str) -> str | None:
         return "Run judge on Linux, for example in a virtual machine or a container."
     if "was not built" in reason:
         return (
-            "Install a C compiler (`sudo apt install gcc libc6-dev`), then install judge again with no cache."
+            "Install a C compiler (`sudo apt install gcc libc6-dev`), "
+            "then install judge again with `pip install --no-cache-dir`."
         )
     if "libseccomp" in reason:
         return "Install libseccomp: `sudo apt install libseccomp2` or `sudo dnf install libseccomp`."
@@ -97,7 +98,7 @@ def _advice(level: Level, reason: str) -> str | None:
     if Path("/.dockerenv").exists() or Path("/run/.containerenv").exists():
         return (
             "Start the container with `--security-opt seccomp=unconfined --security-opt apparmor=unconfined "
-            "--security-opt systempaths=unconfined`. This loosens the container's own walls."
+            "--security-opt systempaths=unconfined`. This weakens the container's own isolation."
         )
     for name, denying, allowing in _NAMESPACE_SWITCHES:
         if _setting(name) == denying:

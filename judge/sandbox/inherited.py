@@ -46,7 +46,7 @@ _NO_MEMORY = (
 _NO_THREAD = rb"(?:create|start|spawn).{0,20}thread|temporarily unavailable|Cannot fork"
 _STACK_OVERFLOW = rb"Segmentation fault|SIGSEGV|overflowed its stack"
 _CHILD_KILLED = (  # as gcc, its linker, clang, Go, rustc and the shell say it
-    rb"(?m)^\S+: (?:fatal |internal compiler )?error: "
+    rb"(?m)^(?: += note: )?\S+: (?:fatal |internal compiler )?error: "
     rb"(?:(?:unable to execute command: )?Killed|ld terminated with signal 9)"
     rb"|^\S.*: signal: killed$|^error: linking .* \(SIGKILL\)$|^Killed$"
 )
@@ -174,7 +174,7 @@ class MachineCheck:
 
 
 def _memory_kills() -> bytes:
-    """The kernel's count of the processes that it has killed for lack of memory. Only Linux tells."""
+    """The kernel's count of the processes that it has killed for lack of memory. Empty except on Linux."""
     with suppress(OSError):
         return Path("/proc/vmstat").read_bytes().partition(b"\noom_kill ")[2].partition(b"\n")[0]
     return b""

@@ -33,7 +33,7 @@ def folder_entries(command: Command) -> list[tuple[str, FileSource | None]]:
 
 
 def open_content(content: FileSource) -> tuple[int, os.stat_result]:
-    """A new descriptor of a regular file that holds all of `content`. Its offset may be shared."""
+    """A new descriptor of a regular file that holds all of `content`. It may share the source's offset."""
     if isinstance(content, bytes):
         fd = anonymous_file(content)
     elif isinstance(content, Path):
@@ -49,7 +49,7 @@ def open_content(content: FileSource) -> tuple[int, os.stat_result]:
     if stat.S_ISREG(status.st_mode):
         return fd, status
     try:
-        with os.fdopen(fd, "rb", closefd=False) as stream:  # such as a shell's <(...)
+        with os.fdopen(fd, "rb", closefd=False) as stream:  # a pipe, such as a shell's <(...)
             return open_content(stream.read())
     finally:
         os.close(fd)

@@ -1,6 +1,10 @@
-"""Levels `full` and `landlock`: starts launchers, and hands them runs."""
+"""Levels `full` and `landlock`: starts launchers, and hands them runs.
 
-import _socket as socket  # the wrapper module is slow to import, and its objects are slow to make
+A launcher is the C program in launcher/. Each run is watched by one of its children, called a keeper.
+A run's view is the set of files and folders that it can see.
+"""
+
+import _socket as socket  # `socket` itself is slower, both to import and to use
 import io
 import os
 import threading
@@ -26,8 +30,8 @@ class Launcher:
         self.control, theirs = protocol.connected_pair()
         self._log = os.fdopen(anonymous_file(), "rb", buffering=0)
         self._status: int | None = None
-        self.keeping: weakref.WeakSet[Run] = weakref.WeakSet()  # runs whose keepers outlast their reports
-        self.abandoned = False
+        self.keeping: weakref.WeakSet[Run] = weakref.WeakSet()  # runs whose folders are still in use
+        self.abandoned = False  # the sandbox is closed, so the last of those runs must reap this process
         filters_fd, _ = open_content(filters)
         streams = (theirs.fileno(), filters_fd, self._log.fileno())
         try:
@@ -63,18 +67,19 @@ class Launcher:
             self.has_ended(block=True)
 
     def last_words(self) -> str:
+        """Why the launcher or one of its keepers died."""
         log = os.pread(self._log.fileno(), 4096, 0).decode(errors="replace").strip()
         return log or "the launcher was killed, perhaps because the machine ran out of memory"
 
     def retire(self) -> None:
-        """It ends once its runs have."""
+        """Tells the launcher to take no more runs, and to exit when its present ones have ended."""
         with suppress(OSError):
             self.control.shutdown(socket.SHUT_WR)  # unlike closing, this works if a fork holds a copy
         self.control.close()
 
     def __del__(self) -> None:
         if hasattr(self, "_log"):
-            self._log.close()  # its runs may want it after it has been retired
+            self._log.close()  # not in `retire`, since its runs may still need `last_words`
 
 
 class IsolatedRun(Run):
@@ -185,7 +190,8 @@ class Isolator:
         return run
 
     def _submit(self, command: Command, request: bytes, fds: tuple[int, ...]) -> Launcher:
-        # A jail holds on to files, not names, so a path that now names another file needs a new one.
+        # A launcher keeps showing the files that it first opened. If a path now leads to another file,
+        # a new launcher is needed.
         key = (
             command.profile,
             *[(str(path), _identity(path, required=True)) for path in command.readable],

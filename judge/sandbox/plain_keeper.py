@@ -1,8 +1,9 @@
 """Level `none`: the parent of one run. A script of its own, so that it imports nothing of judge.
 
-A child of the judge itself would inherit the judge's peak memory, and would outlive a judge that is killed.
-Its argument is a socket. Over that it reads its settings, writes the run's process id and then how it ended.
-A byte from the judge kills the run; so does the judge's death, which also removes the working folder.
+A run started by judge itself would inherit judge's peak memory, and would outlive a judge that is killed.
+The script's argument is a socket to judge. From it the script reads the run's settings. To it the script
+writes the run's process id, and later how the run ended. It kills the run if judge sends a byte or dies.
+If judge dies, it also removes the working folder.
 """
 
 import marshal

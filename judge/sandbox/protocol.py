@@ -1,6 +1,6 @@
-"""The messages between the judge and a run's keeper; launcher/launcher.h has the other half."""
+"""The messages between judge and a keeper, the process that watches a run. See launcher/launcher.h."""
 
-import _socket as socket  # the wrapper module is slow to import, and its objects are slow to make
+import _socket as socket  # `socket` itself is slower, both to import and to use
 import os
 import struct
 import sys
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from judge.errors import SandboxError
 from judge.model import RunResult, Stop
-from judge.sandbox.command import Command
+from judge.sandbox.command import UNLIMITED, Command
 from judge.sandbox.inputs import BASE_ENVIRONMENT
 
 COPY_STDIN, CAPTURE_STDOUT, KEEP_FILES, STDIN_HAS_PATH, OUTPUT_IS_TOTAL = 1, 2, 4, 8, 16
@@ -17,7 +17,6 @@ KILL, IS_WAITING = b"k", b"w"
 _REQUEST, _REPORT = struct.Struct("9q"), struct.Struct("7q")
 _MAX_REQUEST_BYTES, _MAX_REPORT_BYTES = 128 << 10, 65 << 10
 _STOPS = (None, Stop.CPU, Stop.WALL, Stop.MEMORY, Stop.OUTPUT, Stop.THREADS, Stop.CANCELLED)
-_BOUNDLESS = 1 << 60  # leaves the keeper room to add to a limit
 _FD_SPACE = socket.CMSG_SPACE(8)
 
 
@@ -29,10 +28,10 @@ def encode_request(command: Command, flags: int, entries: int) -> bytes:
     if _REQUEST.size + len(strings) > _MAX_REQUEST_BYTES:
         raise SandboxError(f"cannot execute {command.argv[0]}: its arguments take more than 128 KiB")
     header = _REQUEST.pack(
-        round(min(command.cpu_s * 1e9, _BOUNDLESS)),
-        round(min(command.wall_s * 1e9, _BOUNDLESS)),
-        min(command.memory_bytes, _BOUNDLESS),
-        min(command.output_bytes, _BOUNDLESS),
+        round(min(command.cpu_s * 1e9, UNLIMITED)),
+        round(min(command.wall_s * 1e9, UNLIMITED)),
+        min(command.memory_bytes, UNLIMITED),
+        min(command.output_bytes, UNLIMITED),
         command.threads,
         flags | (OUTPUT_IS_TOTAL if command.output_is_total else 0),
         len(command.argv),
@@ -56,7 +55,10 @@ def send(channel: socket.socket, message: bytes, fds: Sequence[int]) -> None:
 
 
 def receive(channel: socket.socket) -> tuple[bytes, list[int]]:
-    """The report and its descriptors. It is empty if the keeper died. It stays queued, to be selectable."""
+    """The keeper's report and its descriptors. The report is empty if the keeper died.
+
+    It is left in the socket, which therefore stays readable, as `Run.fileno` promises.
+    """
     flags = socket.MSG_PEEK | socket.MSG_CMSG_CLOEXEC
     try:
         message, rights, _, _ = channel.recvmsg(_MAX_REPORT_BYTES, _FD_SPACE, flags)

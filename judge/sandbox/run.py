@@ -43,7 +43,7 @@ class Run(ABC):
 
     @abstractmethod
     def is_waiting(self) -> bool:
-        """Whether the run is alive and every thread of it sleeps, none being runnable or in disk wait."""
+        """Whether the run is alive and all its threads sleep. Waiting for a core or a disk is not sleep."""
 
     @abstractmethod
     def _collect(self) -> RunResult:
@@ -54,6 +54,7 @@ class Run(ABC):
         """Frees what the level holds for a run that has ended."""
 
     def wait(self) -> RunResult:
+        """Raises SandboxError if the sandbox failed, or the machine may have caused the run to fail."""
         with self._waiting:
             if self._outcome is None:
                 try:
@@ -110,7 +111,7 @@ class Run(ABC):
             room_bytes = self.result.memory_bytes + self._command.output_bytes + self._given_bytes
             for name, source in _regular_files(self._kept_folder(), PurePosixPath()):
                 status = os.fstat(source.fileno())
-                # Holes and hard links cost a run nothing, but their copies would fill the disk.
+                # Sparse files and hard links cost a run nothing, but copies of them could fill the disk.
                 room_bytes -= status.st_size
                 if room_bytes < -self._command.memory_bytes:
                     raise SandboxError(f"the run's files are larger than its limits allow ({name})")
@@ -131,7 +132,7 @@ class Run(ABC):
     def close(self) -> None:
         if self._outcome is None:
             self.kill()
-            with suppress(SandboxError):  # nobody asked how this run went
+            with suppress(SandboxError):  # the caller did not ask for the result
                 self.wait()
         with self._waiting:
             if self._closed:

@@ -87,7 +87,7 @@ class Sandbox:
 
 
 def require_isolation(level: Level, asked: Level | None) -> None:
-    """For commands that run other people's code."""
+    """Refuses level `none` unless the user asked for it. For commands that run other people's code."""
     if level is Level.NONE and asked is not Level.NONE:
         raise SandboxError(
             "this machine cannot isolate programs, so they could read the answers and your files. "
@@ -130,7 +130,7 @@ def _require_launcher() -> None:
 
 
 def _require(level: Level) -> Level:
-    """Only success is remembered: a probe that fails is quick, and its cause may have been put right."""
+    """Raises SandboxError unless `level` works. A failure is not cached, as its cause may be fixed."""
 
     def trial() -> bytes:
         probe(level)

@@ -52,7 +52,7 @@ def landlock_abi() -> int:
 
 
 def compile_filters(level: Level, profile: Profile, abi: int) -> bytes:
-    """The launcher's filter and the run's, each after its count of instructions."""
+    """The launcher's filter and then the run's. Each starts with its number of instructions."""
     try:
         library = ctypes.CDLL("libseccomp.so.2")
     except OSError as error:
@@ -75,7 +75,7 @@ def _compile(library: ctypes.CDLL, rules: Iterable[Rule]) -> bytes:
             program = exported.read()
     finally:
         library.seccomp_release(context)
-    # An older libseccomp cannot express notification, so tracing stood in for it.
+    # An older libseccomp has no action for asking the keeper. The rules used TRACE, which is swapped here.
     instructions = [
         _INSTRUCTION.pack(code, if_true, if_false, _NOTIFY if (code, value) == (_RETURN, _TRACE) else value)
         for code, if_true, if_false, value in _INSTRUCTION.iter_unpack(program)

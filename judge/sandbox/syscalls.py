@@ -50,7 +50,7 @@ _NEVER = """
     shmget shmat shmctl msgget msgsnd msgrcv msgctl semget semop semtimedop semctl mq_open mq_unlink
     inotify_init inotify_init1 fanotify_init vmsplice sync syncfs migrate_pages move_pages
 """
-# Libraries take "no such call" as the cue to use an older one, whose arguments a filter can see.
+# These fail with "no such call". Libraries then use older calls, whose arguments a filter can inspect.
 _ABSENT = """
     clone3 openat2 fchmodat2 io_uring_setup io_uring_enter io_uring_register io_setup memfd_secret
     pidfd_open pidfd_send_signal
@@ -65,7 +65,7 @@ def _each(calls: str, errno: int, *tests: Test) -> Iterator[Rule]:
 
 
 def _equals(argument: int, value: int) -> Test:
-    """For an int argument, whose upper half the kernel ignores and a run could fill with anything."""
+    """Compares only the lower 32 bits. The kernel ignores the rest of an int, so a run could vary it."""
     return Test(argument, "&", 0xFFFFFFFF, value)
 
 
@@ -74,7 +74,7 @@ def _has(argument: int, bits: int) -> Test:
 
 
 def shared_rules(level: Level, profile: Profile, landlock_abi: int) -> Iterator[Rule]:
-    """The rules that the launcher can live under too, and so loads only once."""
+    """The rules that do not hinder the launcher itself. It loads them once, and all its runs inherit them."""
     compiler = profile is Profile.COMPILER
     yield from _each(_NEVER, EPERM)
     yield from _each(_ABSENT, ENOSYS)
@@ -87,7 +87,7 @@ def shared_rules(level: Level, profile: Profile, landlock_abi: int) -> Iterator[
 
     yield Rule("setsockopt", PRETEND, (_equals(2, _SO_SNDBUF),))  # a larger buffer would hide memory
 
-    # A lock on a file that all runs can read would be a signal between them. Go's compiler insists on one.
+    # Runs could signal to each other by locking a file that all can read. Go's compiler must believe it can.
     yield Rule("flock", PRETEND if compiler else ENOLCK)
     for request in _SET_LOCK:
         yield Rule("fcntl", PRETEND if compiler else ENOLCK, (_equals(1, request),))
@@ -96,7 +96,7 @@ def shared_rules(level: Level, profile: Profile, landlock_abi: int) -> Iterator[
     for kind in _FILE_AND_SOCKET_IOCTLS:
         yield Rule("ioctl", ENOTTY, (Test(1, "&", 0xFF00, kind << 8),))
 
-    # A run may have the same user id as its keeper, or as the judge.
+    # A run may have the same user id as its keeper or judge, so the kernel would let it slow them down.
     yield from _each("setpriority ioprio_set sched_setparam sched_setscheduler sched_setattr", EPERM)
     yield from _each("prlimit64 sched_setaffinity", EPERM, Test(0, "!=", 0))
     yield Rule("prctl", EPERM, (_equals(0, _PR_SET_DUMPABLE),))  # would hide it from measurement
@@ -116,7 +116,7 @@ def shared_rules(level: Level, profile: Profile, landlock_abi: int) -> Iterator[
 
 
 def run_rules(level: Level, profile: Profile, landlock_abi: int) -> Iterator[Rule]:
-    """The rules on calls that the keeper itself makes. Each run loads these, so they are kept few."""
+    """The rules on calls that the launcher needs too. Each run must load these, so they are kept few."""
     compiler = profile is Profile.COMPILER
     yield Rule("memfd_create", EPERM)
     yield Rule("fchownat", PRETEND if compiler else EPERM)

@@ -20,7 +20,7 @@ import psutil
 from judge.errors import SandboxError
 from judge.model import RunResult, Stop
 from judge.sandbox import plain_keeper
-from judge.sandbox.command import Command
+from judge.sandbox.command import UNLIMITED, Command
 from judge.sandbox.inherited import count_tasks
 from judge.sandbox.inputs import BASE_ENVIRONMENT, FileSource, folder_entries, is_executable, open_content
 from judge.sandbox.run import Run
@@ -28,7 +28,6 @@ from judge.sandbox.run import Run
 _SAMPLE_S = 0.02
 _STDERR_END_BYTES = 32 << 10
 _NEARLY_FULL_BYTES = 16 << 20
-_BOUNDLESS = 1 << 60
 _SPARE_PROCESSES = 1024  # for the user's other programs, which count against the same kernel limit
 
 
@@ -37,7 +36,7 @@ class Watcher:
         return WatchedRun(command, stdin, stdout)
 
     def close(self) -> None:
-        """Runs share nothing."""
+        """There is nothing to free, as runs share nothing."""
 
 
 class WatchedRun(Run):
@@ -100,7 +99,7 @@ class WatchedRun(Run):
         limits = {
             resource.RLIMIT_CORE: 0,
             resource.RLIMIT_CPU: int(min(command.cpu_s, 1e9)) + 2,
-            resource.RLIMIT_FSIZE: min(command.output_bytes, _BOUNDLESS) + 1,
+            resource.RLIMIT_FSIZE: min(command.output_bytes, UNLIMITED) + 1,
             resource.RLIMIT_NPROC: count_tasks() + command.threads + _SPARE_PROCESSES,
             resource.RLIMIT_STACK: min(command.memory_bytes, psutil.virtual_memory().total // 2),
         }
@@ -142,7 +141,7 @@ class WatchedRun(Run):
         except OSError as error:
             self._verdict = SandboxError(f"cannot watch the run: {error.strerror}")
         finally:
-            for process in self._processes:  # those that left the group, or lost their keeper
+            for process in self._processes:  # some may have left the group that the keeper kills
                 with suppress(psutil.Error):
                     process.kill()
             self._ending.close()
@@ -187,7 +186,7 @@ class WatchedRun(Run):
                 cpu_s += sum(process.cpu_times()[:4])
                 resident_bytes += process.memory_info().rss
                 threads += process.num_threads()
-            with suppress(OSError, IndexError):  # only Linux tells
+            with suppress(OSError, IndexError):  # only Linux has this file
                 waited_ns = int(Path(f"/proc/{process.pid}/schedstat").read_bytes().split()[1])
                 self._starved_s = max(self._starved_s, waited_ns / 1e9)
         if threads > self._command.threads:
@@ -203,7 +202,7 @@ class WatchedRun(Run):
         return sizes
 
     def _record(self, cpu_s: float, wall_s: float, resident_bytes: int) -> Stop | None:
-        """Raises the run's figures to these, and returns the first limit that it is over."""
+        """Updates the run's peak figures, and returns the first limit that it is over."""
         command, sizes = self._command, self._file_sizes()
         self._cpu_s = max(self._cpu_s, cpu_s)
         file_bytes = max(0, sum(sizes) - self._given_bytes)
@@ -259,9 +258,9 @@ class WatchedRun(Run):
 
 
 def _require_disk_space(folder: Path, needed_bytes: int) -> None:
-    """A run that met a full disk says nothing about its program. One that failed may have freed a little."""
+    """A full disk is the machine's fault. A nearly full one counts too, as a failing run may free space."""
     disk = os.statvfs(folder)
-    if disk.f_blocks and disk.f_bavail * disk.f_frsize < needed_bytes:  # a disk with no cap has no blocks
+    if disk.f_blocks and disk.f_bavail * disk.f_frsize < needed_bytes:  # a disk of unlimited size reports 0
         raise SandboxError(f"the run could not write in {folder}: No space left on device")
 
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from judge.errors import SandboxError
 from judge.sandbox.command import Level
 
-SHOW = "r"  # `source`, read-only, at `path`
+# The kinds of step.
+SHOW = "r"  # show `source`, read-only, at `path`
 DEVICE = "w"  # the same for a device, which can be written
 LIST = "d"  # level landlock: the names beneath `path`, but no contents
 HIDE = "h"  # level full: cover `path` with something empty
@@ -29,7 +30,7 @@ _DEVICE_LINKS = {
     "/dev/stderr": "/proc/self/fd/2",
     "/dev/shm": "/tmp",
 }
-# Under Landlock a file is unreadable rather than absent, which some runtimes take badly.
+# Under Landlock a denied file is unreadable rather than absent. Some runtimes fail if these are unreadable.
 _LANDLOCK_FILES = (
     *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/sys/vm/overcommit_memory"),
     *("/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"),
@@ -48,9 +49,9 @@ def temporary_folder() -> Path:
 
 
 def plan_view(level: Level, readable: Iterable[Path], hidden: Iterable[Path]) -> list[Step]:
-    """Where one of `readable` and `hidden` lies inside the other, the inner one decides.
+    """The steps that show `readable` and hide `hidden`. Where one is inside the other, the inner decides.
 
-    Paths are text from here on: this is done for every submission, and pathlib made it the costliest step.
+    Paths are handled as strings, because pathlib is too slow for work that every submission repeats.
     """
     covered = {os.path.realpath(path) for path in hidden if path.exists()}
     shown = _system() | {os.path.normpath(path.absolute()): os.path.realpath(path) for path in readable}

@@ -1,14 +1,18 @@
 """Compiling: the cache, the precompiled header, and what the machine's size must not change."""
 
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 from msgspec.structs import replace
 
+from judge.errors import SandboxError
 from judge.languages import Builder, CompileError
 from judge.model import Limits, Program
 from tests.conftest import write_files
 from tests.pitfalls.harness import require_language
+from tests.sandbox.conftest import Stage
 
 
 def output_of(engine, executable):
@@ -102,3 +106,24 @@ def test_a_program_built_with_sanitizers_may_leak(engine):
     executable = engine.toolbox.builder.build(Program("a", {"a.c": source}, flags=("-fsanitize=address",)))
     with engine.toolbox.sandbox.run(executable.command(Limits(time_s=20))) as run:
         assert run.result.succeeded, run.stderr
+
+
+def test_a_compiler_that_is_killed_from_outside_does_not_give_ce(engine):
+    source = b"constexpr int f(int n) { int s = 0; for (long i = 0; i < n; i++) s ^= i; return s; }"
+    flags = ("-fconstexpr-loop-limit=9999999", "-fconstexpr-ops-limit=999999999", f"-DID={uuid.uuid4().hex}")
+    program = Program("a", {"a.cpp": source + b"static_assert(f(1000000) >= 0);"}, flags=flags)
+
+    def compilers():
+        own = {child.pid for child in psutil.Process().children(recursive=True)}
+        return [
+            each
+            for each in psutil.process_iter(["name"])
+            if each.pid in own and each.info["name"] == "cc1plus"
+        ]
+
+    with ThreadPoolExecutor() as pool:
+        building = pool.submit(engine.toolbox.builder.build, program)
+        Stage.until(compilers)
+        compilers()[0].kill()
+        with pytest.raises(SandboxError, match="out of memory"):
+            building.result()

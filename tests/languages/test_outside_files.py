@@ -113,3 +113,15 @@ def test_a_grade_follows_the_interpreters_packages(cli, tmp_path):
     ):
         write_files(packages, module)
         assert cli("grade", "class", "--out", "out", "--json").json["rows"][0]["score"] == score
+
+
+def test_a_checker_that_is_kept_running_follows_its_library(engine, tmp_path):
+    library = tmp_path / "lib"
+    env = {**engine.config.languages["python"].env, "PYTHONPATH": str(library)}
+    config = with_settings(engine.config, "python", readable=(str(library),), env=env)
+    checker = "import rules\ndef check(_, out, __): out.require(out.integer() == rules.n, '')"
+    problem = load_problem(write_files(tmp_path / "sum", SUM | {"checker.py": checker}), config)
+    with Judge(config) as judge:
+        for number, verdict in ((3, Verdict.AC), (4, Verdict.WA)):
+            write_library(library, {"rules.py": "n = NUMBER"}, number)
+            assert judge.run(problem, program({"a.py": "print(3)"}, library)).verdict is verdict

@@ -81,7 +81,7 @@ struct folder_usage measure_folder(bool find_oversize) {
     return usage;
 }
 
-/* A run that met a full disk says nothing about its program. One that failed may have freed a little. */
+/* A full disk is the machine's fault. A nearly full one counts too, as a failing run may free space. */
 void require_disk_space(bool wrote_files) {
     struct statfs disk;
     if (jail.full || fstatfs(run.folder, &disk) || !disk.f_blocks) return;

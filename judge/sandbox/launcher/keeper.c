@@ -73,12 +73,12 @@ static bool first_process_ended(void) {
     }
 }
 
-/* The judge asks whether the run is waiting by sending a pipe for the answer. All else means: kill it. */
+/* The judge asks whether the run is waiting by sending a pipe for the answer. Anything else kills it. */
 static bool answer_judge(struct pollfd *run_events, size_t count) {
     char question;
     int fds[3];
     if (receive(run.channel, &question, 1, fds) != 1 || question != 'w') return false;
-    bool waiting = run_is_waiting() && poll(run_events, count, 0) == 0; /* and not for this keeper */
+    bool waiting = run_is_waiting() && poll(run_events, count, 0) == 0; /* not waiting for this keeper */
     bool answered = write(fds[0], waiting ? "y" : "n", 1) == 1;
     close(fds[0]);
     return answered || errno == EPIPE;
@@ -117,7 +117,8 @@ static enum stop watch(int64_t started) {
     }
 }
 
-/* One signal reaches them all, even while they fork: the whole namespace, or a group that none can leave. */
+/* Kills all of the run's processes with one signal, so that none escapes by forking. It is sent to the whole
+ * PID namespace, or to a process group that they cannot leave. */
 void end_processes(void) {
     if (run.pid <= 0) return;
     kill(jail.full && jail.forking ? -1 : -run.pid, SIGKILL);

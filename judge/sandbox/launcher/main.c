@@ -115,7 +115,7 @@ static bool reap_keepers(void) {
     return serving;
 }
 
-/* Closing the channel of a request that no keeper took sends its owner to the log for the cause. */
+/* Closes the channel of each request that no keeper took. The judge then reads the cause from the log. */
 static void refuse_requests(void) {
     static char request[MAX_REQUEST_BYTES];
     shutdown(keeper.control, SHUT_RDWR);

@@ -90,7 +90,7 @@ static void add_process(pid_t pid, struct sample *sample) {
     if (!read_proc(pid, "status", text, sizeof text)) return;
     int64_t mapped = field_bytes(text, "\nRssFile:") + field_bytes(text, "\nRssShmem:");
     if (run.maps_stdin) mapped -= MIN(mapped, run.stdin_bytes);
-    /* Page tables count only once they outweigh what they map: reading untouched memory builds them alone. */
+    /* Reading untouched memory builds page tables and nothing else, so they count when they are larger. */
     sample->own_bytes += MAX(field_bytes(text, "\nRssAnon:") + mapped, field_bytes(text, "\nVmPTE:"));
     if (!jail.full) sample->file_bytes += nameless_bytes(pid);
 }
@@ -132,7 +132,7 @@ static void add_states(pid_t pid, struct sample *sample) {
 
 bool run_is_waiting(void) {
     struct sample sample = {0};
-    /* Twice, since a thread may wake one that has been looked at, and then sleep before it is itself. */
+    /* Look twice: thread B could wake thread A after A was looked at, and fall asleep before its turn. */
     for (int pass = 0; pass < 2; pass++) visit_processes(add_states, &sample);
     return sample.some_asleep && !sample.some_awake;
 }
@@ -157,7 +157,7 @@ pid_t reap(pid_t pid) {
     return pid;
 }
 
-/* Raises the report's figures to these, and returns the first limit that the run is over. */
+/* Updates the report's peak figures, and returns the first limit that the run is over. */
 static enum stop record(int64_t used_ns, int64_t resident_bytes, struct folder_usage files) {
     struct report *report = &run.report;
     struct stat output;

@@ -19,7 +19,7 @@ static bool can_share(int original) {
     return readable && status.st_nlink && status.st_size >= LARGE_INPUT_BYTES;
 }
 
-/* A descriptor is access, so otherwise the run gets a sealed copy that has no tie to the original. */
+/* Through a descriptor of the original a run could change it, so other inputs are copied and sealed. */
 static int sealed_copy(int original) {
     int copy = run.stdin_copy;
     CHECK(run.stdin_bytes = copy_bytes(original, copy), "cannot copy the input");
