@@ -93,6 +93,8 @@ def _find_entry(files: dict[str, bytes], sources: list[str], main: str, language
     sources = [name for name in sources if stems[name] not in {*unit_tests, "__init__"}] or sources
     texts = {name: decode_lossy(files[name]) for name in sources}
     pattern, mentioned = language.entry_pattern, _mentioned(texts)
+    # `import { hello } from "./util.js"` imports util.js, though util.js mentions hello too.
+    imported = {stem for text in texts.values() for stem in re.findall(r"\./([\w-]+)", text)}
     for candidates in (
         sources,
         [name for name in sources if stems[name] == "__main__"],
@@ -100,6 +102,7 @@ def _find_entry(files: dict[str, bytes], sources: list[str], main: str, language
         [name for name in sources if pattern and re.search(pattern, texts[name], re.MULTILINE)],
         [name for name in sources if name not in mentioned],
         [name for name in sources if stems[name].lower() == PurePosixPath(main).stem.lower()],
+        [name for name in sources if stems[name] not in imported],
         [name for name in sources if "/" not in name],
     ):
         if len(candidates) == 1:

@@ -32,6 +32,7 @@ def entry_of(language, files):
         ),
         ("rust", {"src/main.rs": "fn main() {}", "build.rs": "fn main() {}"}),
         ("go", {"cmd/main.go": GO, "tools/gen.go": GO}),
+        ("javascript", {"hi.js": "import { hi } from './util.js'", "util.js": "export function hi() {}"}),
     ],
 )
 def test_the_first_is_the_entry(language, files):
