@@ -66,9 +66,8 @@ def claim(job: Job, worker: Worker) -> Claim:
             version = problem.versions.exclude(number__in=late.values()).latest("number")
         version.problem = problem
         mine: dict[str, Any] = {"state": job.State.RUNNING, "attempt": job.attempt + 1, "worker": worker}
-        fields = mine | (
-            {"version": version, "started": timezone.now()} if isinstance(job, Judgement) else {}
-        )
+        started = {"version": version, "started": timezone.now()} if isinstance(job, Judgement) else {}
+        fields = mine | started
         row = type(job).objects.filter(pk=job.pk, ticket=job.ticket)
         waiting = row.filter(state=job.State.QUEUED, attempt=job.attempt)
         if not (waiting.update(**fields) or row.filter(**mine).update(**fields)):

@@ -5,6 +5,7 @@ tables out. Importing DBOS takes a second, so each function here imports it only
 """
 
 import logging
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -64,7 +65,7 @@ def migrate_queue() -> None:
     if connection.vendor == "sqlite":  # earlier releases kept the entries in a file of their own
         for suffix in ("", "-wal", "-shm"):
             Path(connection.settings_dict["NAME"]).with_name(f"queue.sqlite3{suffix}").unlink(missing_ok=True)
-    _client()
+    _client()  # now, so that the first submission does not wait for it
 
 
 def worker_config(name: str, threads: int) -> "DBOSConfig":
@@ -97,8 +98,6 @@ class _DjangoConnection:
     def cursor(self) -> Any:
         connection.ensure_connection()
         if connection.vendor == "sqlite":
-            import sqlite3
-
             return sqlite3.Cursor(connection.connection)
         import psycopg
 
@@ -115,12 +114,9 @@ def _client() -> "tuple[DBOSClient, Engine]":
     from dbos import DBOSClient, DBOSPortableJSONSerializer
     from sqlalchemy import NullPool, create_engine
 
-    if connection.vendor == "sqlite":
-        database = create_engine("sqlite://", creator=_DjangoConnection, poolclass=NullPool)
-    else:
-        database = create_engine(
-            "postgresql+psycopg://", creator=_DjangoConnection, poolclass=NullPool, use_native_hstore=False
-        )
+    options = {} if connection.vendor == "sqlite" else {"use_native_hstore": False}
+    url = "sqlite://" if connection.vendor == "sqlite" else "postgresql+psycopg://"
+    database = create_engine(url, creator=_DjangoConnection, poolclass=NullPool, **options)
     made = DBOSClient(
         system_database_engine=database,
         application_name=APPLICATION,

@@ -18,7 +18,6 @@ from judge.server.queue import engine
 from judge.server.queue.pools import Pool, live_pools
 
 Job = Judgement | Hack
-JOB_TABLES = (Judgement, Hack)
 
 # A job's priority is the second at which it is due. One user's jobs fall due this far apart, so other
 # people's jobs run between them, and yet no job waits for ever.
@@ -117,7 +116,7 @@ def choose_pool(needs: str, pools: Sequence[Pool]) -> Pool | None:
 
 def jobs_in(*states: str) -> list[QuerySet[Any]]:
     """One query for the judgements in these states, and one for the hacks."""
-    return [table.objects.filter(state__in=states) for table in JOB_TABLES]
+    return [table.objects.filter(state__in=states) for table in (Judgement, Hack)]
 
 
 def unchanged(job: Job) -> QuerySet[Any]:

@@ -18,7 +18,7 @@ from judge.server.queue.pools import Pool, live_pools, live_workers
 
 _JOBS_A_ROUND = 200
 _ENTRIES_A_TRANSACTION = 10
-_DELETED_AT_ONCE = 500
+_DELETED_AT_ONCE = 2000
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 # A worker that was only paused still reports on the entries that it held, so they are kept this long.
 _KEEP_ABANDONED_S = 24 * 3600
@@ -89,13 +89,11 @@ def delete_old_entries() -> None:
     """Deletes the finished entries, and those that a lost worker took long ago."""
     long_ago_ms = (time.time() - _KEEP_ABANDONED_S) * 1000
     old = [entry for entry in engine.entries(status="PENDING") if (entry.updated_at or 0) < long_ago_ms]
-    while old := old + engine.entries(status=_FINISHED, limit=_DELETED_AT_ONCE):
-        tickets, old = [entry.workflow_id for entry in old], []
+    old += engine.entries(status=_FINISHED, limit=_DELETED_AT_ONCE)
+    if tickets := [entry.workflow_id for entry in old]:
         with transaction.atomic(), engine.client() as queue:
             _cancel_tickets(tickets)  # an entry may have failed before it could start its job
             queue.delete_workflows(tickets)
-        if len(tickets) < _DELETED_AT_ONCE:
-            break
 
 
 def _cancel_tickets(tickets: Sequence[str]) -> None:
