@@ -108,6 +108,7 @@ class ProcessExecutor:
             env={**command.env, **options.get("env", {})},
             files=files,
             output_is_total=problem.output_rule is OutputRule.TOTAL,
+            read_only=not problem.allows_file_writing,
             hidden=self._hidden,
             keep_files=problem.output_file is not None,
         )

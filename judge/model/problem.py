@@ -119,6 +119,7 @@ class Problem(Frozen):
     submission_stem: str | None = None  # beside included files, a lone source gets this name
     # A submission's own files are in its working folder, and in that of an ICPC output validator.
     shows_submitted_files: bool = False
+    allows_file_writing: bool = True  # a submission may write in its working folder
 
     def title(self, language: str = "en") -> str:
         return self.titles.get(language) or next(iter(self.titles.values()), self.name)

@@ -47,4 +47,5 @@ class Command(Frozen):
     files: Mapping[str, Path | bytes | BinaryIO] = {}
     folders: tuple[str, ...] = ()  # empty folders made in the working folder first
     start_in: str = "."  # the program's current folder: the working folder, or a folder given inside it
+    read_only: bool = False  # the run cannot change its working folder; level `none` ignores this
     keep_files: bool = False  # whether the working folder can be read once the run has ended

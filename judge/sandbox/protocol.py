@@ -11,7 +11,7 @@ from judge.model import RunResult, Stop
 from judge.sandbox.command import UNLIMITED, Command
 from judge.sandbox.inputs import BASE_ENVIRONMENT
 
-COPY_STDIN, CAPTURE_STDOUT, KEEP_FILES, STDIN_HAS_PATH, OUTPUT_IS_TOTAL = 1, 2, 4, 8, 16
+COPY_STDIN, CAPTURE_STDOUT, KEEP_FILES, STDIN_HAS_PATH, OUTPUT_IS_TOTAL, READ_ONLY = 1, 2, 4, 8, 16, 32
 KILL, IS_WAITING = b"k", b"w"
 
 _REQUEST, _REPORT = struct.Struct("9q"), struct.Struct("7q")
@@ -33,7 +33,7 @@ def encode_request(command: Command, flags: int, entries: int) -> bytes:
         min(command.memory_bytes, UNLIMITED),
         min(command.output_bytes, UNLIMITED),
         command.threads,
-        flags | (OUTPUT_IS_TOTAL if command.output_is_total else 0),
+        flags | OUTPUT_IS_TOTAL * command.output_is_total | READ_ONLY * command.read_only,
         len(command.argv),
         len(environment),
         entries,

@@ -77,11 +77,31 @@ def test_input_validators_and_graders_open_their_own_files(bench):
     ],
 )
 def test_a_stated_output_limit_is_exact(bench, version, limit, verdicts):
-    yaml = f"{version}limits: {{time_limit: 5{limit}}}"
+    yaml = f"{version}allow_file_writing: true\nlimits: {{time_limit: 5{limit}}}"
     bench.load(BASE | {"problem.yaml": yaml, "data/secret/3.ans": "6".ljust(600_000)})
     full = "import sys\nprint('6'.ljust(2**20 - 1))\n"
     extras = ("", "print()", "print(file=sys.stderr)", "open('file', 'w').write('x')")
     assert [bench.run(full + extra).verdict for extra in extras] == verdicts
+
+
+def test_the_output_limit_is_8_mib_unless_the_answer_needs_more(bench):
+    for answer, verdict in (("6", "OLE"), ("6".ljust(5 << 20), "AC")):
+        bench.load(BASE | {"data/secret/3.ans": answer})
+        assert bench.run("print('6'.ljust(9 << 20))").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("files", "verdict"),
+    [
+        ({}, "RTE"),
+        ({"problem.yaml": NEW + TIMED + "allow_file_writing: true"}, "AC"),
+        ({"problem.yaml": TIMED}, "AC"),
+        ({"problem.yaml": "name: Double", ".timelimit": "5"}, "RTE"),
+    ],
+)
+def test_a_submission_writes_files_only_where_the_package_allows_it(bench, files, verdict):
+    bench.load(BASE | files)
+    assert bench.run("open('note', 'w')\n" + DOUBLE).verdict == verdict
 
 
 def test_a_driver_may_fork_but_a_submission_without_one_may_not(bench):

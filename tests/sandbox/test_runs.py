@@ -213,3 +213,8 @@ with Sandbox(Level("{level}")) as sandbox:
 def test_a_run_can_start_in_a_folder_that_it_is_given(each_level):
     files = {"inner/a": b"1", "b": b"2"}
     assert each_level.output("/bin/cat", "a", "../b", files=files, start_in="inner") == "12"
+
+
+def test_a_read_only_working_folder_can_only_be_read(isolated):
+    script = "read word <inner/a; for f in new inner/new inner/a; do true >$f && exit 1; done; echo $word"
+    assert isolated.output("/bin/sh", "-c", script, files={"inner/a": b"kept\n"}, read_only=True) == "kept\n"

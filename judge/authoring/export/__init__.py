@@ -73,6 +73,7 @@ def export(
         time_limits=dict(problem.time_limits_s),
         output_rule=problem.output_rule,
         shows_submitted_files=problem.shows_submitted_files,
+        allows_file_writing=problem.allows_file_writing,
         accepts_text=problem.accepts_text,
         input_file=problem.input_file,
         output_file=problem.output_file,

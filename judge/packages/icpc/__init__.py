@@ -12,8 +12,9 @@ from judge.packages.icpc.side_file import SIDE_FILE, with_side_file
 from judge.packages.icpc.statements import read_statements, titles_in
 from judge.packages.icpc.submissions import Submissions, read_submissions
 
-# The format's typical default, which packages that state no memory limit were tested under.
+# The format's typical defaults, which packages that state no limits were tested under.
 _USUAL_MEMORY_MIB = 2048
+_USUAL_OUTPUT_MIB = 8
 _DOMJUDGE_TIME_S = 10.0
 
 
@@ -37,7 +38,7 @@ def load(folder: Path, config: Config) -> Problem:
         limits=Limits(
             metadata.time_s or (config.limits.time_s if time_rule else _fallback_time_s(package)),
             metadata.memory_mib or _USUAL_MEMORY_MIB,
-            metadata.output_mib or config.limits.output_mib,
+            metadata.output_mib or _USUAL_OUTPUT_MIB,
         ),
         output_rule=_output_rule(package, data),
         time_rule=time_rule,
@@ -55,6 +56,7 @@ def load(folder: Path, config: Config) -> Problem:
         output_only="submit-answer" in metadata.kinds,
         included=_included(package),
         shows_submitted_files=True,
+        allows_file_writing=metadata.allows_file_writing,
         warnings=package.findings.conclude(),  # last, as the lines above can still find faults
     )
     return with_side_file(problem) if (folder / SIDE_FILE).is_file() else problem

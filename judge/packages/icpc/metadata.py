@@ -21,11 +21,11 @@ _VALIDATIONS = ("default", "custom", "interactive", "score", "multi-pass")
 
 _JUDGING_KEYS = (
     "problem_format_version", "type", "validation", "validator_flags", "grading", "scoring", "limits",
-    "languages", "constants",
+    "languages", "constants", "allow_file_writing",
 )  # fmt: skip
 _OTHER_KEYS = (
     "name", "uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner",
-    "keywords", "embargo_until", "embargo-until", "allow_file_writing", "libraries",
+    "keywords", "embargo_until", "embargo-until", "libraries",
 )  # fmt: skip
 _LIMIT_KEYS = (
     "time_limit", "time_resolution", "time_multipliers", "time_multiplier", "time_safety_margin", "memory",
@@ -55,6 +55,7 @@ class Metadata(Frozen):
     memory_mib: int | None
     output_mib: int | None
     code_kib: int | None
+    allows_file_writing: bool
     max_passes: int
     languages: tuple[str, ...] | None
     constants: Mapping[str, str]  # by "name" and "name.variant"
@@ -84,6 +85,9 @@ def read_metadata(folder: Path, config: Config, findings: Findings) -> Metadata:
     if "multi-pass" in kinds and passes < 2:
         limits.fault("validation_passes", "a multi-pass problem needs at least 2")
     languages = fields.words("languages")
+    writes = fields.boolean("allow_file_writing")
+    if writes is None:  # the legacy format has no rule: problemtools allows it, and DOMjudge does not
+        writes = legacy and not (ini.path.exists() or (folder / ".timelimit").exists())
     return Metadata(
         legacy=legacy,
         draft=version in _DRAFT_VERSIONS,
@@ -99,6 +103,7 @@ def read_metadata(folder: Path, config: Config, findings: Findings) -> Metadata:
         memory_mib=_whole(limits.positive("memory", MAX_SIZE_MIB)),
         output_mib=_whole(limits.positive("output", MAX_SIZE_MIB)),
         code_kib=_whole(limits.positive("code", MAX_SIZE_MIB)),
+        allows_file_writing=writes,
         max_passes=passes if "multi-pass" in kinds else 1,
         languages=None if not languages or "all" in languages else languages,
         constants=_constants(fields.section("constants")),

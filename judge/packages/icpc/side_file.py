@@ -126,6 +126,7 @@ class SideFile(Record):
     time_limits: dict[str, Seconds] = {}
     output_rule: OutputRule = OutputRule.ROOMY
     shows_submitted_files: bool = False
+    allows_file_writing: bool = True
     accepts_text: bool = False
     input_file: FileName | None = None
     output_file: FileName | None = None
@@ -178,6 +179,7 @@ class _Restorer:
             time_limits_s=side.time_limits,
             output_rule=side.output_rule,
             shows_submitted_files=side.shows_submitted_files,
+            allows_file_writing=side.allows_file_writing,
             accepts_text=side.accepts_text,
             input_file=side.input_file,
             output_file=side.output_file,

@@ -26,6 +26,19 @@ void create_folder(void) {
     give_to_run(".");
 }
 
+/* The run cannot undo this, since only compilers may change modes. */
+static void make_read_only(int parent, const char *name) {
+    struct stat status;
+    CHECK(fstatat(parent, name, &status, 0), "cannot find %s", name);
+    CHECK(fchmodat(parent, name, status.st_mode & 0555, 0), "cannot make %s read-only", name);
+    if (!S_ISDIR(status.st_mode)) return;
+    DIR *folder = fdopendir(openat(parent, name, FOLDER_FLAGS));
+    if (!folder) fail("cannot read the folder %s", name);
+    for (struct dirent *entry; (entry = readdir(folder));)
+        if (!is_dots(entry->d_name)) make_read_only(dirfd(folder), entry->d_name);
+    closedir(folder);
+}
+
 /* Each entry is a message: 'd' (folder), 'f' (file) or 'x' (executable), then its name. */
 void fill_folder(void) {
     for (int64_t i = 0; i < run.limits.entries; i++) {
@@ -41,6 +54,7 @@ void fill_folder(void) {
         }
         give_to_run(name);
     }
+    if (run.limits.flags & READ_ONLY) make_read_only(run.folder, ".");
     if (run.limits.entries) run.given = measure_folder(true);
 }
 

@@ -30,7 +30,14 @@
 /* What the judge and a keeper say to each other; protocol.py has the other half. */
 
 enum { MAX_REQUEST_BYTES = 128 << 10, STDERR_END_BYTES = 32 << 10 };
-enum { COPY_STDIN = 1, CAPTURE_STDOUT = 2, KEEP_FILES = 4, STDIN_HAS_PATH = 8, OUTPUT_IS_TOTAL = 16 };
+enum {
+    COPY_STDIN = 1,
+    CAPTURE_STDOUT = 2,
+    KEEP_FILES = 4,
+    STDIN_HAS_PATH = 8,
+    OUTPUT_IS_TOTAL = 16,
+    READ_ONLY = 32
+};
 enum stop {
     STOP_NONE,
     STOP_CPU,
