@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from html import escape, unescape
-from io import BytesIO
+from io import StringIO
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -120,7 +120,7 @@ def read_patterns(path: Path) -> Iterator[_Pattern]:
     try:
         if path.stat().st_size > _MAX_CATALOGUE_BYTES:
             raise ValueError(f"it is larger than {_MAX_CATALOGUE_BYTES >> 10} KiB")
-        catalogue = read_po(BytesIO(path.read_text("utf-8-sig").encode()), abort_invalid=True)
+        catalogue = read_po(StringIO(path.read_text("utf-8-sig")), abort_invalid=True)
     except (OSError, ValueError, LookupError, PoFileError) as error:
         warn("%s is not used, as it is not a .po file in UTF-8 that judge can read: %r", path, str(error))
         return
