@@ -50,7 +50,7 @@ def test_a_wrong_answer_is_shown_with_its_first_difference(cli, tmp_path):
 @pytest.mark.parametrize(
     ("source", "said"),
     [
-        ("a = 1\nprint(a // 0)", "ZeroDivisionError: integer division or modulo by zero (line 2 of sol.py)"),
+        ("a = 1\nprint(a / 0)", "ZeroDivisionError: division by zero (line 2 of sol.py)"),
         ("print(sum(map(int, input('Numbers: ').split())))", 'The prompt "Numbers: " passed to input()'),
         ("print(3)\nif x", 'File "sol.py", line 2'),
         ("print('\\x1b[2J\\x07')", "␛[2J␇"),
@@ -255,7 +255,8 @@ def test_show_has_the_main_solution_answer_samples_that_have_no_output(cli, tmp_
 
 def test_a_submission_that_cannot_be_read_is_bad_input(cli):
     done = cli("run", "tests", "a" * 300)
-    assert (done.returncode, "File name too long" in done.stderr) == (2, True)
+    assert done.returncode == 2
+    assert "File name too long" in done.stderr or "no such file" in done.stderr  # by Python version
 
 
 def test_a_group_may_have_a_korean_name_in_an_ascii_locale(cli, tmp_path):

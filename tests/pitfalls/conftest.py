@@ -11,6 +11,7 @@ from judge.config import load_config
 from judge.grading import Judge
 from judge.sandbox import Level
 from judge.sandbox import cache as sandbox_cache
+from tests.conftest import require_tool
 from tests.sandbox.conftest import folder, launcher_for, public_folder  # noqa: F401 (a fixture)
 
 # Where the tests themselves run as an ordinary user, that identity is the only one to be had.
@@ -38,6 +39,7 @@ def open_judge(public_tools, monkeypatch):
                 monkeypatch.setenv("JUDGE_HOME", str(public_tools / "home"))
                 monkeypatch.setattr(sandbox_cache, "LAUNCHER", launcher_for(identity, public_tools))
                 # Root's own interpreter may lie in a home that the user cannot enter.
+                require_tool("/usr/bin/python3")
                 python = replace(config.languages["python"], executable="/usr/bin/python3")
                 config = replace(config, languages=config.languages | {"python": python})
             return opened.enter_context(Judge(config, Level(level), jobs=2))

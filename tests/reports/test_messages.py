@@ -61,16 +61,14 @@ def untranslated(strings, *catalogues):
 
 
 def stale(catalogue, strings):
-    """A pattern may join a few of the source's strings, each of which is a phrase of its own."""
+    """The fixed parts that the source no longer has. A part may join two of the source's strings."""
     phrases = set(map(words, strings))
     source = "\n".join(phrases)
 
     def is_used(part):
-        cuts = (found.start() for found in re.finditer(" ", part))
+        halves = ((part[: cut.start()], part[cut.end() :]) for cut in re.finditer(" ", part))
         return part in source or any(
-            (part[:cut] in phrases and is_used(part[cut + 1 :]))
-            or (part[cut + 1 :] in phrases and is_used(part[:cut]))
-            for cut in cuts
+            left in source and right in source and {left, right} & phrases for left, right in halves
         )
 
     return [part for part in fixed_parts(catalogue) if not is_used(part)]
