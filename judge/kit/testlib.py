@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 POINTS_ROUNDING = Fraction(1, 10**5)  # a checker prints a third of 100 as 33.333334
 
+_FULL_MARKS = {"share": 1, "percent": 100, "out-of-200": 200}
 _OK, _FAIL, _POINTS = 0, 3, 7
 _REJECTIONS = (1, 2, 4, 8)  # wrong answer, wrong format, left-over output, early end
 _REJECTED = "wrong answer|wrong output format|unexpected eof"
@@ -37,13 +38,18 @@ class Decision(NamedTuple):
     points: Fraction | None = None  # the score itself, on a test that has no points of its own
 
 
-def read_decision(code: int | None, said: str, worth: Fraction, points_are_percent: bool) -> Decision | None:
-    """None if the program crashed, or did not end as testlib does. `worth` is the test's points."""
+def read_decision(
+    code: int | None, said: str, worth: Fraction, quitp_scale: str, pc_scale: str
+) -> Decision | None:
+    """None if the program crashed, or did not end as testlib does.
+
+    `worth` is the test's points. The scales are values of `judge.model.Scale`.
+    """
     heading = _HEADING.search(said)
     message = said[heading.end() :] if heading else said
     # A partial result's exit code is its number, which can be any of the other codes.
     if heading and heading[1] and code == int(heading[1]):
-        return _share(Fraction(int(heading[1]), 100), message)
+        return _scaled(Fraction(heading[1]), pc_scale, worth, message)
     if code == _OK:
         return Decision(True, message)
     if code in _REJECTIONS:
@@ -52,13 +58,20 @@ def read_decision(code: int | None, said: str, worth: Fraction, points_are_perce
     if code == _FAIL:
         raise Fault(f"reports a fault of the problem: {message.strip()}")
     if code == _POINTS and (given := _POINTS_GIVEN.search(said)):
-        points, message = Fraction(given[1]), said[given.end() :]
-        if points_are_percent:
-            return _share(points / 100, message)
-        if worth:
-            return _share(Fraction(1) if abs(points - worth) <= POINTS_ROUNDING else points / worth, message)
-        return Decision(points > 0, message, points=points)
+        return _scaled(Fraction(given[1]), quitp_scale, worth, said[given.end() :])
     return None
+
+
+def _scaled(number: Fraction, scale: str, worth: Fraction, message: str) -> Decision:
+    if scale == "nothing":
+        return _share(Fraction(0), message)
+    if scale == "share-or-percent":
+        scale = "share" if number <= 1 else "percent"
+    if scale != "points":
+        return _share(number / _FULL_MARKS[scale], message)
+    if worth:
+        return _share(Fraction(1) if abs(number - worth) <= POINTS_ROUNDING else number / worth, message)
+    return Decision(number > 0, message, points=number)
 
 
 def _share(credit: Fraction, message: str) -> Decision:

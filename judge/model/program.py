@@ -43,13 +43,25 @@ class Convention(StrEnum):
     ICPC = "icpc"
 
 
+class Scale(StrEnum):
+    """What the number in a testlib program's partial result means. Each format has its own rule."""
+
+    POINTS = "points"  # out of the test's own points
+    SHARE = "share"  # out of 1
+    PERCENT = "percent"
+    SHARE_OR_PERCENT = "share-or-percent"  # out of 1 if it is at most 1, and else out of 100
+    OUT_OF_200 = "out-of-200"
+    NOTHING = "nothing"  # any number earns 0
+
+
 class Tool(Frozen):
     """A checker, validator, generator, interactor or visualiser."""
 
     program: Program
     convention: Convention
     args: tuple[str, ...] = ()
-    points_are_percent: bool = False  # a testlib checker's points: of the test's own, or absolute
+    quitp_scale: Scale = Scale.POINTS  # of testlib's `quitp(x)`
+    pc_scale: Scale = Scale.PERCENT  # of testlib's `_pc(n)`
 
 
 class Comparison(StrEnum):

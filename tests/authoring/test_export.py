@@ -145,6 +145,20 @@ def test_a_polygon_package_with_unequal_points(engine, exported):
     assert engine.run(load_problem(out, engine.config), programs[0]).score == 90
 
 
+def test_polygon_s_scale_of_partial_results_holds_in_an_export(engine, exported):
+    checker = "import sys  # as _pc(n) does\nn = int(open(sys.argv[2]).read())\n"
+    checker += "print(f'partially correct ({n})', file=sys.stderr)\nsys.exit(n)"
+    original, out = exported(polygon('<test points="40"/>') | {"files/check.py": checker}, "2025-09")
+
+    def scores(problem):
+        programs = (Program("a.py", {"a.py": b"print(%d)" % n}) for n in (100, 150, 200))
+        return [engine.run(problem, program).score for program in programs]
+
+    assert scores(original) == scores(load_problem(out, engine.config)) == [20, 30, 40]
+    (out / "judge.json").unlink()
+    assert scores(load_problem(out, engine.config)) == [20, 30, 40]
+
+
 def built(folder):
     """Gives a function that runs the program. As DOMjudge and BAPCtools need, it has no inner folder."""
     assert all(path.is_file() for path in folder.iterdir())

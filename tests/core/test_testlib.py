@@ -7,6 +7,7 @@ import pytest
 from judge.authoring.verify import verify
 from judge.errors import ToolError
 from judge.kit.testlib import Decision, read_decision
+from judge.model import Scale
 from judge.packages import load_problem
 from tests.conftest import write_files
 
@@ -32,7 +33,26 @@ SAME_FILES = "open(sys.argv[2]).read() == open(sys.argv[3]).read()"
     ],
 )
 def test_neither_a_crash_nor_quoted_output_is_read_as_a_decision(code, said, decision):
-    assert read_decision(code, said, Fraction(10), False) == decision
+    assert read_decision(code, said, Fraction(10), Scale.POINTS, Scale.PERCENT) == decision
+
+
+@pytest.mark.parametrize(
+    ("scale", "number", "credit"),
+    [
+        (Scale.POINTS, 5, Fraction(1, 2)),
+        (Scale.SHARE, 1, None),
+        (Scale.PERCENT, 1, Fraction(1, 100)),
+        (Scale.SHARE_OR_PERCENT, 1, None),
+        (Scale.SHARE_OR_PERCENT, 2, Fraction(1, 50)),
+        (Scale.OUT_OF_200, 100, Fraction(1, 2)),
+        (Scale.OUT_OF_200, 200, None),
+        (Scale.NOTHING, 100, 0),
+    ],
+)
+def test_each_kind_of_partial_result_has_its_own_scale(scale, number, credit):
+    from_quitp = read_decision(7, f"points {number} x", Fraction(10), scale, Scale.NOTHING)
+    from_pc = read_decision(number, f"partially correct ({number}) x", Fraction(10), Scale.NOTHING, scale)
+    assert from_quitp == from_pc == Decision(credit is None, "x", credit)
 
 
 @pytest.mark.parametrize(

@@ -124,7 +124,7 @@ class TestlibProgram:
         run = subprocess.run([*self.command, test.input, output, test.answer, *args], stderr=subprocess.PIPE)
         said, worth = run.stderr.decode(errors="replace"), Fraction(str(test.worth))
         try:
-            decision = read_decision(run.returncode, said, worth, self.tool["points_are_percent"])
+            decision = read_decision(run.returncode, said, worth, *self.tool["scales"])
         except Fault as fault:
             return {"rejected": "files", "message": f"the {self.tool['folder']} {fault}"}
         if decision is None:

@@ -178,7 +178,7 @@ class Tools:
                 self._add_flat(folder, role, files, build) for files in (program.sources, program.support)
             )
             record = program_record(program, sources, support)
-            records[role] = ToolRecord(record, tool.convention, tool.args, tool.points_are_percent)
+            records[role] = ToolRecord(record, tool.convention, tool.args, tool.quitp_scale, tool.pc_scale)
             entry, command = self._recipe(program)
             build += [f"(cd {role} && {command})"] if command else []
             settings[role] = {
@@ -186,7 +186,7 @@ class Tools:
                 "folder": role,
                 "entry": entry,
                 "args": list(tool.args),
-                "points_are_percent": tool.points_are_percent,
+                "scales": [tool.quitp_scale.value, tool.pc_scale.value],
             }
         if tools:
             modules = sorted(path for path in Path(kit.__file__).parent.glob("*.py") if path.stem != "host")

@@ -31,7 +31,7 @@ class Testlib(CommandAdapter):
     def read_ruling(self, run: Run, tool: Tool, data: TestData, worth: Fraction, who: str) -> Ruling | None:
         said = run.stderr.decode(errors="replace")
         try:
-            decision = read_decision(run.result.exit_code, said, worth, tool.points_are_percent)
+            decision = read_decision(run.result.exit_code, said, worth, tool.quitp_scale, tool.pc_scale)
         except Fault as fault:
             raise ToolError(f"{who} {as_message(str(fault))}") from None
         if decision is None:

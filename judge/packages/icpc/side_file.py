@@ -27,6 +27,7 @@ from judge.model import (
     Problem,
     Program,
     Sample,
+    Scale,
     ScoreRule,
     Solution,
     StandardChecker,
@@ -63,7 +64,9 @@ class ToolRecord(Record):
     program: ProgramRecord
     convention: Convention
     args: tuple[str, ...] = ()
-    points_are_percent: bool = False
+    quitp_scale: Scale = Scale.POINTS
+    pc_scale: Scale = Scale.PERCENT
+    points_are_percent: bool = False  # earlier exports have this in place of `quitp_scale`
 
 
 class JudgesRecord(Record):
@@ -253,7 +256,9 @@ class _Restorer:
         return Sample(record.name, input, output, interaction, record.judged)
 
     def _tool(self, record: ToolRecord) -> Tool:
-        return Tool(self._program(record.program), record.convention, record.args, record.points_are_percent)
+        quitp_scale = Scale.PERCENT if record.points_are_percent else record.quitp_scale
+        program = self._program(record.program)
+        return Tool(program, record.convention, record.args, quitp_scale, record.pc_scale)
 
     def _program(self, record: ProgramRecord) -> Program:
         _require_plain([*record.sources, *record.support, *filter(None, [record.entry])])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.model import Convention, Program, Tool, read_content
+from judge.model import Convention, Program, Scale, Tool, read_content
 from judge.packages.native.package import Package
 from judge.packages.native.spec import ToolSpec
 from judge.packages.paths import files_below, is_whole
@@ -48,7 +48,7 @@ def load_tool(package: Package, role: str, given: str | ToolSpec | None) -> Tool
     # A plain validator may take any argument for a file name, so it gets none that it does not know.
     if role == "validator" and convention is Convention.TESTLIB and "--testset" not in args:
         args += ("--testset", "tests") if spec.convention or program.mentions("--group") else ()
-    return Tool(program, convention, args, spec.points_are_percent)
+    return Tool(program, convention, args, Scale.PERCENT if spec.points_are_percent else Scale.POINTS)
 
 
 def only_defines(program: Program, function: str) -> bool:

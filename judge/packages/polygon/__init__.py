@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from judge.config import Config
 from judge.errors import PackageError
-from judge.model import MIB, Convention, Expectation, Limits, Problem, Program, Solution, Tool, Verdict
+from judge.model import MIB, Convention, Expectation, Limits, Problem, Program, Scale, Solution, Tool, Verdict
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
 from judge.packages.findings import parse_positive, read_small
 from judge.packages.polygon.manifest import Manifest
@@ -124,7 +124,8 @@ def _tools(manifest: Manifest, path: str, percent: bool = False, *, needed: bool
         if element.tag == "checker" and element.get("type", "testlib") != "testlib":
             manifest.fault(f"a checker of the type {element.get('type')} is not supported, only testlib")
         if program := manifest.tool(element, needed=needed):
-            tools.append(Tool(program, Convention.TESTLIB, points_are_percent=percent))
+            quitp_scale = Scale.PERCENT if percent else Scale.POINTS
+            tools.append(Tool(program, Convention.TESTLIB, (), quitp_scale, Scale.OUT_OF_200))
     return tuple(tools)
 
 
