@@ -61,6 +61,20 @@ def test_every_format_outlives_its_folder(files, inside, languages, tmp_path):
     assert package.languages == languages
 
 
+def test_a_checker_in_a_collection_brings_the_python_package_beside_it(tmp_path):
+    files = {
+        "problems/p/problem.yaml": "checker: ../../checkers/p.py",
+        "problems/p/1.in": "",
+        "problems/p/1.ans": "",
+        "checkers/p.py": "from shared.rules import check",
+        "checkers/shared/rules.py": "def check(input, output, answer): pass",
+    }
+    package = store_package(write_files(tmp_path / "collection", files) / "problems/p")
+    shutil.rmtree(tmp_path / "collection")
+    [checker] = load_package(package.pk, "p").checkers
+    assert checker.program.support["shared/rules.py"].read_text().startswith("def check")
+
+
 def test_the_hash_follows_the_content_alone(tmp_path):
     folder = write_files(tmp_path / "sum", SUM)
     first = store_package(folder)
