@@ -329,14 +329,14 @@ def test_a_folder_of_tests_only_gets_warnings(verified):
     assert list(found(report, "warnings")) == ["statement", "validator", "solutions"]
 
 
-ICPC = {"problem.yaml": "name: Double\n", "data/secret/1.in": "3\n", "data/secret/1.ans": "6\n"}
+BARE_ICPC = {"problem.yaml": "name: Double\n", "data/secret/1.in": "3\n", "data/secret/1.ans": "6\n"}
 
 
 @pytest.mark.parametrize(
     ("base", "folder"),
     [
         (SOUND, "solutions"),
-        (ICPC, "submissions"),
+        (BARE_ICPC, "submissions"),
         (SOUND | yaml_with("time", "solutions: jury\ntime"), "jury"),
     ],
 )
@@ -358,8 +358,8 @@ def test_a_source_in_no_verdicts_folder_gets_a_warning(verified, base, folder):
         (SOUND, "samples/1.in", b"3\r\n\n", True),
         (SOUND, "samples/1.in", b"3" + b" " * 70_000 + b"\r \n", True),
         (SOUND, "samples/1.in", b"3\r\n", False),
-        (ICPC, "data/secret/1.in", b"3\r\n", True),
-        (ICPC, "data/secret/1.in", b"\0\r\1", False),
+        (BARE_ICPC, "data/secret/1.in", b"3\r\n", True),
+        (BARE_ICPC, "data/secret/1.in", b"\0\r\1", False),
     ],
     ids=["alone", "mixed line ends", "large file", "saved on Windows", "forbidden by the format", "binary"],
 )
