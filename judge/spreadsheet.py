@@ -1,4 +1,4 @@
-"""Reads CSV files as people and spreadsheets save them, and writes CSV files that are safe to open."""
+"""Reads and edits CSV files as people and spreadsheets save them, and writes ones that are safe to open."""
 
 import csv
 import io
@@ -10,7 +10,7 @@ from itertools import islice
 from judge.errors import UsageError
 from judge.model import MIB, Frozen
 from judge.naming import fold
-from judge.text import decode
+from judge.text import decode, marked_encoding
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
@@ -25,6 +25,8 @@ class Sheet(Frozen):
     headings: list[str]  # the header's cells, in lower case with nothing between the words
     columns: dict[str, int]  # the position of each column that was found
     rows: Iterator[Row]  # those below the header that are not empty, each as wide as the header
+    header: list[str]  # its cells as they are spelled
+    separator: str
 
 
 def read(content: bytes, name: str, headings: Mapping[str, str], required: Set[str]) -> Sheet | None:
@@ -33,15 +35,50 @@ def read(content: bytes, name: str, headings: Mapping[str, str], required: Set[s
     `headings` gives the accepted headings of each column, best first and separated by spaces. The header
     is the first of the rows that name the most columns, because a title above it may be a word like "Team".
     """
-    text = decode(content, name, save_as="CSV UTF-8")
+    text = decode(content, name, save_as="CSV UTF-8", encoding=marked_encoding(content)).removeprefix(
+        "\ufeff"
+    )
     candidates = []
     for separator in _SEPARATORS:
         with suppress(UsageError):  # this may be the wrong separator
             for line, row in islice(_rows(name, text[:MIB], separator, strict=False), _ROWS_ABOVE_HEADER):
-                found = [re.sub(r"[\W_]+", "", fold(cell)) for cell in row]
+                found = list(map(heading_key, row))
                 if required <= (columns := _columns(found, headings)).keys():
-                    candidates.append(Sheet(line, found, columns, _body(name, text, separator, line, row)))
+                    body = _body(name, text, separator, line, row)
+                    candidates.append(Sheet(line, found, columns, body, row, separator))
     return max(candidates, key=lambda sheet: (len(sheet.columns), -sheet.header_line), default=None)
+
+
+def heading_key(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", fold(heading))
+
+
+def with_cells(content: bytes, sheet: Sheet, place: int, cells: Mapping[int, str]) -> bytes:
+    """The file that `sheet` was read from, with new text in one column of the rows that start on these lines.
+
+    Every other byte stays. The csv module cannot do that, as it forgets how each cell was quoted.
+    """
+    encoding, separator = marked_encoding(content), sheet.separator
+    text = content.decode(encoding)
+    cell = re.compile(rf'(?:\ufeff? *"(?:[^"]|"")*+")?[^{separator}\r\n]*')
+    pieces, copied, start = [], 0, 0
+    for line, line_text in enumerate(io.StringIO(text, newline=""), 1):
+        if line in cells:
+            end, lacking, old = start - 1, 0, ""
+            for index in range(place + 1):
+                if index and not text.startswith(separator, end):
+                    lacking = place + 1 - index
+                    break
+                found = cell.match(text, end + 1)
+                assert found is not None
+                old, end = found[0], found.end()
+            new = cells[line]
+            if old.endswith('"') or re.search(rf'["{separator}\r\n]', new):
+                new = '"' + new.replace('"', '""') + '"'
+            pieces += [text[copied : end if lacking else end - len(old)], separator * lacking, new]
+            copied = end
+        start += len(line_text)
+    return "".join([*pieces, text[copied:]]).encode(encoding)
 
 
 def _rows(name: str, text: str, separator: str, *, strict: bool) -> Iterator[Row]:
@@ -81,11 +118,11 @@ def write(rows: Iterable[Iterable[object]], *, line_end: str = "\r\n") -> bytes:
     """Text cells stay text in a spreadsheet. The file has a byte order mark, or Excel would misread UTF-8."""
     file = io.StringIO()
     csv.writer(file, lineterminator=line_end).writerows(
-        [_as_cell_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        [as_cell_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return file.getvalue().encode("utf-8-sig")
 
 
-def _as_cell_text(text: str) -> str:
+def as_cell_text(text: str) -> str:
     # In countries that separate cells with semicolons, a spreadsheet starts a new cell even inside quotes.
     return re.sub(r";(?=[\s\"]*[=+\-@])", ";'", f"'{text}" if _NOT_KEPT_AS_TEXT.fullmatch(text) else text)

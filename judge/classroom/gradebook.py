@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from judge import spreadsheet
 from judge.cache import digest
-from judge.classroom.roster import Unplaced
+from judge.classroom.old_roster import Unplaced
 from judge.model import Frozen, Verdict, round_score
 from judge.naming import fold
 from judge.records.store import Record

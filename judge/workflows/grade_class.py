@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from judge.classroom.gradebook import Change, changes, class_marks, grades_csv
+from judge.classroom.old_roster import Roster, Unplaced
 from judge.classroom.readers.folders import LAYOUTS, read_folders
-from judge.classroom.roster import Roster, Unplaced
 from judge.classroom.similarity import SimilarPair, similar_pairs
 from judge.classroom.workspace import Workspace, page_names
 from judge.model import Frozen

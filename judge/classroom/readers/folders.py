@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from judge.classroom.roster import Roster, Unplaced
+from judge.classroom.old_roster import Roster, Unplaced
 from judge.config import Config
 from judge.errors import UsageError
 from judge.naming import JOINT, squeeze, storable, tidy, usual_spellings
