@@ -6,6 +6,7 @@ checker_limits: {time_s: 15, memory_mib: 2048, output_mib: 64}  # also interacto
 generator_limits: {time_s: 60, memory_mib: 4096, output_mib: 1024}  # also validators and main solutions
 source_limit_kib: 4096
 cache_limit_mib: 4096
+library_folders: []  # your own headers and modules, besides those beside the source
 
 languages:
   python: &python
@@ -15,6 +16,7 @@ languages:
     locate: -I -c "import sys; print(sys.executable)"
     install: sudo apt install python3
     libraries: [lib/*/site-packages/**, lib/*/dist-packages/**, local/lib/*/dist-packages/**]
+    imports: python
     entry_pattern: '^if __name__ =='
     example: print(sum(map(int, input().split())))
     # compile() accepts a comment that is not UTF-8, though running the file fails, so this checks that too.
@@ -59,11 +61,14 @@ languages:
     extensions: [.c]
     executable: gcc
     install: sudo apt install gcc
+    imports: c
     libraries: &c_libraries [/usr/include, /usr/local/include/**, /usr/local/lib/lib*]
     example: |
       #include <stdio.h>
       int main(void) { int a, b; if (scanf("%d %d", &a, &b) == 2) printf("%d\n", a + b); }
-    compile: "{executable} -std=gnu17 -O2 -DONLINE_JUDGE -pthread -I. {flags} -o main -x c {sources} -lm"
+    # With -I. instead, a program's own "string.h" would replace the one that the system's headers include.
+    compile: >-
+      {executable} -std=gnu17 -O2 -DONLINE_JUDGE -pthread -iquote . -idirafter . {flags} -o main -x c {sources} -lm
     sanitize: &sanitize -O0 -g1 -w -fsanitize=address,undefined -D_GLIBCXX_ASSERTIONS
     run: "{build}/main"
     error_pattern: '(?P<cause>Assertion .* failed|stack smashing detected|buffer overflow detected)'
@@ -74,12 +79,14 @@ languages:
     extensions: [.cpp, .cc, .cxx, .c++, .C]
     executable: g++
     install: sudo apt install g++
+    imports: c
     libraries: *c_libraries
     example: |
       #include <iostream>
       int main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\n'; }
     compile: >-
-      {executable} -std=gnu++20 -O2 -DONLINE_JUDGE -pthread -I. -I{prebuilt} {flags} -o main -x c++ {sources}
+      {executable} -std=gnu++20 -O2 -DONLINE_JUDGE -pthread -iquote . -idirafter . -I{prebuilt} {flags}
+      -o main -x c++ {sources}
     sanitize: *sanitize
     newer_standard: -std=gnu++23
     prebuild:
@@ -104,6 +111,7 @@ languages:
     install: sudo apt install default-jdk-headless
     needs_utf8: true
     main: Main.java
+    imports: java
     example: |
       class Main { public static void main(String[] args) {
         java.util.Scanner in = new java.util.Scanner(System.in);
@@ -135,6 +143,7 @@ languages:
     locate: --print sysroot
     install: sudo apt install rustc
     needs_utf8: true
+    imports: rust
     entry_pattern: '^[ \t]*(?:pub )?fn main\('
     example: |
       fn main() {
@@ -202,6 +211,7 @@ languages:
     install: sudo apt install nodejs
     libraries: [lib/node/**, lib/nodejs/**, share/nodejs/*]
     files: {package.json: "{}"}  # or Node would look for one in the folders above
+    imports: javascript
     entry_pattern: 'require\.main ===? module'
     example: |
       const [a, b] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
@@ -224,6 +234,25 @@ languages:
       '^ReferenceError: (?:prompt|readline|print) is not': >-
         This is Node: read with require("fs").readFileSync(0, "utf8"), and write with console.log.
       '^Error: ENOENT': *no_files
+
+  pascal:
+    name: Pascal
+    extensions: [.pas, .pp, .dpr, .lpr]
+    executable: fpc
+    version: -iV
+    install: sudo apt install fp-compiler fp-units-rtl
+    readable: [/etc/fpc.cfg]
+    imports: pascal
+    entry_pattern: '(?i)^\s*program\b'
+    example: |
+      var a, b: longint;
+      begin readln(a, b); writeln(a + b) end.
+    # -O2 alone would leave out the stack frames from which a crash's line is found.
+    compile: "{executable} -l- -v0e -O2 -OoNOSTACKFRAME -Xs- -gl -Sgic -dONLINE_JUDGE -FE. {flags} -omain {entry}"
+    run: "{build}/main"
+    error_pattern: '^(?P<cause>Runtime error \d+(?= at)|E[A-Z]\w+: .*)'
+    line_pattern: '^ +\$[0-9A-F]+ .*line (?P<line>\d+) of (?P<file>[^/].*)'
+    memory_pattern: '^Runtime error 203 |^EOutOfMemory'
 
   text:
     name: Text

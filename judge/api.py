@@ -9,10 +9,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.checking.ruling import open_content
-from judge.config import load_config
+from judge.config import Config, load_config
 from judge.errors import UsageError, describe_error
 from judge.grading import Judge, Options
-from judge.languages import read_program
+from judge.languages import read_program, with_used_files
 from judge.model import MIB, Content, Program, SubmissionResult
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
 from judge.packages import load_problem
@@ -50,7 +50,7 @@ def run(
     options = make_options(all_tests, time_limit_s, memory_limit_mib, tolerance, tests, input)
     config = load_config()
     loaded = load_problem(problem, config)
-    program = read_submission(submission, language, output_only=loaded.output_only)
+    program = read_submission(submission, language, output_only=loaded.output_only, config=config)
     for doubt in filter(None, (tolerance_doubt(tolerance, tolerance), *tolerance_doubts(loaded))):
         warnings.warn(doubt, stacklevel=2)
     with Judge(config, Level(sandbox) if sandbox else None, jobs) as judge:
@@ -58,20 +58,25 @@ def run(
 
 
 def read_submission(
-    submission: StrPath, language: str | None = None, *, output_only: bool = False
+    submission: StrPath,
+    language: str | None = None,
+    *,
+    output_only: bool = False,
+    config: Config | None = None,
 ) -> Program:
+    """The user's own program. A single file comes with the headers or modules that it uses."""
     path = folder = Path(submission)
     try:
         if is_archive(path):
             from judge.packages.archive import MAX_SUBMISSION_MIB, unpack
 
             folder = unpack(path, max_mib=None if output_only else MAX_SUBMISSION_MIB)
-        program = read_program(folder, path.resolve().name)
+        program = replace(read_program(folder, path.resolve().name), language=language and language.lower())
         for file in program.sources.values():
             open_content(file).close()  # an unreadable source would otherwise end in a judge error
+        return with_used_files(program, config or load_config()) if folder.is_file() else program
     except OSError as error:
         raise UsageError(describe_error(error)) from None
-    return replace(program, language=language and language.lower())
 
 
 def make_options(

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -70,6 +70,7 @@ class Language(Frozen, forbid_unknown_fields=True):
     files: dict[str, str] = {}
     main: str | None = None
     entry_pattern: str | None = None
+    imports: Literal["c", "python", "java", "rust", "javascript", "pascal", "ruby", "php"] | None = None
     env: dict[str, str] = {}
     readable: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()
@@ -97,6 +98,7 @@ class Config(Frozen, forbid_unknown_fields=True):
     source_limit_kib: Annotated[int, msgspec.Meta(gt=0)]
     cache_limit_mib: Annotated[int, msgspec.Meta(ge=0)]
     languages: dict[str, Language]
+    library_folders: tuple[str, ...] = ()
 
     def is_code(self, file_name: str) -> bool:
         """Whether the file's extension belongs to a programming language. Plain text does not count."""
@@ -112,6 +114,8 @@ def load_config() -> Config:
     for file, trusted in _changes():
         _refuse_misspelt_languages(file, config)
         data = _merge(data, file.data)
+        if isinstance(file.data, dict) and "library_folders" in file.data:
+            data["library_folders"] = list(_library_folders(file, file.convert(Config, data)))
         changed = file.convert(Config, data)
         if faults := _language_faults(file, config, changed, trusted=trusted):
             raise PackageError(faults)
@@ -175,6 +179,15 @@ def _refuse_misspelt_languages(file: YamlFile, known: Config) -> None:
             )
             cause = f"unknown language.{hint} A new one needs name, extensions, executable and run."
             raise PackageError(file.fault(("languages", str(name)), cause))
+
+
+def _library_folders(file: YamlFile, config: Config) -> Iterator[str]:
+    """Makes each path absolute. A relative one starts at the folder of the file that names it."""
+    for index, name in enumerate(config.library_folders):
+        folder = file.path.parent / os.path.expanduser(name)  # noqa: PTH111 (pathlib's fails without a home)
+        if not folder.is_dir():
+            raise PackageError(file.fault(("library_folders", index), f"there is no folder {folder}"))
+        yield str(folder.resolve())
 
 
 def _merge(base: Any, changes: Any) -> Any:

@@ -1,5 +1,8 @@
 """Finds a submission's language, and checks that the problem accepts such a submission."""
 
+from contextlib import suppress
+from pathlib import Path
+
 from msgspec.structs import replace
 
 from judge.checking.ruling import content_size
@@ -25,7 +28,27 @@ def admit(problem: Problem, program: Program, config: Config) -> Program:
         )
     if problem.languages is not None and identifier not in problem.languages:
         raise UsageError(f"{problem.name} takes only {', '.join(problem.languages)}, not {language.name}")
-    return with_included(program, problem, config)
+    return with_included(_without_secrets(program, problem), problem, config)
+
+
+def _without_secrets(program: Program, problem: Problem) -> Program:
+    """Drops from the files that a source uses any that is a test or a reference solution of the problem."""
+    if not program.support:
+        return program
+    secrets = [each for test in problem.tests() for each in (test.input, test.answer)]
+    secrets += [each for solution in problem.solutions for each in solution.program.sources.values()]
+    hidden = set(map(_file_identity, secrets)) - {None}
+    kept = {name: each for name, each in program.support.items() if _file_identity(each) not in hidden}
+    return replace(program, support=kept)
+
+
+def _file_identity(content: object) -> tuple[int, int] | None:
+    """The same for every link to a file."""
+    with suppress(OSError):
+        if isinstance(content, Path):
+            status = content.stat()
+            return status.st_dev, status.st_ino
+    return None
 
 
 def as_outputs(problem: Problem, program: Program, config: Config) -> Program | None:

@@ -6,6 +6,7 @@ from judge.languages.included import with_included
 from judge.languages.layout import CompileError
 from judge.languages.sources import detect_language, read_program
 from judge.languages.toolchain import MissingToolchain, Toolchain, find_toolchain
+from judge.languages.used_files import paths_to_watch, with_used_files
 
 __all__ = [
     "Builder",
@@ -15,6 +16,8 @@ __all__ = [
     "Toolchain",
     "detect_language",
     "find_toolchain",
+    "paths_to_watch",
     "read_program",
     "with_included",
+    "with_used_files",
 ]

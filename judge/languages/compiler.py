@@ -16,6 +16,7 @@ from judge.errors import SandboxError
 from judge.languages.executable import Executable, own_folders, restore_names, sandbox_command
 from judge.languages.layout import CompileError, Layout
 from judge.languages.outside_files import REPORT_ENVIRONMENT, OutsideFiles, files_read
+from judge.languages.sources import sources_in
 from judge.languages.toolchain import Toolchain
 from judge.model import Frozen, Limits, RunResult, Stop
 from judge.sandbox import Command, Profile, Sandbox
@@ -74,7 +75,7 @@ class Compiler:
             layout.renamed,
             restore_names(log, layout.renamed),
             layout.main_class,
-            tuple(layout.sources),
+            tuple(dict.fromkeys((*layout.sources, *sources_in(language, layout.files)))),
         )
 
     def _make(self, recipe: Recipe, hidden: tuple[Path, ...], folder: Path) -> None:

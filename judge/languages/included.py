@@ -32,7 +32,8 @@ def with_included(program: Program, problem: Problem, config: Config) -> Program
         language=identifier,
         sources={name: each for name, each in sources.items() if name not in included.support}
         | dict(included.sources),
-        support={**program.support, **included.support},
+        support={name: each for name, each in program.support.items() if name not in included.sources}
+        | dict(included.support),
         entry=included.entry or min(drivers, key=lambda name: name.count("/"), default=program.entry),
         flags=program.flags + included.flags,
         forks=True,  # a driver may call the submission in a new process

@@ -1,12 +1,12 @@
 """Decides what a program's files are called in the build folder, and which of them starts it."""
 
-import codecs
 import re
 from pathlib import PurePosixPath
 
 from judge.config import Language
 from judge.errors import JudgeError, UsageError, describe_error
-from judge.languages.sources import sources_in
+from judge.languages.imports import RULES
+from judge.languages.sources import as_utf8, sources_in
 from judge.model import Frozen, Program, read_content
 from judge.text import decode_lossy
 
@@ -39,7 +39,9 @@ def lay_out(program: Program, language: Language) -> Layout:
     if not sources and len(program.sources) != 1:
         raise CompileError(f"{program.name} has no {language.name} source file")
     sources = sources or list(program.sources)
-    files |= {name: _without_byte_order_mark(files[name]) for name in sources}
+    imported = RULES[language.imports].extensions if language.imports else ()
+    code = *sources, *sources_in(language, files), *(name for name in files if name.endswith(imported))
+    files |= {name: as_utf8(files[name]) for name in code}
     supplied = {name: text.encode() for name, text in language.files.items()}
     main = language.main or f"main{language.extensions[0]}"
     if language.uses("main_class"):
@@ -68,13 +70,6 @@ def _clear_of_output(layout: Layout, language: Language) -> Layout:
         names.get(layout.entry, layout.entry),
         {new: known for known, new in names.items() if new != known},
     )
-
-
-def _without_byte_order_mark(source: bytes) -> bytes:
-    """Also converts UTF-16, which Windows tools save. No compiler reads that, and some refuse the mark."""
-    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return source.decode("utf-16", "replace").encode()
-    return source.removeprefix(codecs.BOM_UTF8)
 
 
 def _mentioned(texts: dict[str, str]) -> set[str]:

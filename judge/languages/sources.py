@@ -1,5 +1,6 @@
 """Finds a program's files, and tells its language from their names."""
 
+import codecs
 import os
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
@@ -37,6 +38,13 @@ def read_program(path: Path, name: str | None = None) -> Program:
     if not sources:
         raise UsageError(f"{path}: this folder has no source files")
     return Program(name or root.name, sources)
+
+
+def as_utf8(source: bytes) -> bytes:
+    """Drops a byte order mark, which some compilers refuse, and converts UTF-16, which Windows tools save."""
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return source.decode("utf-16", "replace").encode()
+    return source.removeprefix(codecs.BOM_UTF8)
 
 
 def detect_language(program: Program, config: Config) -> str:
