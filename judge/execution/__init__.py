@@ -1,5 +1,5 @@
 """Runs one built solution on one input, in the sandbox."""
 
-from judge.execution.executor import Execution, Executor, executor_for
+from judge.execution.executor import Execution, Executor, WholeStderr, executor_for
 
-__all__ = ["Execution", "Executor", "executor_for"]
+__all__ = ["Execution", "Executor", "WholeStderr", "executor_for"]

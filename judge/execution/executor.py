@@ -1,6 +1,7 @@
 """Runs a solution: sets up its arguments, files and interactor, and judges nothing."""
 
 import io
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, BinaryIO, Protocol, TypedDict, Unpack
@@ -12,6 +13,7 @@ from judge.languages.executable import Executable, own_folders
 from judge.languages.sources import sources_in
 from judge.model import Content, Frozen, Limits, OutputRule, Problem, RunResult, TestCase
 from judge.sandbox import Command, Run
+from judge.sandbox.inputs import anonymous_file
 
 if TYPE_CHECKING:
     from judge.checking.interaction import Conversation, PipeMaker
@@ -25,6 +27,7 @@ class Execution(Frozen):
     stderr: bytes
     output: BinaryIO  # its answer, or what the interactor wrote for the checker
     conversation: "Conversation | None" = None
+    whole_stderr: BinaryIO | None = None  # if it was asked for; `stderr` lacks the middle of a long one
 
     @property
     def delay_s(self) -> float:
@@ -38,6 +41,7 @@ class RunOptions(TypedDict, total=False):
     env: Mapping[str, str]  # more environment variables
     on_start: Callable[[Run], None]  # gets the run once it has started, and may kill it
     make_pipe: "PipeMaker"  # makes the pipes to and from the interactor
+    stderr_copy: int  # as in Command
 
 
 class Executor(Protocol):
@@ -51,6 +55,22 @@ class Executor(Protocol):
 
 def executor_for(toolbox: Toolbox, problem: Problem, executable: Executable) -> Executor:
     return ProcessExecutor(toolbox, problem, executable)
+
+
+class WholeStderr:
+    """An executor that also keeps all of each run's standard error, up to the output limit."""
+
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
+
+    @contextmanager
+    def run(
+        self, test: TestCase, data: TestData, limits: Limits, **options: Unpack[RunOptions]
+    ) -> Iterator[Execution]:
+        with os.fdopen(anonymous_file(), "rb") as copy:
+            options["stderr_copy"] = copy.fileno()
+            with self._executor.run(test, data, limits, **options) as execution:
+                yield replace(execution, whole_stderr=copy)
 
 
 class ProcessExecutor:
@@ -110,5 +130,6 @@ class ProcessExecutor:
             output_is_total=problem.output_rule is OutputRule.TOTAL,
             read_only=not problem.allows_file_writing,
             hidden=self._hidden,
+            stderr_copy=options.get("stderr_copy"),
             keep_files=problem.output_file is not None,
         )

@@ -49,3 +49,6 @@ class Command(Frozen):
     start_in: str = "."  # the program's current folder: the working folder, or a folder given inside it
     read_only: bool = False  # the run cannot change its working folder; level `none` ignores this
     keep_files: bool = False  # whether the working folder can be read once the run has ended
+    # A descriptor that gets standard error as it comes, until that passes `output_bytes`. The caller keeps
+    # it open until the run has ended and, if it is a pipe, keeps reading it.
+    stderr_copy: int | None = None

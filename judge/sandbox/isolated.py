@@ -175,7 +175,7 @@ class Isolator:
         try:
             try:
                 stdin_fd = stdin if isinstance(stdin, int) else open_content(stdin)[0]
-                streams = (stdin_fd,) if stdout is None else (stdin_fd, stdout)
+                streams = [fd for fd in (stdin_fd, stdout, command.stderr_copy) if fd is not None]
                 launcher = self._submit(command, request, (theirs.fileno(), *streams))
             finally:
                 theirs.close()

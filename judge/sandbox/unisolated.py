@@ -167,6 +167,9 @@ class WatchedRun(Run):
     def _read_stderr(self, fd: int) -> None:
         with suppress(BlockingIOError):
             data = os.read(fd, 1 << 20)
+            if self._command.stderr_copy is not None and self._stderr_bytes <= self._command.output_bytes:
+                with suppress(OSError):  # the copy must not change how the run ends
+                    os.write(self._command.stderr_copy, data)
             self._stderr_bytes += len(data)
             room = _STDERR_END_BYTES - len(self._stderr_start)
             self._stderr_start += data[:room]

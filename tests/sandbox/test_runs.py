@@ -17,6 +17,15 @@ from judge.sandbox import Profile
 FORKING = {"profile": Profile.FORKING}
 
 
+def test_standard_error_is_copied_whole_up_to_the_output_limit(anywhere, folder):
+    for size, least, most in ((300_000, 300_000, 300_000), (9_000_000, 2 << 20, 4 << 20)):
+        with (folder / "copy").open("wb") as copy:
+            script = f"head -c {size} /dev/zero >&2"
+            with anywhere.run("/bin/sh", "-c", script, stderr_copy=copy.fileno(), **FORKING) as run:
+                assert run.result.succeeded and b"bytes left out" in run.stderr
+        assert least <= (folder / "copy").stat().st_size <= most
+
+
 def test_files_and_folders_are_given_to_the_run(anywhere, folder):
     script = folder / "script"
     script.write_text(

@@ -43,7 +43,7 @@ static void make_read_only(int parent, const char *name) {
 void fill_folder(void) {
     for (int64_t i = 0; i < run.limits.entries; i++) {
         char entry[PATH_MAX] = "", *name = entry + 1;
-        int fds[3];
+        int fds[MAX_FDS];
         if (receive(run.channel, entry, sizeof entry - 1, fds) <= 0) fail("cannot receive the run's files");
         if (entry[0] == 'd') CHECK(mkdirat(run.folder, name, 0755), "cannot create the folder %s", name);
         else {

@@ -8,7 +8,7 @@
 
 union fd_space {
     struct cmsghdr header;
-    char bytes[CMSG_SPACE(3 * sizeof(int))];
+    char bytes[CMSG_SPACE(MAX_FDS * sizeof(int))];
 };
 
 /* Ends this process, giving the cause and errno to the run's owner, or to the log if there is no run. */
@@ -58,16 +58,16 @@ int64_t copy_bytes(int from, int to) {
 }
 
 /* Receives one message. Descriptors that it does not carry are -1. */
-ssize_t receive(int socket, void *data, size_t size, int fds[3]) {
+ssize_t receive(int socket, void *data, size_t size, int fds[MAX_FDS]) {
     union fd_space space;
     struct iovec part = {data, size};
     struct msghdr message = {
         .msg_iov = &part, .msg_iovlen = 1, .msg_control = &space, .msg_controllen = sizeof space};
-    fds[0] = fds[1] = fds[2] = -1;
+    for (int i = 0; i < MAX_FDS; i++) fds[i] = -1;
     ssize_t length = recvmsg(socket, &message, MSG_CMSG_CLOEXEC);
     if (length <= 0) return length;
     struct cmsghdr *header = CMSG_FIRSTHDR(&message);
-    if (header) memcpy(fds, CMSG_DATA(header), MIN(header->cmsg_len - CMSG_LEN(0), 3 * sizeof(int)));
+    if (header) memcpy(fds, CMSG_DATA(header), MIN(header->cmsg_len - CMSG_LEN(0), MAX_FDS * sizeof(int)));
     if (!(message.msg_flags & (MSG_TRUNC | MSG_CTRUNC))) return length;
     errno = EMSGSIZE;
     return -1;

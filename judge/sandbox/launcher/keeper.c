@@ -34,7 +34,7 @@ static void become_busy(void) {
 
 static void take_request(void) {
     static char message[MAX_REQUEST_BYTES + 1];
-    int fds[3];
+    int fds[MAX_FDS];
     ssize_t length = receive(keeper.control, message, MAX_REQUEST_BYTES, fds);
     if (length == 0) {
         remove_folder();
@@ -47,6 +47,7 @@ static void take_request(void) {
     become_busy();
 
     memcpy(&run.limits, message, sizeof run.limits);
+    run.stderr_copy = fds[run.limits.flags & CAPTURE_STDOUT ? 2 : 3];
     char *next = message + sizeof run.limits;
     run.argv = split_strings(&next, message + length, run.limits.argc, 0);
     run.env = split_strings(&next, message + length, run.limits.envc, 2);
@@ -76,7 +77,7 @@ static bool first_process_ended(void) {
 /* The judge asks whether the run is waiting by sending a pipe for the answer. Anything else kills it. */
 static bool answer_judge(struct pollfd *run_events, size_t count) {
     char question;
-    int fds[3];
+    int fds[MAX_FDS];
     if (receive(run.channel, &question, 1, fds) != 1 || question != 'w') return false;
     bool waiting = run_is_waiting() && poll(run_events, count, 0) == 0; /* not waiting for this keeper */
     bool answered = write(fds[0], waiting ? "y" : "n", 1) == 1;

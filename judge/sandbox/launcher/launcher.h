@@ -29,7 +29,7 @@
 
 /* What the judge and a keeper say to each other; protocol.py has the other half. */
 
-enum { MAX_REQUEST_BYTES = 128 << 10, STDERR_END_BYTES = 32 << 10 };
+enum { MAX_REQUEST_BYTES = 128 << 10, MAX_FDS = 4, STDERR_END_BYTES = 32 << 10 };
 enum {
     COPY_STDIN = 1,
     CAPTURE_STDOUT = 2,
@@ -49,8 +49,8 @@ enum stop {
     STOP_ERROR
 };
 
-/* Followed by argv, the environment and the folder to start in. Carries the channel, stdin and, unless
- * captured, stdout. */
+/* Followed by argv, the environment and the folder to start in. Carries the channel, stdin, stdout unless
+ * it is captured, and perhaps a descriptor that gets a copy of stderr. */
 struct request {
     int64_t cpu_ns, wall_ns, memory_bytes, output_bytes, threads, flags, argc, envc, entries;
 };
@@ -104,7 +104,7 @@ extern struct run {
     struct request limits;
     char **argv, **env, *start_in;
     int channel, listener, ruleset, streams[3];
-    int stdin_copy, stdout_capture, stderr_reader;
+    int stdin_copy, stdout_capture, stderr_reader, stderr_copy;
     char folder_path[PATH_MAX];
     int folder;
     struct folder_usage given; /* what the folder held before the run */
@@ -124,7 +124,7 @@ _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)
 bool read_text(int folder, const char *path, char *text, size_t size);
 bool write_text(int folder, const char *path, const char *text);
 int64_t copy_bytes(int from, int to);
-ssize_t receive(int socket, void *data, size_t size, int fds[3]);
+ssize_t receive(int socket, void *data, size_t size, int fds[MAX_FDS]);
 void send_report(const void *text, size_t size, const int *fds, size_t fd_count);
 void close_from(int lowest);
 bool kernel_at_least(int major, int minor);

@@ -119,7 +119,7 @@ static bool reap_keepers(void) {
 static void refuse_requests(void) {
     static char request[MAX_REQUEST_BYTES];
     shutdown(keeper.control, SHUT_RDWR);
-    for (int fds[3]; receive(keeper.control, request, sizeof request, fds) > 0;)
+    for (int fds[MAX_FDS]; receive(keeper.control, request, sizeof request, fds) > 0;)
         for (size_t i = 0; i < LENGTH(fds); i++) close(fds[i]);
 }
 

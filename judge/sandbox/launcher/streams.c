@@ -55,6 +55,9 @@ ssize_t read_stderr(void) {
     size_t offset = run.stderr_bytes % STDERR_END_BYTES;
     char *half = stderr_kept + (run.stderr_bytes < STDERR_END_BYTES ? 0 : STDERR_END_BYTES);
     ssize_t length = read(run.stderr_reader, half + offset, STDERR_END_BYTES - offset);
+    if (length > 0 && run.stderr_copy >= 0 && run.stderr_bytes <= (uint64_t)run.limits.output_bytes &&
+        write(run.stderr_copy, half + offset, length) < length)
+        run.stderr_copy = -1; /* the copy must not change how the run ends */
     run.stderr_bytes += MAX(length, 0);
     return length;
 }
