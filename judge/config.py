@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import stat
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -108,7 +109,7 @@ class Config(Frozen, forbid_unknown_fields=True):
 
 
 def load_config() -> Config:
-    """Applies to the defaults the user's file, the current folder's, and the one named by JUDGE_CONFIG."""
+    """Applies to the defaults the user's file, those in and above the current folder, and JUDGE_CONFIG."""
     defaults = YamlFile(bundled_folder() / FILE_NAME)
     data, config = defaults.data, defaults.convert(Config)
     for file, trusted in _changes():
@@ -131,22 +132,40 @@ def config_files() -> list[Path]:
     return [file.path for file, _ in _changes()]
 
 
+def own_parents(folder: Path) -> list[Path]:
+    """The folders above `folder` in which only the user can have put a file, the nearest first."""
+    return [each for each in folder.absolute().parents if _is_own(each)]
+
+
+def _is_own(path: Path) -> bool:
+    with suppress(OSError):
+        status = path.stat()
+        is_shared = stat.S_ISDIR(status.st_mode) and status.st_mode & stat.S_ISVTX  # such as /tmp
+        return status.st_uid == os.geteuid() and not is_shared
+    return False
+
+
 def _changes() -> Iterator[tuple[YamlFile, bool]]:
-    """Yields each settings file, and whether it is trusted. The one in the current folder is not."""
-    named = os.environ.get("JUDGE_CONFIG")
-    local = Path(FILE_NAME)
-    present = [path for path in (config_folder() / FILE_NAME, local) if path.is_file()]
-    for path in [*present, Path(named)] if named else present:
+    """Yields each settings file, and whether it is trusted. Those in and above the current folder are not."""
+    personal, local, named = config_folder() / FILE_NAME, Path(FILE_NAME), os.environ.get("JUDGE_CONFIG")
+    above: list[Path] = []
+    with suppress(FileNotFoundError):  # the current folder has been deleted
+        above = [path for folder in own_parents(Path()) if _is_own(path := folder / FILE_NAME)]
+    found = [
+        path for path in (*reversed(above), local) if path.is_file() and path.resolve() != personal.resolve()
+    ]
+    for path in (*filter(Path.is_file, [personal]), *found, *([Path(named)] if named else [])):
         if path.resolve() == bundled_folder() / FILE_NAME:
             continue
+        is_found = any(path is each for each in found)
         try:
             file = YamlFile(path)
         except PackageError:
-            if path is local and not _mentions_our_keys(path):
+            if is_found and not _mentions_our_keys(path):
                 continue
             raise
-        if path is not local or _is_ours(file.data):
-            yield file, path is not local
+        if not is_found or _is_ours(file.data, is_near=path is local):
+            yield file, not is_found
 
 
 def _mentions_our_keys(path: Path) -> bool:
@@ -157,12 +176,14 @@ def _mentions_our_keys(path: Path) -> bool:
     return False
 
 
-def _is_ours(data: Any) -> bool:
+def _is_ours(data: Any, *, is_near: bool) -> bool:
     """Whether a config.yaml is meant for judge. Other programs use that name too, and theirs is ignored."""
     keys = Config.__struct_fields__
     if not (isinstance(data, dict) and data):
         return False
-    return any(key in keys for key in data) or all(suggestion(str(key), keys) for key in data)
+    # A file far above needs more of our keys: a web site's settings, for example, have `languages` too.
+    known = sum(key in keys for key in data)
+    return known >= (1 if is_near else len(data) / 2) or all(suggestion(str(key), keys) for key in data)
 
 
 def _refuse_misspelt_languages(file: YamlFile, known: Config) -> None:

@@ -104,6 +104,29 @@ def test_the_current_folder_cannot_run_anything_outside_the_sandbox(own, tmp_pat
         load_config()
 
 
+def test_folders_above_are_read_from_the_top_down_and_are_not_trusted(own, tmp_path, monkeypatch):
+    files = {"config.yaml": "limits: {time_s: 5, memory_mib: 99}", "a/config.yaml": "limits: {time_s: 7}"}
+    write_files(
+        tmp_path, files | {"a/b/config.yaml": "title: Blog\ntheme: x\nlanguages: {ko: {}}", "a/b/c/x": ""}
+    )
+    monkeypatch.chdir(tmp_path / "a/b/c")
+    assert (load_config().limits.time_s, load_config().limits.memory_mib) == (7, 99)
+    write_files(tmp_path, {"config.yaml": "languages: {c: {locate: --version}}"})
+    with pytest.raises(PackageError, match="outside the sandbox"):
+        load_config()
+
+
+def test_a_folder_above_that_is_shared_or_another_users_is_not_read(own, tmp_path, monkeypatch):
+    write_files(tmp_path, {"a/config.yaml": "limits: {time_s: 7}", "a/b/x": ""})
+    monkeypatch.chdir(tmp_path / "a/b")
+    (tmp_path / "a").chmod(0o1777)
+    assert load_config().limits.time_s == 2
+    (tmp_path / "a").chmod(0o755)
+    assert load_config().limits.time_s == 7
+    monkeypatch.setattr("os.geteuid", lambda: tmp_path.stat().st_uid + 1)
+    assert load_config().limits.time_s == 2
+
+
 def test_a_program_that_the_current_folder_names_is_not_asked_where_it_lives(own, tmp_path, monkeypatch):
     shim = write_files(tmp_path / "bin", {"shim": f"#!/bin/sh\ntouch {tmp_path}/ran\necho $0"}) / "shim"
     shim.chmod(0o755)
