@@ -1,16 +1,19 @@
 """Gathers what shows why a test failed. Nothing here can change a verdict."""
 
+import io
 import threading
 from contextlib import suppress
+from pathlib import Path
 from typing import BinaryIO
 
 from msgspec.structs import replace
 
 from judge.checking import Ruling, TestData, Toolbox
-from judge.checking.ruling import Span, open_content
+from judge.checking.ruling import Span, content_size, open_content
+from judge.checking.standard import compare
 from judge.errors import ToolError
 from judge.execution import Execution, Executor
-from judge.grading.excerpts import excerpt, last_lines
+from judge.grading.excerpts import excerpt, last_lines, with_whole_file
 from judge.grading.options import Options
 from judge.grading.schedule import Cancellation
 from judge.model import (
@@ -49,33 +52,57 @@ class EvidenceCollector:
         self._lock = threading.Lock()
 
     def evidence(
-        self, test: TestCase, data: TestData, ruling: Ruling, output: BinaryIO | None, stderr: str
+        self,
+        test: TestCase,
+        data: TestData,
+        ruling: Ruling,
+        output: BinaryIO | None,
+        stderr: str,
+        whole_stderr: BinaryIO | None = None,
     ) -> Evidence | None:
         """`output` is None for an interactive test."""
-        if ruling.verdict is Verdict.AC and not self._options.show_accepted:
-            return None
-        checker = (test.checkers or self._problem.checkers)[0]
+        options, printed = self._options, stderr.encode()
+        errors = last_lines(printed.splitlines(), len(printed)) if printed.strip() else None
+        if ruling.verdict is Verdict.AC and not options.show_accepted:
+            return Evidence(stderr=errors) if errors and options.keep_files else None
+        checker = next(iter(test.checkers or self._problem.checkers), None)
         comparison = checker.comparison if output and isinstance(checker, StandardChecker) else None
-        difference = ruling.difference if self._options.locate_difference else None
-        in_output, in_answer = difference or (None, None)
+        difference = ruling.difference if options.locate_difference else None
         picture = None
         if (
             output
-            and self._options.pictures
+            and options.pictures
             and ruling.verdict in (Verdict.AC, Verdict.WA)
             and self._is_early(test)
         ):
             with suppress(ToolError):  # `judge verify` reports a broken visualiser
                 picture = draw(self._toolbox, self._problem, data.input, output, data.answer)
-        printed = stderr.encode()
-        return Evidence(
-            input=_excerpt_of(data.input),
-            output=excerpt(output, in_output) if output else None,
-            expected=_excerpt_of(data.answer, in_answer) if comparison else None,
-            stderr=last_lines(printed.splitlines(), len(printed)) if printed.strip() else None,
-            blanks_matter=comparison not in (None, Comparison.TOKENS),
-            picture=picture,
-        )
+        keeps = options.keep_files and (options.show_accepted or self._is_early(test))
+
+        def shown(file: BinaryIO, name: str, source: object = None, span: Span | None = None) -> Excerpt:
+            part = excerpt(file, span)
+            part = part if comparison else replace(part, mark=None)  # other outputs may be right too
+            return (
+                with_whole_file(part, source if isinstance(source, Path) else file, name) if keeps else part
+            )
+
+        with open_content(data.input) as input, open_content(data.answer) as answer:
+            is_example = keeps and not comparison and content_size(data.answer) > 0
+            if output and is_example and ruling.verdict is Verdict.WA:
+                difference = compare(StandardChecker(), output, answer).difference
+            in_output, in_answer = difference or (None, None)
+            right = shown(answer, "answer", test.answer, in_answer) if comparison or is_example else None
+            if errors and keeps:
+                errors = with_whole_file(errors, whole_stderr or io.BytesIO(printed), "stderr")
+            return Evidence(
+                input=shown(input, "input", test.input),
+                output=shown(output, "output", span=in_output) if output else None,
+                expected=right if comparison else None,
+                stderr=errors,
+                blanks_matter=comparison not in (None, Comparison.TOKENS),
+                picture=picture,
+                one_answer=right if output and not comparison else None,
+            )
 
     def dialogue(
         self,
@@ -108,8 +135,3 @@ class EvidenceCollector:
                 return False
             known.add(index)
             return True
-
-
-def _excerpt_of(content: Content, span: Span | None = None) -> Excerpt:
-    with open_content(content) as file:
-        return excerpt(file, span)

@@ -11,9 +11,10 @@ from judge.checking import Ruling, TestData, Toolbox, check_output, describe_end
 from judge.checking.failure_messages import reported_cause, reports_no_memory
 from judge.checking.ruling import content_size
 from judge.errors import ToolError
-from judge.execution import Execution, executor_for
+from judge.execution import Execution, WholeStderr, executor_for
 from judge.grading.attempt import FairTimer
 from judge.grading.evidence import EvidenceCollector
+from judge.grading.named_files import named_file_hint
 from judge.grading.options import Options
 from judge.grading.schedule import Cancellation
 from judge.grading.score_rules import apply_score_rule
@@ -55,12 +56,14 @@ class Grader:
     ) -> None:
         self._toolbox, self._problem, self.executable = toolbox, problem, executable
         self.compile_output = executable.compile_output
-        self._timer = FairTimer(toolbox, slots, executor_for(toolbox, problem, executable))
-        self._roomier = (
-            FairTimer(toolbox, slots, executor_for(toolbox, problem, executable.with_larger_heap()))
-            if executable.language.runtime_mib
-            else None
-        )
+
+        def timer(executable: Executable) -> FairTimer:
+            executor = executor_for(toolbox, problem, executable)
+            keeps_all = options.keep_files and options.show_accepted
+            return FairTimer(toolbox, slots, WholeStderr(executor) if keeps_all else executor)
+
+        self._timer = timer(executable)
+        self._roomier = timer(executable.with_larger_heap()) if executable.language.runtime_mib else None
         self._limits = limits
         self._submitted = executable.files() if problem.shows_submitted_files else {}
         self._collector = EvidenceCollector(toolbox, problem, options)
@@ -116,11 +119,10 @@ class Grader:
             # An interactor that writes a file for the checker has no separate message for the contestant.
             if attempt.conversation and attempt.conversation.output is not None and ruling.verdict in _RULED:
                 ruling = replace(ruling, team_message="")  # what it says often quotes the secret input
-            evidence = self._collector.evidence(
-                test, data, ruling, None if attempt.conversation else attempt.output, stderr
-            )
+            output = None if attempt.conversation else attempt.output
+            evidence = self._collector.evidence(test, data, ruling, output, stderr, attempt.whole_stderr)
             # Replaying a flood would keep the interactor busy for its whole time limit again.
-            if evidence and attempt.conversation and ruling.verdict is not Verdict.OLE:
+            if evidence and evidence.input and attempt.conversation and ruling.verdict is not Verdict.OLE:
                 dialogue = self._collector.dialogue(self._timer.executor, test, data, attempt, cancellation)
                 evidence = replace(evidence, dialogue=dialogue)
         result = attempt.result
@@ -197,6 +199,8 @@ class Grader:
         if self._problem.output_file and not printed:
             return f"The answer must be written to the file {self._problem.output_file}."
         executable = self.executable
+        if not printed and not self._problem.input_file and (hint := named_file_hint(executable)):
+            return hint
         if executable.language.prompt_pattern and executable.entry:
             source = (executable.folder / executable.entry).read_text(errors="replace")
             for match in re.finditer(executable.language.prompt_pattern, source):

@@ -18,6 +18,10 @@ class Options(Frozen, kw_only=True):
     answer: Content | None = None  # the answer to `input`; by default the main solution supplies it
     pictures: bool = False  # have the visualiser draw the first failures
     show_accepted: bool = False  # keep evidence for accepted tests too
+    # For the author of the submission: keep an accepted test's standard error, and the whole of each file
+    # of which a failure shows only a part. With `show_accepted`, keep every test's files whole.
+    keep_files: bool = False
+    first_test: str | None = None  # run it before the others and, if it fails, stop there unless `run_all`
     locate_difference: bool = True  # False: excerpts do not depend on where the output is wrong
 
 

@@ -1,15 +1,19 @@
 """Applies a caller's options to a problem, giving the problem that is actually judged."""
 
+from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
 from fractions import Fraction
+from functools import partial
 
 from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
 from judge.grading.options import Options
-from judge.model import Aggregation, Checker, Content, Group, Problem, StandardChecker, TestCase
+from judge.model import Aggregation, Checker, Comparison, Content, Group, Problem, StandardChecker, TestCase
 
 _OWN_INPUT = "input"
+
+Checkers = tuple[Checker, ...]
 
 
 def matches(name: str, pattern: str) -> bool:
@@ -24,14 +28,13 @@ def apply_options(problem: Problem, options: Options) -> Problem:
     elif options.tests is not None:
         problem = replace(problem, root=_selected(problem, options.tests))
     if options.tolerance is not None:
-        checkers = _tolerant(problem.checkers, options.tolerance)
-        problem = replace(problem, checkers=checkers, root=_with_tolerance(problem.root, options.tolerance))
+        problem = with_checkers(problem, partial(_tolerant, tolerance=options.tolerance))
     return problem
 
 
 def own_test(problem: Problem, input: Content, answer: Content | None = None) -> TestCase:
     """A test for the user's own input. It copies the settings of the last test, which is a secret one."""
-    model = problem.tests()[-1]
+    model = [TestCase(_OWN_INPUT, input), *problem.tests()][-1]
     test = replace(model.sibling(_OWN_INPUT, input), answer=answer, sample=True)
     # A checker's points can be told from full points only where every test is worth the same.
     if {each.points for each in problem.root.tests() if each.points} == {model.points}:
@@ -77,24 +80,31 @@ def _pruned(group: Group, chosen: set[str]) -> Group:
     return Group(group.name, tuple(children), most, aggregation, group.depends_on, counts=group.counts)
 
 
-def _tolerant(checkers: tuple[Checker, ...], tolerance: float) -> tuple[Checker, ...]:
-    tolerant = []
-    for checker in checkers:
-        if not isinstance(checker, StandardChecker):
-            raise UsageError(f"a tolerance is for the token checker, but {checker.program.name} decides here")
-        tolerant.append(
-            StandardChecker(
-                ignore_case=checker.ignore_case, absolute_tolerance=tolerance, relative_tolerance=tolerance
-            )
-        )
-    return tuple(tolerant)
+def with_checkers(problem: Problem, change: Callable[[Checkers], Checkers]) -> Problem:
+    """Changes the problem's checkers, and those of each test that has its own."""
+    root = with_tests(
+        problem.root, lambda test: replace(test, checkers=test.checkers and change(test.checkers))
+    )
+    return replace(problem, checkers=change(problem.checkers), root=root)
 
 
-def _with_tolerance(group: Group, tolerance: float) -> Group:
+def with_tests(group: Group, change: Callable[[TestCase], TestCase]) -> Group:
     children = (
-        _with_tolerance(child, tolerance)
-        if isinstance(child, Group)
-        else replace(child, checkers=child.checkers and _tolerant(child.checkers, tolerance))
-        for child in group.children
+        with_tests(each, change) if isinstance(each, Group) else change(each) for each in group.children
     )
     return replace(group, children=tuple(children))
+
+
+def standard_checkers(checkers: Checkers, setting: str) -> Iterator[StandardChecker]:
+    """Raises UsageError if a program decides, since `setting` would then have no effect."""
+    for checker in checkers:
+        if not isinstance(checker, StandardChecker):
+            raise UsageError(f"{setting} is for the token checker, but {checker.program.name} decides here")
+        yield checker
+
+
+def _tolerant(checkers: Checkers, tolerance: float) -> Checkers:
+    return tuple(
+        StandardChecker(Comparison.TOKENS, each.ignore_case, tolerance, tolerance)
+        for each in standard_checkers(checkers, "a tolerance")
+    )

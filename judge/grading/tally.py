@@ -1,6 +1,7 @@
 """Builds a submission's result, by giving the scorer each test's result from the schedule."""
 
 from contextlib import closing, suppress
+from fractions import Fraction
 from functools import partial
 
 from msgspec.structs import replace
@@ -48,7 +49,11 @@ def tally(
 
     scorer = Scorer(problem.root, counted, skip, partial(run_grader, toolbox))
     listen(Progress(Stage.JUDGING, 0, len(tests)))
+    first = next((test for test in tests if test.name == options.first_test), None)
     with closing(schedule), suppress(_Halt):
+        if first and counted(first).verdict is not Verdict.AC and not options.run_all:
+            failure = results[first.name]  # the score is unknown, as the tests before it have not run
+            return replace(blank, verdict=failure.verdict, max_score=Fraction(0), tests=(failure,))
         outcome = scorer.score()
         blank = replace(
             blank, verdict=outcome.verdict, score=outcome.score, groups=scorer.group_results(results)

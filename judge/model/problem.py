@@ -104,6 +104,7 @@ class Problem(Frozen):
     text_data: bool = True  # test files are text: a BOM is dropped, and CRLF is read as LF
     open_to_hacks: bool = False
     withheld: tuple[Path, ...] = ()  # samples' files that are not shown, as they link to private files
+    unanswered: tuple[TestCase, ...] = ()  # inputs found with no answer, which are no part of `root`
     warnings: tuple[str, ...] = ()  # oddities of the package that change no verdict
 
     # The kind of problem.

@@ -24,6 +24,7 @@ class Excerpt(Frozen):
     first_line: int = 1  # the number of `lines[0]` in the file
     more: bool = False  # the file goes on after the last line
     mark: tuple[int, int, int] | None = None  # the first difference: index in `lines`, start, end
+    path: str | None = None  # where the whole file is, if `Options.keep_files` asked for that
 
 
 class Evidence(Frozen):
@@ -36,6 +37,7 @@ class Evidence(Frozen):
     dialogue: Excerpt | None = None  # lines start with "<" from the judge and ">" from the solution
     blanks_matter: bool = False
     picture: str | None = None  # SVG from the package's visualiser, untrusted
+    one_answer: Excerpt | None = None  # the answer file, where a checker program may accept other outputs
 
 
 class TestResult(Frozen):

@@ -64,8 +64,11 @@ def is_package(path: Path) -> bool:
     return detect_format(path) is not None or (path.is_dir() and has_tests(path))
 
 
-def load_problem(problem: str | os.PathLike[str], config: Config) -> Problem:
-    """Loads a problem by path or name, without reading its test data. Raises PackageError."""
+def load_problem(problem: str | os.PathLike[str], config: Config, *, needs_answers: bool = True) -> Problem:
+    """Loads a problem by path or name, without reading its test data. Raises PackageError.
+
+    Without `needs_answers`, the problem may have `unanswered` inputs, and then perhaps no tests.
+    """
     try:
         folder = path = find_problem(problem)
     except OSError as error:
@@ -81,6 +84,12 @@ def load_problem(problem: str | os.PathLike[str], config: Config) -> Problem:
 
     try:
         loaded = _load(folder.resolve(), config)
+        if needs_answers and loaded.unanswered:
+            from judge.packages.plain import no_answer
+
+            raise PackageError(
+                no_answer(each.input) for each in loaded.unanswered if isinstance(each.input, Path)
+            )
     except OSError as error:
         raise PackageError(f"{error.filename or path}: {error.strerror}") from None
     except PackageError as error:

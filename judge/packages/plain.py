@@ -3,14 +3,14 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from judge.config import Config
 from judge.errors import PackageError
-from judge.model import Frozen, Group, Problem, Sample, TestCase
+from judge.model import Frozen, Generated, Group, Problem, Sample, TestCase
 from judge.naming import natural_order, storable
 from judge.packages.findings import FULL_SCORE
 from judge.packages.formats import detect_format
@@ -26,6 +26,8 @@ _JURY_WORDS = ("a", "ok", "exp")
 _INPUT_WORDS = (*_INPUT_FOLDERS, "inp", "stdin", "i", "dat", "txt", "")
 # If a test has several answers, the first here wins: a `.out` may be what the user's own program printed.
 _ANSWER_WORDS = (*_SURE_WORDS, "sol", *_JURY_WORDS, "out", "output", "outputs", "stdout", "o", "res", "diff")
+_ANSWER_ROLES = {"in": "ans", "input": "output"}
+_PROGRAM_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe")  # Linux and macOS
 _ROLE = "input|output|inp|in|out|stdin|stdout|answer|ans|expected|expect"
 _CLEAR_NAMES = (
     rf"(?P<name>.+)\.(?P<role>{_ROLE}|sol)(?:\.txt)?",
@@ -46,6 +48,9 @@ _VAGUE_NAMES = (
 _EXPECTED_OUTPUT = re.compile(r"expected[ _-]?out(?:puts?)?", re.IGNORECASE)
 _SAMPLE_NAME = re.compile(r"(?:^|[/._-])(?:sample|example|dummy)", re.IGNORECASE)
 
+# Says whether to look at an entry, given the parts of its relative path and whether it is a folder.
+Wanted = Callable[[tuple[str, ...], bool], bool]
+
 
 class Pair(Frozen):
     name: str
@@ -55,6 +60,9 @@ class Pair(Frozen):
     @property
     def is_sample(self) -> bool:
         return bool(_SAMPLE_NAME.search(self.name))
+
+    def as_test(self) -> TestCase:
+        return TestCase(self.name, self.input, self.answer, self.is_sample)
 
 
 class _File(Frozen):
@@ -76,19 +84,32 @@ def load(folder: Path, config: Config) -> Problem:
             f"{folder}: this is not a problem: it has no problem.yaml, and no tests such as 1.in with 1.out"
         )
     _refuse_inner_packages(folder, pairs)
-    if faults := [no_answer(pair.input) for pair in pairs if pair.answer is None]:
-        raise PackageError(faults)
-    warnings += unused_programs(folder, "checker", config) + unused_programs(folder, "interactor", config)
-    tests = tuple(TestCase(pair.name, pair.input, pair.answer, pair.is_sample, FULL_SCORE) for pair in pairs)
+    return plain_problem(folder, [pair.as_test() for pair in pairs], warnings, config)
+
+
+def plain_problem(folder: Path, tests: list[TestCase], warnings: list[str], config: Config) -> Problem:
+    answered = [test for test in tests if test.answer is not None]
+    unused = unused_programs(folder, "checker", config) + unused_programs(folder, "interactor", config)
     return Problem(
         folder.name,
         folder,
         "plain",
-        Group("", (Group("main", tests, FULL_SCORE),), FULL_SCORE),
+        one_group(answered),
         limits=config.limits,
-        samples=tuple(Sample(pair.name, pair.input, pair.answer) for pair in pairs if pair.is_sample),
-        warnings=tuple(warnings),
+        samples=tuple(
+            Sample(test.name, test.input, test.answer)
+            for test in answered
+            if test.sample and not isinstance(test.input, Generated)
+        ),
+        unanswered=tuple(test for test in tests if test.answer is None),
+        warnings=(*warnings, *unused),
     )
+
+
+def one_group(tests: Iterable[TestCase]) -> Group:
+    """The tree of a problem that gives full points for passing every test, and otherwise none."""
+    main = Group("main", tuple(replace(test, points=FULL_SCORE) for test in tests), FULL_SCORE)
+    return Group("", (main,), FULL_SCORE)
 
 
 def _refuse_inner_packages(folder: Path, pairs: list[Pair]) -> None:
@@ -119,17 +140,21 @@ def has_tests(folder: Path) -> bool:
     return bool(_inputs(list(_test_files(folder.resolve()))))
 
 
-def find_pairs(folder: Path, package: Path | None = None) -> tuple[list[Pair], list[str]]:
+def find_pairs(
+    folder: Path, package: Path | None = None, wanted: Wanted | None = None
+) -> tuple[list[Pair], list[str]]:
     """The folder's inputs with their answers, in order, and a warning for each answer without an input."""
-    files = sorted(_test_files(folder), key=lambda each: each.path)
-    inputs: dict[str, _File] = {}
-    for file in _inputs(files):
-        if (earlier := inputs.setdefault(_test_name(_key(file)), file)) is not file:
-            raise PackageError(f"{file.path}: this and {earlier.path} are the same test; rename one")
+    files = sorted(_test_files(folder, wanted), key=lambda each: each.path)
     answers: dict[str, list[_File]] = {}
     for file in files:
-        if not file.is_input:
+        if not file.is_input and not _is_compiled(file.path):
             answers.setdefault(_key(file), []).append(file)
+    inputs: dict[str, _File] = {}
+    for file in _inputs(files):
+        if _test_name(file.name) != file.name and _key(file) not in answers:
+            file = replace(file, name=file.name + file.path.name)  # a scratch input.txt is not test 1
+        if (earlier := inputs.setdefault(_test_name(_key(file)), file)) is not file:
+            raise PackageError(f"{file.path}: this and {earlier.path} are the same test; rename one")
     pairs = []
     for file in inputs.values():
         # The answer to input1.in may be output1.out.
@@ -145,6 +170,31 @@ def find_pairs(folder: Path, package: Path | None = None) -> tuple[list[Pair], l
         if file.path.name != "a.out"
     ]
     return sorted(pairs, key=lambda pair: natural_order(pair.name)), warnings
+
+
+def answer_beside(input: Path) -> Path | None:
+    """The answer to an input that the user named: X.ans or X.out for X.in, or ans1.txt for in1.txt."""
+    if not input.is_file():
+        return None
+    paths = input.with_suffix(".ans"), answer_path(input), input.with_suffix(".out")
+    return next((each for each in paths if each != input and each.is_file() and not _is_compiled(each)), None)
+
+
+def answer_path(input: Path) -> Path:
+    """Where to write an input's answer, so that a folder of tests pairs the two."""
+    for pattern in _CLEAR_NAMES:
+        if (match := re.fullmatch(pattern, input.name, re.IGNORECASE)) and match["role"] in _ANSWER_ROLES:
+            start, end = match.span("role")
+            return input.with_name(input.name[:start] + _ANSWER_ROLES[match["role"]] + input.name[end:])
+    return input.with_name(f"{input.name if input.suffix == '.ans' else input.stem}.ans")
+
+
+def _is_compiled(path: Path) -> bool:
+    """Compilers write a.out too, which is not the answer to a.in."""
+    if path.suffix != ".out" or not os.access(path, os.R_OK | os.X_OK) or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(4) in _PROGRAM_MARKS
 
 
 def _inputs(files: list[_File]) -> list[_File]:
@@ -178,7 +228,7 @@ def _answer_among(files: list[_File]) -> Path | None:
     return paths[0] if paths else None
 
 
-def _test_files(root: Path) -> Iterator[_File]:
+def _test_files(root: Path, wanted: Wanted | None = None) -> Iterator[_File]:
     """Lists every linked folder too, since a test behind a barred link must be a fault and not go missing."""
     pending: list[tuple[str, tuple[str, ...], bool]] = [(str(root), (), root.is_symlink())]
     entries_left = MAX_ENTRIES
@@ -189,7 +239,10 @@ def _test_files(root: Path) -> Iterator[_File]:
         if (entries_left := entries_left - len(entries)) < 0:
             raise PackageError(f"{root}: this holds over {MAX_ENTRIES:,} files; name the tests' own folder")
         for entry in entries:
-            if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112 (a link may loop)
+            is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()  # noqa: PTH112 (a link may loop)
+            if wanted and not wanted((*parents, entry.name), is_folder):
+                continue
+            if is_folder:
                 if len(parents) < _MAX_DEPTH and entry.name not in _CLUTTER:
                     pending.append((entry.path, (*parents, entry.name), is_linked or entry.is_symlink()))
             elif file := _as_test_file(parents, Path(entry.path)):

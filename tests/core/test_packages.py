@@ -112,7 +112,7 @@ def test_what_a_program_printed_is_not_taken_for_the_answer(load, input, answer,
 )
 def test_two_files_for_one_place_are_named(load, other, fault):
     with pytest.raises(PackageError, match=f"(?=.*/{other}).*{fault}"):
-        load({**PAIR, other: ""})
+        load({**PAIR, other: "", other.replace("input", "output"): ""})
 
 
 @pytest.mark.parametrize("name", ["problem.yml", "Problem.yaml", "problem.yaml.txt"])

@@ -53,8 +53,14 @@ class GroupLoader:
         validator: Tool | None,
         bounds: Bounds,
         samples: list[TestCase],
+        *,
+        needs_answers: bool,
     ) -> None:
+        """With `needs_answers`, an input that is found without one is set aside in `unanswered`."""
         self._package = package
+        self._needs_answers = needs_answers and package.spec.tests is None and package.spec.groups is None
+        self.unanswered: list[TestCase] = []
+        samples = self._answered(samples)
         self._generator, self._validator = generator, validator
         self._bounds = bounds
         self._samples = samples
@@ -82,7 +88,7 @@ class GroupLoader:
                 self._package.fault((key,), "a problem with `groups` gives this in each group instead")
         for index, group in enumerate(spec.groups or ()):
             groups.append(self._group(("groups", index), group, groups))
-        if not self._names and not self._package.faults:
+        if not self._names and not self.unanswered and not self._package.faults:
             self._package.fault((), "the problem has no tests: add samples/1.in, or list some under `tests`")
         children = tuple(
             replace(group, children=tuple(self._with_bounds(test) for test in group.tests()))
@@ -156,13 +162,16 @@ class GroupLoader:
         """With no test lines, the package's inputs are found as in a plain folder."""
         pairs, warnings = find_pairs(self._package.folder)
         self._package.warnings += warnings
-        tests = [
-            TestCase(f"{group}/{pair.name}", pair.input, pair.answer, pair.is_sample)
-            for pair in pairs
-            if not pair.name.startswith("samples/")
-        ]
+        own = (pair for pair in pairs if not pair.name.startswith("samples/"))
+        tests = self._answered([replace(pair.as_test(), name=f"{group}/{pair.name}") for pair in own])
         self._names.update(test.name for test in tests)
         return tests
+
+    def _answered(self, tests: list[TestCase]) -> list[TestCase]:
+        if not self._needs_answers:
+            return tests
+        self.unanswered += [test for test in tests if test.answer is None]
+        return [test for test in tests if test.answer is not None]
 
     def _tests(self, keys: Keys, line: str, group: str, bounds: Bounds, count_before: int) -> list[TestCase]:
         package = self._package

@@ -47,11 +47,15 @@ def load(folder: Path, config: Config) -> Problem:
     for language in spec.time_limits:
         check_language(package, ("time_limits", language), list(config.languages))
     titles = spec.title if isinstance(spec.title, dict) else {"en": spec.title or storable(folder.name)}
+    checker, interactor = _checker(package), load_tool(package, "interactor", spec.interactor)
+    needs_answers = not (main_solution or interactor or isinstance(checker, Tool))
+    groups = GroupLoader(package, generator, validator, bounds, sample_tests, needs_answers=needs_answers)
     problem = Problem(
         folder.name,
         folder,
         "native",
-        GroupLoader(package, generator, validator, bounds, sample_tests).load(),
+        groups.load(),
+        unanswered=tuple(groups.unanswered),
         titles=titles,
         source=spec.source,
         limits=Limits(
@@ -63,7 +67,7 @@ def load(folder: Path, config: Config) -> Problem:
         statements=_statements(package, bounds),
         samples=tuple(samples),
         constraints=bounds,
-        checkers=(_checker(package),),
+        checkers=(checker,),
         validators=(validator,) if validator else (),
         generator=generator if generator and generator.convention is Convention.PYTHON else None,
         visualiser=load_tool(package, "visualiser", spec.visualiser),
@@ -71,7 +75,7 @@ def load(folder: Path, config: Config) -> Problem:
         solutions=solutions,
         hashes=_hashes(package),
         open_to_hacks=spec.open_to_hacks,
-        interactor=load_tool(package, "interactor", spec.interactor),
+        interactor=interactor,
         max_passes=spec.passes,
         input_file=spec.input_file,
         output_file=spec.output_file,

@@ -42,13 +42,18 @@ def load_tool(package: Package, role: str, given: str | ToolSpec | None) -> Tool
     if must_be_python and not is_python:
         package.fault((role,), "this must be a Python file")
         return None
-    uses_kit = must_be_python or (is_python and not _is_script(program, role))
-    convention = spec.convention or (Convention.PYTHON if uses_kit else Convention.TESTLIB)
+    convention = spec.convention or (Convention.PYTHON if must_be_python else usual_convention(program, role))
     args = spec.args
     # A plain validator may take any argument for a file name, so it gets none that it does not know.
     if role == "validator" and convention is Convention.TESTLIB and "--testset" not in args:
         args += ("--testset", "tests") if spec.convention or program.mentions("--group") else ()
     return Tool(program, convention, args, Scale.PERCENT if spec.points_are_percent else Scale.POINTS)
+
+
+def usual_convention(program: Program, role: str) -> Convention:
+    """How to call a program for which no convention is given."""
+    is_python = any(name.endswith(".py") for name in program.sources)
+    return Convention.PYTHON if is_python and not _is_script(program, role) else Convention.TESTLIB
 
 
 def only_defines(program: Program, function: str) -> bool:
