@@ -68,6 +68,11 @@ class Statement(Frozen):
     folder: Path | None = None  # where its images are
 
 
+def _nearest(texts: tuple[Statement, ...], language: str) -> Statement | None:
+    preference = {"en": 1, language: 0}
+    return min(texts, key=lambda each: preference.get(each.language, 2), default=None)
+
+
 class Sample(Frozen):
     """An example as the statement shows it."""
 
@@ -85,6 +90,9 @@ class Problem(Frozen):
     root: Group  # its score is the submission's
     titles: Mapping[str, str] = {}  # by language
     source: str = ""
+    summary: str = ""  # one line of plain text, for lists of problems
+    tags: tuple[str, ...] = ()
+    difficulty: int | None = None  # from 1 to 10
     limits: Limits = Limits()
     output_rule: OutputRule = OutputRule.ROOMY
     time_limits_s: Mapping[str, float] = {}  # by language id, where they differ
@@ -92,6 +100,8 @@ class Problem(Frozen):
     source_limit_kib: int | None = None
     languages: tuple[str, ...] | None = None  # the ids of those allowed; None: all
     statements: tuple[Statement, ...] = ()
+    editorials: tuple[Statement, ...] = ()  # these explain the solution, so they are secret in a contest
+    attachments: Mapping[str, Path] = {}  # files for contestants, by their relative names
     samples: tuple[Sample, ...] = ()
     constraints: Constraints = {}
     checkers: tuple[Checker, ...] = (StandardChecker(),)  # all must accept
@@ -127,8 +137,11 @@ class Problem(Frozen):
 
     def statement(self, language: str = "en") -> Statement | None:
         """The statement in `language`, or else in English, or else the first."""
-        preference = {"en": 1, language: 0}
-        return min(self.statements, key=lambda each: preference.get(each.language, 2), default=None)
+        return _nearest(self.statements, language)
+
+    def editorial(self, language: str = "en") -> Statement | None:
+        """The editorial in `language`, or else in English, or else the first."""
+        return _nearest(self.editorials, language)
 
     def unanswered_samples(self) -> dict[str, Content]:
         """The inputs, by name, of the samples whose output only the main solution can supply."""

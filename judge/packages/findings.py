@@ -1,13 +1,14 @@
 """What the loaders share: a list of faults, and bounded reading of small files and numbers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 
 from judge.errors import PackageError
 from judge.model import MIB, Markup
+from judge.naming import tidy
 from judge.packages.paths import require_followed
 from judge.text import decode_lossy
 
@@ -72,6 +73,11 @@ def read_small(path: Path) -> bytes:
 
 def read_small_text(path: Path) -> str:
     return decode_lossy(read_small(path))
+
+
+def as_tags(words: Iterable[str]) -> tuple[str, ...]:
+    """In small letters and each once, so that `DP` and `dp` are one tag."""
+    return tuple(dict.fromkeys(filter(None, (tidy(word).lower() for word in words))))
 
 
 def is_number(text: str) -> bool:

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from judge.config import Config
 from judge.model import MIB, Limits, OutputRule, Problem, Program, TimeRule
+from judge.packages.attachments import read_attachments
 from judge.packages.icpc.data import DataReader, Folder
 from judge.packages.icpc.generators import check_generated
 from judge.packages.icpc.groups import build_groups
 from judge.packages.icpc.package import Package, entries, language_ids
 from judge.packages.icpc.side_file import SIDE_FILE, with_side_file
-from judge.packages.icpc.statements import read_statements, titles_in
+from judge.packages.icpc.statements import read_editorials, read_statements, titles_in
 from judge.packages.icpc.submissions import Submissions, read_submissions
 
 # The format's typical defaults, which packages that state no limits were tested under.
@@ -35,6 +36,7 @@ def load(folder: Path, config: Config) -> Problem:
         root=root,
         titles={**titles_in(statements), **metadata.titles},
         source=metadata.source,
+        tags=metadata.tags,
         limits=Limits(
             metadata.time_s or (config.limits.time_s if time_rule else _fallback_time_s(package)),
             metadata.memory_mib or _USUAL_MEMORY_MIB,
@@ -46,6 +48,8 @@ def load(folder: Path, config: Config) -> Problem:
         languages=metadata.languages
         and tuple(each for code in metadata.languages for each in language_ids(code)),
         statements=statements,
+        editorials=read_editorials(package),
+        attachments=read_attachments(folder),
         samples=tuple(reader.samples),
         checkers=reader.checkers,
         validators=reader.validators,

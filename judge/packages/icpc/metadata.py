@@ -10,7 +10,7 @@ from judge.config import Config
 from judge.errors import suggestion
 from judge.model import Frozen
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
-from judge.packages.findings import Findings, parse_positive, read_small_text
+from judge.packages.findings import Findings, as_tags, parse_positive, read_small_text
 from judge.packages.icpc.fields import Fields
 
 _LEGACY_VERSIONS = ("legacy", "legacy-icpc")
@@ -25,7 +25,7 @@ _JUDGING_KEYS = (
 )  # fmt: skip
 _OTHER_KEYS = (
     "name", "uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner",
-    "keywords", "embargo_until", "embargo-until", "libraries",
+    "keywords", "embargo_until", "embargo-until", "libraries", "verified", "comment", "ans_is_output",
 )  # fmt: skip
 _LIMIT_KEYS = (
     "time_limit", "time_resolution", "time_multipliers", "time_multiplier", "time_safety_margin", "memory",
@@ -49,6 +49,7 @@ class Metadata(Frozen):
     validator_flags: tuple[str, ...]
     titles: Mapping[str, str]
     source: str
+    tags: tuple[str, ...]
     time_s: float | None
     time_multiplier: float
     time_resolution_s: float
@@ -97,6 +98,7 @@ def read_metadata(folder: Path, config: Config, findings: Findings) -> Metadata:
         validator_flags=fields.words("validator_flags") or (),
         titles=_titles(fields) or _titles(ini),
         source=_source(fields.raw("source")),
+        tags=_tags(fields.raw("keywords")),
         time_s=_time_limit(folder, limits, ini),
         time_multiplier=float(multiplier),
         time_resolution_s=float(limits.positive("time_resolution", MAX_TIME_S) or 1),
@@ -190,6 +192,12 @@ def _source(value: object) -> str:
     sources = value if isinstance(value, list) else [value]
     names = (source.get("name") if isinstance(source, dict) else source for source in sources)
     return ", ".join(name for name in names if isinstance(name, str))
+
+
+def _tags(keywords: object) -> tuple[str, ...]:
+    if isinstance(keywords, str):
+        keywords = keywords.split("," if "," in keywords else None)
+    return as_tags(word for word in keywords if isinstance(word, str)) if isinstance(keywords, list) else ()
 
 
 def _constants(fields: Fields) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The statement files, with constants filled in."""
+"""The statements and editorials, with constants filled in."""
 
 import re
 from pathlib import Path
@@ -8,9 +8,7 @@ from judge.packages.findings import MARKUPS, read_small
 from judge.packages.icpc.package import Package, entries
 from judge.packages.paths import may_show
 
-_FILE_NAME = re.compile(
-    rf"problem(?:\.([a-z]{{2,3}}(?:-[a-z]{{2,4}})?))?\.({'|'.join(MARKUPS)})", re.IGNORECASE
-)
+_LANGUAGE_AND_MARKUP = rf"(?:\.([a-z]{{2,3}}(?:-[a-z]{{2,4}})?))?\.({'|'.join(MARKUPS)})"
 _TEX_CONSTANT = re.compile(rb"\\constant\{([\w.]+)\}")
 _TEX_TITLES = (
     re.compile(rb"^%%[ \t]*plainproblemname:(.+)", re.MULTILINE),
@@ -19,10 +17,19 @@ _TEX_TITLES = (
 
 
 def read_statements(package: Package) -> tuple[Statement, ...]:
+    return _read(package, "problem", ("statement", "problem_statement", "."))
+
+
+def read_editorials(package: Package) -> tuple[Statement, ...]:
+    return _read(package, "solution", ("solution", "problem_statement"))
+
+
+def _read(package: Package, stem: str, folders: tuple[str, ...]) -> tuple[Statement, ...]:
     statements = []
-    for folder in (package.folder / "statement", package.folder / "problem_statement", package.folder):
+    for folder in (package.folder / name for name in folders):
         for path in entries(folder):
-            if (found := _FILE_NAME.fullmatch(path.name)) and may_show(path, package.folder):
+            found = re.fullmatch(stem + _LANGUAGE_AND_MARKUP, path.name, re.IGNORECASE)
+            if found and may_show(path, package.folder):
                 markup = MARKUPS[found[2].lower()]
                 with package.findings.collecting():
                     statements.append(

@@ -18,8 +18,9 @@ from judge.model import (
     Statement,
     Tool,
 )
-from judge.naming import storable
-from judge.packages.findings import MARKUPS, read_small_text
+from judge.naming import storable, tidy
+from judge.packages.attachments import read_attachments
+from judge.packages.findings import MARKUPS, as_tags, read_small_text
 from judge.packages.native.groups import GroupLoader, load_samples
 from judge.packages.native.package import Package
 from judge.packages.native.programs import check_language, load_included, load_solutions
@@ -32,7 +33,7 @@ from judge.text import decode
 HASHES_FILE = "hashes.json"
 
 _COMPARISONS = {"tokens": Comparison.TOKENS, "lines": Comparison.LINES, "exact": Comparison.EXACT}
-_STATEMENT = re.compile(rf"statement(?:\.([a-z]{{2,3}}(?:-\w+)?))?\.({'|'.join(MARKUPS)})", re.IGNORECASE)
+_LANGUAGE_AND_MARKUP = rf"(?:\.([a-z]{{2,3}}(?:-\w+)?))?\.({'|'.join(MARKUPS)})"
 _MAX_STATEMENT_BYTES = 4 << 20
 
 
@@ -58,13 +59,18 @@ def load(folder: Path, config: Config) -> Problem:
         unanswered=tuple(groups.unanswered),
         titles=titles,
         source=spec.source,
+        summary=tidy(spec.summary),
+        tags=as_tags(spec.tags.split(",") if isinstance(spec.tags, str) else spec.tags),
+        difficulty=spec.difficulty,
         limits=Limits(
             spec.time_limit or config.limits.time_s,
             spec.memory_limit or config.limits.memory_mib,
             spec.output_limit or config.limits.output_mib,
         ),
         time_limits_s=spec.time_limits,
-        statements=_statements(package, bounds),
+        statements=_texts(package, "statement", bounds),
+        editorials=_texts(package, "editorial", bounds),
+        attachments=read_attachments(folder),
         samples=tuple(samples),
         constraints=bounds,
         checkers=(checker,),
@@ -111,17 +117,17 @@ def _checker(package: Package) -> Checker:
     return StandardChecker(comparison, spec.ignore_case, tolerance.absolute, tolerance.relative)
 
 
-def _statements(package: Package, bounds: Bounds) -> tuple[Statement, ...]:
+def _texts(package: Package, stem: str, bounds: Bounds) -> tuple[Statement, ...]:
     statements = []
     for path in sorted(package.folder.iterdir()):
-        match = _STATEMENT.fullmatch(path.name)
+        match = re.fullmatch(stem + _LANGUAGE_AND_MARKUP, path.name, re.IGNORECASE)
         if match is None or not may_show(path, package.folder):
             continue
         language, markup = (match[1] or "en").lower(), MARKUPS[match[2].lower()]
         if markup is Markup.PDF:
             statements.append(Statement(language, markup, path, package.folder))
         elif path.stat().st_size > _MAX_STATEMENT_BYTES:
-            package.faults.append(f"{path}: a statement may be at most {_MAX_STATEMENT_BYTES >> 20} MiB")
+            package.faults.append(f"{path}: this file may be at most {_MAX_STATEMENT_BYTES >> 20} MiB")
         else:
             try:
                 text = package.fill_bounds(decode(path.read_bytes(), path).replace("\r\n", "\n"), bounds)

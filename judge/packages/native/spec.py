@@ -40,6 +40,9 @@ class GroupSpec(Frozen, forbid_unknown_fields=True):
 class ProblemSpec(Frozen, forbid_unknown_fields=True):
     title: str | dict[str, str] | None = None
     source: str = ""
+    summary: Annotated[str, Meta(max_length=1000)] = ""
+    tags: list[str] | str = []  # text is split at commas
+    difficulty: Annotated[int, Meta(ge=1, le=10)] | None = None
     time_limit: Seconds | None = None
     time_limits: dict[str, Seconds] = {}
     memory_limit: Mebibytes | None = None

@@ -11,9 +11,9 @@ from judge.config import Config
 from judge.errors import PackageError
 from judge.model import MIB, Convention, Expectation, Limits, Problem, Program, Scale, Solution, Tool, Verdict
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
-from judge.packages.findings import parse_positive, read_small
+from judge.packages.findings import as_tags, parse_positive, read_small
 from judge.packages.polygon.manifest import Manifest
-from judge.packages.polygon.statements import read_samples, read_statements, read_titles
+from judge.packages.polygon.statements import read_editorials, read_samples, read_statements, read_titles
 from judge.packages.polygon.testset import Listed, build_groups, read_tests
 
 _AC = frozenset({Verdict.AC})
@@ -62,8 +62,10 @@ def load(folder: Path, config: Config) -> Problem:
         format="polygon",
         root=build_groups(manifest, testset, listed, not percent and _mentions(scorers, _GIVES_POINTS)),
         titles=read_titles(manifest),
+        tags=as_tags(tag.get("value", "") for tag in manifest.root.iterfind("tags/tag")),
         limits=_limits(manifest, testset),
         statements=read_statements(manifest),
+        editorials=read_editorials(manifest),
         samples=read_samples(manifest, tests),
         checkers=checkers,
         validators=validators,

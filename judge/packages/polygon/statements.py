@@ -48,6 +48,7 @@ class _Properties(Frozen):
     interaction: str | None = None
     scoring: str | None = None
     notes: str | None = None
+    tutorial: str | None = None
     examples: tuple[_Example, ...] = msgspec.field(default=(), name="sampleTests")
 
 
@@ -75,6 +76,22 @@ def read_statements(manifest: Manifest) -> tuple[Statement, ...]:
                     )
                     statements.append(Statement(code, markup, content, path.parent))
     return tuple(statements)
+
+
+def read_editorials(manifest: Manifest) -> tuple[Statement, ...]:
+    """Polygon calls them tutorials."""
+    editorials = []
+    for language in _languages(manifest):
+        source = manifest.folder / "statements" / language
+        if not (text := _properties(manifest.folder, language).tutorial or ""):
+            source = manifest.folder / "statement-sections" / language
+            with manifest.findings.collecting():
+                if may_show(source / "tutorial.tex", manifest.folder):
+                    text = read_small_text(source / "tutorial.tex")
+        if text.strip():
+            content = text.replace("\r\n", "\n").encode()
+            editorials.append(Statement(_code(language), Markup.LATEX, content, source))
+    return tuple(editorials)
 
 
 def read_samples(manifest: Manifest, tests: Sequence[TestCase]) -> tuple[Sample, ...]:
