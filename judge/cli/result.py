@@ -69,6 +69,9 @@ def _group_row(group: GroupResult) -> list[str]:
             paint(f"skipped, as {printable(group.blocked_by)} failed", dim=True),
         ]
     tests = f"{group.passed} of {group.total} test{'s' * (group.total != 1)} passed"
+    if group.failed is not None and group.passed < group.total:
+        counts = group.passed, group.failed, group.total - group.passed - group.failed
+        tests = "{} passed, {} failed, {} not run".format(*counts).removesuffix(", 0 not run")
     return [name, paint_verdict(group.verdict), score, paint(tests, dim=True)]
 
 

@@ -13,7 +13,7 @@ from judge.checking.ruling import Span, content_size, open_content
 from judge.checking.standard import compare
 from judge.errors import ToolError
 from judge.execution import Execution, Executor
-from judge.grading.excerpts import excerpt, last_lines, with_whole_file
+from judge.grading.excerpts import excerpt, last_lines, with_longer_text, with_whole_file
 from judge.grading.options import Options
 from judge.grading.schedule import Cancellation
 from judge.model import (
@@ -28,7 +28,7 @@ from judge.model import (
     Verdict,
 )
 
-_COSTLY_FAILURES = 3  # this many of each group's first failures get a picture or a replay
+_COSTLY_FAILURES = 3  # this many of each group's first failures get a picture, longer text or a replay
 _MAX_PICTURE_BYTES = MIB
 _REPLAY_S = 0.6
 
@@ -69,18 +69,14 @@ class EvidenceCollector:
         comparison = checker.comparison if output and isinstance(checker, StandardChecker) else None
         difference = ruling.difference if options.locate_difference else None
         picture = None
-        if (
-            output
-            and options.pictures
-            and ruling.verdict in (Verdict.AC, Verdict.WA)
-            and self._is_early(test)
-        ):
+        is_for_page = options.pictures and self._is_early(test)
+        if output and is_for_page and ruling.verdict in (Verdict.AC, Verdict.WA):
             with suppress(ToolError):  # `judge verify` reports a broken visualiser
                 picture = draw(self._toolbox, self._problem, data.input, output, data.answer)
         keeps = options.keep_files and (options.show_accepted or self._is_early(test))
 
         def shown(file: BinaryIO, name: str, source: object = None, span: Span | None = None) -> Excerpt:
-            part = excerpt(file, span)
+            part = with_longer_text(excerpt(file, span), file) if is_for_page else excerpt(file, span)
             part = part if comparison else replace(part, mark=None)  # other outputs may be right too
             return (
                 with_whole_file(part, source if isinstance(source, Path) else file, name) if keeps else part
@@ -92,6 +88,8 @@ class EvidenceCollector:
                 difference = compare(StandardChecker(), output, answer).difference
             in_output, in_answer = difference or (None, None)
             right = shown(answer, "answer", test.answer, in_answer) if comparison or is_example else None
+            if errors and is_for_page:
+                errors = with_longer_text(errors, io.BytesIO(printed))
             if errors and keeps:
                 errors = with_whole_file(errors, whole_stderr or io.BytesIO(printed), "stderr")
             return Evidence(

@@ -19,6 +19,7 @@ from judge.naming import storable
 MAX_LINES = 24
 MAX_COLUMNS = 160
 BRIEF_LINES = 10  # a terminal shows this many
+MAX_LONGER_BYTES = 32 << 10
 
 _LINES_BEFORE_MARK = 3
 _COLUMNS_BEFORE_MARK = 40
@@ -52,6 +53,15 @@ def excerpt(file: BinaryIO, span: Span | None = None) -> Excerpt:
     lines = (*map(_clipped, context), line, *map(_clipped, below[:room])) if size else ()
     mark = (len(context), len(lead), min(len(lead) + marked, len(line))) if span and size else None
     return Excerpt(lines, size, first_line, not whole or len(below) > room, mark)
+
+
+def with_longer_text(part: Excerpt, file: BinaryIO) -> Excerpt:
+    """Adds the start of the file, if the excerpt leaves out some of its lines or columns."""
+    if not (part.more or part.first_line > 1 or any("…" in line for line in part.lines)):
+        return part
+    file.seek(0)
+    longer = file.read(MAX_LONGER_BYTES).decode(errors="replace")
+    return replace(part, longer=longer, is_longer_cut=part.size_bytes > MAX_LONGER_BYTES)
 
 
 def last_lines(lines: Sequence[bytes], size_bytes: int, lines_before: int = 0) -> Excerpt:

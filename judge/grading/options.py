@@ -16,7 +16,7 @@ class Options(Frozen, kw_only=True):
     tests: str | None = None  # a pattern for the names of the tests to run, or of their groups
     input: Content | None = None  # judge on this input alone
     answer: Content | None = None  # the answer to `input`; by default the main solution supplies it
-    pictures: bool = False  # have the visualiser draw the first failures
+    pictures: bool = False  # for a page: have the first failures drawn, and keep more of their data
     show_accepted: bool = False  # keep evidence for accepted tests too
     # For the author of the submission: keep an accepted test's standard error, and the whole of each file
     # of which a failure shows only a part. With `show_accepted`, keep every test's files whole.

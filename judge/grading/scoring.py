@@ -116,9 +116,16 @@ def _listed(group: Group, *, top: bool = False) -> Iterator[Group]:
 
 def group_result(group: Group, outcome: GroupScore, results: Mapping[str, TestResult]) -> GroupResult:
     names = {test.name for test in group.tests()}
-    passed = sum(name in results and results[name].verdict is Verdict.AC for name in names)
+    accepted = [results[name].verdict is Verdict.AC for name in names if name in results]
     return GroupResult(
-        group.name, outcome.verdict, outcome.score, group.max_score, passed, len(names), outcome.blocked_by
+        group.name,
+        outcome.verdict,
+        outcome.score,
+        group.max_score,
+        passed=sum(accepted),
+        total=len(names),
+        blocked_by=outcome.blocked_by,
+        failed=accepted.count(False),
     )
 
 

@@ -58,4 +58,5 @@ def tally(
         blank = replace(
             blank, verdict=outcome.verdict, score=outcome.score, groups=scorer.group_results(results)
         )
-    return replace(blank, tests=tuple(results[test.name] for test in tests if test.name in results))
+    judged = tuple(results[test.name] for test in tests if test.name in results)
+    return replace(blank, tests=judged, not_run=len(tests) - len(judged))

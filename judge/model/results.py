@@ -25,6 +25,8 @@ class Excerpt(Frozen):
     more: bool = False  # the file goes on after the last line
     mark: tuple[int, int, int] | None = None  # the first difference: index in `lines`, start, end
     path: str | None = None  # where the whole file is, if `Options.keep_files` asked for that
+    longer: str = ""  # where `lines` leave something out: as much of the file as a page can unfold
+    is_longer_cut: bool = False
 
 
 class Evidence(Frozen):
@@ -62,6 +64,7 @@ class GroupResult(Frozen):
     passed: int = 0  # tests accepted
     total: int = 0  # tests in the group, judged or not
     blocked_by: str | None = None  # the failed group that made this one be skipped
+    failed: int | None = None  # tests judged and not accepted; None in the results of earlier releases
 
 
 class SubmissionResult(Frozen):
@@ -76,6 +79,7 @@ class SubmissionResult(Frozen):
     message: str = ""  # the cause of a CE or JE that belongs to no test
     groups: tuple[GroupResult, ...] = ()  # the innermost groups, in order
     tests: tuple[TestResult, ...] = ()
+    not_run: int = 0  # tests that were left out, as they could no longer change the result
 
     @property
     def time_s(self) -> float:

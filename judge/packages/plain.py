@@ -143,7 +143,7 @@ def has_tests(folder: Path) -> bool:
 def find_pairs(
     folder: Path, package: Path | None = None, wanted: Wanted | None = None
 ) -> tuple[list[Pair], list[str]]:
-    """The folder's inputs with their answers, in order, and a warning for each answer without an input."""
+    """The folder's inputs with their answers, samples first, and a warning for each answer with no input."""
     files = sorted(_test_files(folder, wanted), key=lambda each: each.path)
     answers: dict[str, list[_File]] = {}
     for file in files:
@@ -169,7 +169,7 @@ def find_pairs(
         for file in strays
         if file.path.name != "a.out"
     ]
-    return sorted(pairs, key=lambda pair: natural_order(pair.name)), warnings
+    return sorted(pairs, key=lambda pair: (not pair.is_sample, natural_order(pair.name))), warnings
 
 
 def answer_beside(input: Path) -> Path | None:

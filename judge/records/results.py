@@ -55,5 +55,6 @@ def rank_records(
             each.result,
         )
         for each in records
+        if not each.changed_rules
     ]
     return rank(Contest(name, tasks, teams, rules), submissions)

@@ -31,6 +31,8 @@ class Record(Frozen):
     result: SubmissionResult
     fingerprint: str = ""  # `Judge.fingerprint` at the time, if the result may be reused
     format: int = RECORD_FORMAT
+    changed_rules: bool = False  # it ran with other limits or checking than the problem's, and is not ranked
+    cause: str = ""  # of a crash, as the sanitizers found it
 
 
 class _Version(Frozen):

@@ -12,6 +12,7 @@ from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
 
 from judge.model import Excerpt, Frozen
 from judge.reports.formatting import decoded, visible
+from judge.text import decode_source
 
 SHOWN_LIMIT_CHARACTERS = 256 << 10
 SHOWN_LIMIT_LINES = 5000
@@ -27,17 +28,22 @@ _CLASSES = (
 class Highlighted(Frozen):
     lines: tuple[Markup, ...]
     cut: bool
+    is_garbled: bool = False  # its encoding is unknown
 
 
 @lru_cache(maxsize=32)  # a source may be in many similar pairs
 def highlight(name: str, source: bytes | str) -> Highlighted:
     """Chooses the programming language by the extension of `name`."""
-    whole = (decoded(source) if isinstance(source, bytes) else visible(source)).removesuffix("\n")
+    known = decode_source(source) if isinstance(source, bytes) else source
+    whole = decoded(source) if known is None and isinstance(source, bytes) else visible(known or "")
+    whole = whole.removesuffix("\n")
     lines = whole[:SHOWN_LIMIT_CHARACTERS].split("\n")[:SHOWN_LIMIT_LINES]
     text = "\n".join(lines)
     lexer = _lexer(PurePosixPath(name).suffix) if max(map(len, lines)) <= _LEXED_LINE_LIMIT else None
     html = _coloured(text + "\n", lexer) if lexer else escape(text)
-    return Highlighted(tuple(map(Markup, html.split("\n")[: len(lines)])), cut=len(text) < len(whole))
+    return Highlighted(
+        tuple(map(Markup, html.split("\n")[: len(lines)])), len(text) < len(whole), known is None
+    )
 
 
 @lru_cache(maxsize=64)

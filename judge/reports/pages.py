@@ -20,10 +20,13 @@ def run_page(
     *,
     author: str = "",
     language: str = "en",
+    cause: str = "",
 ) -> str:
-    """One submission in full, secret tests included."""
+    """One submission in full, secret tests included. `cause` is what the sanitizers found."""
     title, result = problem.title(language), translate_result(result, language, problem)
-    return render("run.html", language, title=title, author=author, result=result, sources=sources)
+    return render(
+        "run.html", language, title=title, author=author, result=result, sources=sources, cause=cause
+    )
 
 
 def standings_page(standings: Standings, *, language: str = "en") -> str:

@@ -131,7 +131,7 @@ class _Site:
         statistics = problem_statistics(
             Attempt(record.id, self._names.get(record.who, record.who), record.result)
             for record in self._records.values()
-            if record.problem == task.id
+            if record.problem == task.id and not record.changed_rules
         )
         problem = self._problems.get(task.id)
         if problem is None:

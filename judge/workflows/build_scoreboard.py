@@ -58,7 +58,7 @@ def build_scoreboard(session: Session, request: ScoreboardRequest) -> tuple[Stan
     log, all_judged = replace(log, contest=contest, submissions=in_time), True
     if log.files:
         log, all_judged = _judge_files(session, source, log, request.problems)
-    standings = rank(log.contest, log.submissions, frozen=request.frozen)
+    standings = rank(log.contest, log.submissions, frozen=request.frozen or _was_saved_frozen(log))
     if request.html:
         from judge.reports.pages import standings_page
 
@@ -66,6 +66,13 @@ def build_scoreboard(session: Session, request: ScoreboardRequest) -> tuple[Stan
             real_path(request.html), standings_page(standings, language=request.language).encode()
         )
     return standings, all_judged
+
+
+def _was_saved_frozen(log: Log) -> bool:
+    """Whether the source hides every verdict from the freeze on, as a public feed does."""
+    freeze_ms = log.contest.freeze_ms
+    late = [each for each in log.submissions if freeze_ms is not None and (each.time_ms or 0) >= freeze_ms]
+    return bool(late) and all(each.verdict is None for each in late)
 
 
 def _judge_files(session: Session, source: Path, log: Log, problems: Path | None) -> tuple[Log, bool]:

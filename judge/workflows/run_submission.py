@@ -10,6 +10,7 @@ from judge.api import make_options, read_submission
 from judge.atomic_write import write_atomically
 from judge.errors import UsageError
 from judge.folders import bundled_folder
+from judge.grading import Options
 from judge.model import Frozen, Problem, Program, SubmissionResult, Verdict
 from judge.overwriting import check_page, real_path
 from judge.packages import find_problem
@@ -76,8 +77,9 @@ def run_submission(session: Session, request: RunRequest) -> Run:
         package = find_problem(request.problem).resolve()
         # A bundled problem is recorded by name, so that the record outlives this installation.
         source = package.name if package.parent == bundled_folder() / "problems" else str(package)
+        record = new_record(request.author or _login(), source, program, result)
         try:
-            save_record(new_record(request.author or _login(), source, program, result))
+            save_record(replace(record, changed_rules=_changes_rules(options), cause=_cause(explanation)))
         except (UsageError, OSError) as error:
             session.warn(f"the run was not recorded: {error}")
     return Run(problem, program, result, explanation)
@@ -86,8 +88,22 @@ def run_submission(session: Session, request: RunRequest) -> Run:
 def write_run_page(path: Path, run: Run, author: str | None) -> None:
     from judge.reports.pages import run_page
 
-    page = run_page(run.problem, run.result, read_sources(run.program), author=author or "")
+    cause = _cause(run.explanation)
+    page = run_page(run.problem, run.result, read_sources(run.program), author=author or "", cause=cause)
     write_atomically(real_path(path), page.encode())
+
+
+def _cause(explanation: "Explanation | None") -> str:
+    return (
+        f"{explanation.sentence}\n{explanation.source_line}".strip()
+        if explanation and explanation.found
+        else ""
+    )
+
+
+def _changes_rules(options: Options) -> bool:
+    """Whether the options replace a limit or the tolerance."""
+    return any(each is not None for each in (options.time_s, options.memory_mib, options.tolerance))
 
 
 def _login() -> str:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-from copy import copy
 from typing import NamedTuple
 
-from judge.kit import Canvas, Reader, Rejected, window
+from judge.kit import Canvas, Reader, window
 
 Cell = tuple[int, int]
 
@@ -18,7 +16,7 @@ class Case(NamedTuple):
     ordinal: int
     n: int
     start: Cell
-    numbers: list[int]  # row by row, as far as they could be read
+    numbers: list[int]  # row by row
     fault: str
     marked: list[Cell]
 
@@ -39,29 +37,15 @@ def read_case(ordinal: int, input: Reader, output: Reader) -> Case:
     n, r, c = input.integers(3)
     start = r - 1, c - 1
     possible = n % 2 == 0 or (r + c) % 2 == 0
-    said = "" if output.at_end() else output.word().upper()
-    numbers = read_numbers(output, n * n) if said == "YES" else []
+    said = output.keyword("YES", "NO", ignore_case=True).upper()
+    numbers = output.integers(n * n) if said == "YES" else []
     if said != ("YES" if possible else "NO"):
-        fault = f"The answer is {'YES' if possible else 'NO'}, but the output has {said[:12] or 'ended'}."
+        fault = f"The answer is {'YES' if possible else 'NO'}, but the output has {said}."
         return Case(ordinal, n, start, numbers, fault, [start])
     return Case(ordinal, n, start, numbers, *(find_fault(n, start, numbers) if possible else ("", [])))
 
 
-def read_numbers(output: Reader, count: int) -> list[int]:
-    """The next `count` numbers, or those before the first that is malformed."""
-    again = copy(output)
-    with suppress(Rejected):
-        return output.integers(count)
-    numbers = []
-    with suppress(Rejected):
-        for _ in range(count):
-            numbers.append(again.integer())
-    return numbers
-
-
 def find_fault(n: int, start: Cell, numbers: list[int]) -> tuple[str, list[Cell]]:
-    if len(numbers) < n * n:
-        return "No number could be read for the marked cell.", [divmod(len(numbers), n)]
     cell_of: dict[int, Cell] = {}
     for index, number in enumerate(numbers):
         if not 1 <= number <= n * n:

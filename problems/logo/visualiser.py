@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from itertools import product
 
 from mirrors import Axis, Cell, axes, cells_with
 
-from judge.kit import Canvas, Reader, Rejected, window
+from judge.kit import Canvas, Reader, window
 
 _FILLS = {1: "#d73a3a", 2: "#ffffff"}
 _DIGIT_INKS = {1: "#ffffff", 2: "#1f2328"}
@@ -69,7 +68,7 @@ class View:
 def draw(input: Reader, output: Reader, answer: Reader) -> Canvas:
     width, height, red_count = input.integers(3)
     figure = cells_with(1, input.grid(height, width))
-    colours = _readable_colours(output, width, height)
+    colours = output.grid(height, width, "a colour", 0, 2)
     regions = {colour: cells_with(colour, colours) for colour in _NAMES}
 
     if misplaced := sorted(figure ^ (regions[1] | regions[2])):
@@ -99,15 +98,6 @@ def draw(input: Reader, output: Reader, answer: Reader) -> Canvas:
         place = "◇" if 1 <= image[0] <= height and 1 <= image[1] <= width else "outside the grid"
         view.canvas.caption(f"The image of row {row}, column {column} is {place}.")
     return view.canvas
-
-
-def _readable_colours(output: Reader, width: int, height: int) -> list[list[int]]:
-    """The output up to its first fault, and no colour from there on."""
-    colours = [[0] * width for _ in range(height)]
-    with suppress(Rejected):
-        for row, column in product(range(height), range(width)):
-            colours[row][column] = output.integer("a colour", 0, 2)
-    return colours
 
 
 def _closest_axis(width: int, height: int, region: set[Cell]) -> tuple[Axis, list[Cell]]:

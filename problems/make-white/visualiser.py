@@ -9,15 +9,12 @@ BLACK, WHITE, FAULT, LABEL = "#24292f", "#ffffff", "#e5484d", "#59636e"
 def draw(input: Reader, output: Reader, answer: Reader) -> Canvas:
     height, width = input.integers(2)
     before = [input.word() for _ in range(height)]
-    refused = output.peek() == "-1"
-    if output.peek() in ("1", "-1"):
-        output.word()
-    actions = [("" if output.at_end() else output.word())[:width].ljust(width, "?") for _ in range(height)]
+    refused = output.keyword("1", "-1") == "-1"
+    actions = [" " * width if refused else output.letters(width, "123") for _ in range(height)]
     after = carry_out(before, actions)
 
-    unread = [(r, width - len(row.lstrip("123"))) for r, row in enumerate(actions) if row.strip("123")]
     black = [(r, row.index("1")) for r, row in enumerate(after) if "1" in row]
-    focus = (unread or black or [(0, 0)])[0]
+    focus = (black or [(0, 0)])[0]
     rows, columns = window(height, focus[0], SPAN), window(width, focus[1], SPAN)
     stride = max(len(columns), 4) + 1
     canvas = Canvas(stride + len(columns), len(rows) + 1)
@@ -32,15 +29,13 @@ def draw(input: Reader, output: Reader, answer: Reader) -> Canvas:
             paper, ink = (BLACK, WHITE) if before[r][c] == "B" else (WHITE, BLACK)
             action = actions[r][c]
             canvas.box(x, y, fill=paper)
-            canvas.text(x + 0.5, y + 0.5, action, size=0.55, fill=ink if action in "123" else FAULT)
+            canvas.text(x + 0.5, y + 0.5, action, size=0.55, fill=ink)
             canvas.box(stride + x, y, fill=BLACK if after[r][c] == "1" else WHITE)
             if after[r][c] == "1":
                 canvas.text(stride + x + 0.5, y + 0.5, "×", size=0.9, fill=FAULT)
 
     if refused:
         canvas.caption("The output is -1, but a solution exists.")
-    elif unread:
-        canvas.caption(f"Row {focus[0] + 1}, column {focus[1] + 1} has no valid action, and does nothing.")
     if black:
         count = sum(row.count("1") for row in after)
         canvas.caption(f"× is left black: {count} of {height * width} cells.")

@@ -44,7 +44,7 @@ def draw(input: Reader, output: Reader, answer: Reader) -> Canvas:
         canvas.caption("● is the centre of a block that has to be inverted.")
     if stuck:
         canvas.caption("× still differs when no move is left to try.")
-    said = output.peek()[:12] or "empty"
+    said = str(output.integer())[:12]
     canvas.caption(f"The answer is {-1 if stuck else len(moves)}; the output is {said}.")
     if (len(rows), len(columns)) != (height, width):
         canvas.caption(f"Part of the {height} × {width} matrices is shown.")

@@ -1,10 +1,9 @@
 """Draws the grid, which sums its rectangles cover, and the sums around the first that is missing."""
 
-from contextlib import suppress
 from itertools import accumulate, combinations
 from operator import add
 
-from judge.kit import Canvas, Reader, Rejected, window
+from judge.kit import Canvas, Reader, window
 
 SIDE = 30
 LARGEST_CELL = 10**6
@@ -16,19 +15,13 @@ COVERED, PARTLY, MISSING, FAULT, LABEL = "#54aeff", "#ffdf8a", "#ffffff", "#cf22
 
 
 def draw(input: Reader, output: Reader, answer: Reader) -> Canvas:
-    cells: list[int] = []
-    with suppress(Rejected):
-        while len(cells) < SIDE * SIDE:
-            cells.append(output.integer("", 0, LARGEST_CELL))
-    sums = rectangle_sums(cells + [0] * (SIDE * SIDE - len(cells)))
+    cells = output.integers(SIDE * SIDE, "", 0, LARGEST_CELL)
+    sums = rectangle_sums(cells)
     missing = [wanted for wanted in range(1, LARGEST_SUM + 1) if wanted not in sums]
 
     canvas = Canvas(CHART_LEFT + BOXES_PER_ROW * BOX, STRIP_TOP + 1 if missing else SIDE * CELL + 0.5)
     draw_grid(canvas, cells)
     draw_coverage(canvas, sums)
-    if len(cells) < SIDE * SIDE:
-        row, column = divmod(len(cells), SIDE)
-        canvas.caption(f"Row {row + 1}, column {column + 1} has no valid number; the grey cells count as 0.")
     canvas.caption(
         "In the chart, a filled box has all of its sums, a dotted box some, and an empty box none."
     )
@@ -46,7 +39,6 @@ def draw(input: Reader, output: Reader, answer: Reader) -> Canvas:
 
 def draw_grid(canvas: Canvas, cells: list[int]) -> None:
     canvas.text(0, 0, "The grid (darker cells have more digits)", anchor="start")
-    canvas.box(0, 0.5, SIDE * CELL, SIDE * CELL, fill="#afb8c1")
     for index, number in enumerate(cells):
         row, column = divmod(index, SIDE)
         shade = SHADES_BY_DIGITS[len(str(number)) if number else 0]

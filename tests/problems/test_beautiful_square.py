@@ -142,9 +142,7 @@ def test_validator_refuses(input, cause):
         (b"YES 2 1 3 2", "2 is written twice."),
         (b"YES 1 2 4 3", "1 is not in the starting cell."),
         (b"YES 2 1 3 5", "The marked number is not from 1 to 4."),
-        (b"YES 2 1 \xff", "No number could be read for the marked cell."),
         (b"NO", "The answer is YES, but the output has NO."),
-        (b"", "The answer is YES, but the output has ended."),
     ],
 )
 def test_picture_shows_the_case_that_is_wrong(second_case, caption):

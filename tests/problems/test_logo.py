@@ -171,7 +171,6 @@ def test_validator_refuses(input, cause):
         (SAMPLE_ANSWER, "White axis: row + column = 4 (dashed)"),
         (b"0 2 0 0\n2 0 1 1\n2 0 0 0", "White has no axis; the closest is row = 2.5 (dashed)"),
         (b"0 2 0 0\n2 0 2 2\n2 0 0 0", "The number of red cells is 0, but K is 2."),
-        (b"0 2 0 0\n1 x", "Framed: in the figure with no colour, or outside it with one."),
     ],
 )
 def test_picture_explains_the_output(output, caption):

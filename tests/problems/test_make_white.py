@@ -125,13 +125,5 @@ def test_picture_of_a_large_grid_is_cropped_to_the_black_cell():
     assert "100" not in text
 
 
-@pytest.mark.parametrize(
-    ("output", "caption"),
-    [
-        (b"-1", "The output is -1, but a solution exists."),
-        (b"", "Row 1, column 1 has no valid action, and does nothing."),
-        (b"1 111 1\xff<", "Row 2, column 2 has no valid action, and does nothing."),
-    ],
-)
-def test_picture_of_a_malformed_output(output, caption):
-    assert caption in drawn_text(visualiser, SAMPLE, output)
+def test_picture_of_a_refusal():
+    assert "The output is -1, but a solution exists." in drawn_text(visualiser, SAMPLE, b"-1")

@@ -103,8 +103,8 @@ def test_picture_marks_each_move():
 
 
 def test_picture_of_a_large_matrix_is_cropped_to_the_stray_cell():
-    text = drawn_text(visualiser, calls.generate(generator, ["stray", "50", "50", "30,50"], 1), b"")
+    text = drawn_text(visualiser, calls.generate(generator, ["stray", "50", "50", "30,50"], 1), b"0")
     assert text.count("×") == 1
     assert "30" in text
     assert "20" not in text
-    assert "The answer is -1; the output is empty." in text
+    assert "The answer is -1; the output is 0." in text

@@ -94,9 +94,3 @@ def test_picture_marks_the_first_missing_sum():
     text = picture_text(as_output(reaching(49_997)))
     assert text.count("×") == 3
     assert "The first that is missing is 49998." in text
-
-
-def test_picture_shows_what_can_be_read_of_a_malformed_output():
-    text = picture_text(b"1 2 x")
-    assert "Row 1, column 3 has no valid number; the grey cells count as 0." in text
-    assert "3 of the 50000 sums are covered." in text

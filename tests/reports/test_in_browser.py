@@ -225,3 +225,11 @@ def test_the_fixture_notices_faults(open_page):
     with page.expect_console_message():
         page.set_content("<script>console.error('oops')</script>")
     assert "oops" in open_page.faults.pop()
+
+
+def test_a_wide_table_keeps_its_headings_in_view(big_board, open_page):
+    page = open_page(viewport={"width": 700, "height": 600})
+    page.goto(big_board)
+    page.locator("tbody tr").nth(60).scroll_into_view_if_needed()
+    expect(page.locator("tbody tr").first).not_to_be_in_viewport()
+    expect(page.locator("thead .team")).to_be_in_viewport()
