@@ -54,7 +54,7 @@ class Site:
 
         self.home = home
         self.judgements = Judgement.objects
-        contest = Contest.objects.create(slug="bench", name="Benchmark", active=True)
+        contest = Contest.objects.create(slug="bench", name="Benchmark", featured=True)
         self._user = User.objects.create(username="olga", role="organiser")  # who has no rate limit
         self._problem = add_problem(contest, write_files(home / "sum", SUM))
         migrate_queue()

@@ -20,15 +20,16 @@ def seed(home: Path, submissions: int) -> list[str]:
     bootstrap.setup(migrate=True)
     from django.db import transaction
 
-    from judge.server import models
+    from judge.server import models, tallies
     from judge.server.accounts import import_accounts
+    from judge.server.participating import enter
     from judge.server.problems.editing import add_problem
 
     start = datetime.now(UTC).replace(microsecond=0) - ELAPSED
     contest = models.Contest.objects.create(
         slug="load",
         name="Load",
-        active=True,
+        featured=True,
         start=start,
         duration=timedelta(hours=5),
         freeze_duration=timedelta(hours=1),
@@ -39,18 +40,22 @@ def seed(home: Path, submissions: int) -> list[str]:
     problems = [add_problem(contest, package, name=f"p{index}") for index in range(PROBLEMS)]
     roster = "".join(f"team{index},Team {index},School {index % 150}\n" for index in range(TEAMS))
     accounts = import_accounts(f"username,name,school\n{roster}".encode(), "teams.csv")
-    users = list(models.User.objects.values_list("pk", flat=True))
+    with transaction.atomic():
+        entries = [enter(contest, user) for user in models.User.objects.all()]
 
     rng, ids = random.Random(1), range(1, submissions + 1)
     times = [str((start + ELAPSED * id / (submissions + 1)).replace(tzinfo=None)) for id in ids]
     chosen = rng.choices(problems, k=submissions)
+    authors = rng.choices(entries, k=submissions)
     verdicts = rng.choices(["AC", "WA", "TLE", "RTE", "CE"], [30, 45, 15, 7, 3], k=submissions)
     with transaction.atomic():
         _insert(
             models.Submission(contest=contest, language="python", name="a.py", size_bytes=len(SOURCE)),
             id=ids,
-            problem_id=[each.pk for each in chosen],
-            user_id=rng.choices(users, k=submissions),
+            task_id=[each.pk for each in chosen],
+            problem_id=[each.problem_id for each in chosen],
+            participation_id=[each.pk for each in authors],
+            user_id=[each.user_id for each in authors],
             received=times,
         )
         _insert(models.SourceFile(name="a.py", content=SOURCE), id=ids, submission_id=ids)
@@ -66,6 +71,7 @@ def seed(home: Path, submissions: int) -> list[str]:
             finished=times,
         )
         _log_everyone_in()
+    tallies.rebuild()
     return [each.token for each in accounts]
 
 

@@ -29,7 +29,7 @@ from judge.server import bootstrap
     metavar="N",
     help="Judge N submissions at once; 0 leaves them to `judge worker`.  [default: one for each core]",
 )
-@click.option("--practice", is_flag=True, help="Go back to the practice site after a contest.")
+@click.option("--practice", is_flag=True, help="Feature the archive again, after a contest.")
 @sandbox_option
 def command(
     contest_file: Path | None,
@@ -39,9 +39,10 @@ def command(
     practice: bool,
     sandbox: Level | None,
 ) -> None:
-    """Host a timed contest, or a practice site on the bundled problems.
+    """Host a site with contests and an archive of problems.
 
-    Without CONTEST.yaml it carries on with the contest that was served last, if there is one.
+    The front page shows the contest of CONTEST.yaml. Without it, the page shows the contest that was served
+    last, or else the archive, which then gets the bundled problems.
     """
     if practice and contest_file:
         raise click.UsageError("give either a contest file or --practice, not both.")

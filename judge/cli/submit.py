@@ -24,11 +24,20 @@ from judge.server.client import Site
     metavar="URL",
     help="The site.  [default: $JUDGE_SERVER]",
 )
+@click.option(
+    "--contest", metavar="ID", help="The contest; `practice` is the archive.  [default: the featured one]"
+)
 @language_option
 @click.option("--no-wait", is_flag=True, help="Return once the site has stored it.")
 @json_option
 def command(
-    problem: str, submission: Path, server: str, language: str | None, no_wait: bool, as_json: bool
+    problem: str,
+    submission: Path,
+    server: str,
+    contest: str | None,
+    language: str | None,
+    no_wait: bool,
+    as_json: bool,
 ) -> None:
     """Send SUBMISSION, a file or a folder of sources, to a site, and follow its verdict.
 
@@ -38,7 +47,7 @@ def command(
     program = read_submission(submission, language)
     if not (token := os.environ.get("JUDGE_TOKEN", "").strip()):
         raise UsageError("set JUDGE_TOKEN to your API token, from your account's page or the organisers")
-    site = Site(server, token)
+    site = Site(server, token, contest)
     stored = site.submit(problem, program)
     id, problem = stored.id, stored.problem_id
     url = f"{site.url}/submissions/{id}"

@@ -2,8 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 
 from django.contrib.auth.hashers import Argon2PasswordHasher, make_password
 from django.contrib.auth.password_validation import validate_password
@@ -14,8 +13,9 @@ from judge import spreadsheet
 from judge.errors import PackageError, UsageError, suggestion
 from judge.model import Frozen
 from judge.server.account_list import Entry, read_roster
-from judge.server.models import Change, Contest, Role, Token, User, changing
+from judge.server.models import Change, Role, Token, User, log_in_archive
 from judge.server.models.accounts import ID_PATTERN
+from judge.server.participating import update_entries
 
 MAX_IMPORTED = 20_000
 _MAX_FAULTS = 20
@@ -82,6 +82,17 @@ def reset_account(name: str, password: str = "") -> Credentials:
         return Credentials(user.username, password, Token.issue(user), user.name, user.role)
 
 
+def update_account(user: User, **fields: object) -> None:
+    """Changes a user's names or `is_active`, also on the scoreboards of contests that have not closed."""
+    was_active = user.is_active
+    with transaction.atomic():
+        User.objects.filter(pk=user.pk).update(**fields)
+        log_in_archive(Change.ENTRANT, [user.pk])
+    user.refresh_from_db()
+    ranked = {} if user.is_active == was_active else {"ranked": user.is_active}
+    update_entries(user, name=user.name, affiliation=user.affiliation, **ranked)
+
+
 def find_account(name: str) -> User:
     try:
         return User.objects.get_by_natural_key(name if name.isascii() else "")
@@ -107,24 +118,15 @@ def _create(entries: Sequence[Entry]) -> list[Credentials]:
         for each in entries
     ]
     passwords = [_set_password(user, each.password) for user, each in zip(users, entries, strict=True)]
-    with _logging(users):
+    with transaction.atomic():
         _refuse_faults(entries)  # somebody may have registered while the passwords were hashed
         User.objects.bulk_create(users)
         tokens = [Token.issue(user) for user in users]
+        log_in_archive(Change.ENTRANT, (user.pk for user in users))
     return [
         Credentials(user.username, password, token, user.name, user.role)
         for user, password, token in zip(users, passwords, tokens, strict=True)
     ]
-
-
-@contextmanager
-def _logging(users: Sequence[User]) -> Iterator[None]:
-    """A transaction that adds these users to the event log of the active contest, if there is one yet."""
-    contest = Contest.objects.filter(active=True).first()
-    with changing(contest.pk) if contest else transaction.atomic() as changes:
-        yield
-        if changes:
-            changes.extend(Change.USER, (user.pk for user in users))
 
 
 def _set_password(user: User, chosen: str) -> str:

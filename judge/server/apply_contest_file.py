@@ -1,4 +1,4 @@
-"""Makes the contest of a file the site's active one, keeping whatever is already stored of it."""
+"""Adds or updates the contest of a file, keeping whatever is already stored of it."""
 
 from hashlib import sha256
 from typing import Any
@@ -8,14 +8,19 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import slugify
 
-from judge.server.contest_file import PRACTICE, ContestFile, Settings
-from judge.server.models import Change, Contest, changing
-from judge.server.problems.editing import add_problem, free_label
+from judge.packages import load_problem
+from judge.server.contest_file import ContestFile, Settings
+from judge.server.models import ARCHIVE, Change, Contest, Problem, Site, changing
+from judge.server.problems.editing import add_problem, free_label, site_config, warnings_about
 from judge.server.problems.packages import store_package
+from judge.server.tallies import recount_contest
 
 
-def open_contest(file: ContestFile) -> Contest:
-    """Applies what has changed in the file since the last time, so organisers' edits survive a restart."""
+def open_contest(file: ContestFile, *, feature: bool = True) -> Contest:
+    """Applies what has changed in the file since the last time, so organisers' edits survive a restart.
+
+    With `feature`, the contest becomes the featured one, and the file's `registration` applies to the site.
+    """
     applied: dict[str, Any] = {
         "path": file.path,
         "settings": msgspec.json.decode(msgspec.json.encode(file.settings)),
@@ -24,30 +29,78 @@ def open_contest(file: ContestFile) -> Contest:
     }
     with transaction.atomic():
         contest = _find(file, applied) or Contest.objects.create(slug=_slug(file), name=file.settings.name)
-        before: dict[str, Any] = contest.applied_file
-        for problem in file.problems:
-            if applied["packages"][problem.name] != before.get("packages", {}).get(problem.name):
-                add_problem(contest, problem.path, name=problem.name)
-        Contest.objects.filter(active=True).exclude(pk=contest.pk).update(active=False)
+        if feature:
+            Contest.objects.filter(featured=True).exclude(pk=contest.pk).update(featured=False)
         with changing(contest.pk) as changes:
             contest = changes.contest
-            for key, value in applied["settings"].items():
-                if not before or value != before["settings"].get(key):
+            before: dict[str, Any] = contest.applied_file
+            was = msgspec.convert(before["settings"], Settings) if before else None
+            times = contest.start, contest.end
+            if feature:
+                _apply_registration(file.settings, was if contest.featured or contest.is_archive else None)
+            for key in applied["settings"].keys() - {"registration_open"}:
+                if not was or getattr(file.settings, key) != getattr(was, key):
                     setattr(contest, key, getattr(file.settings, key))
             _reconcile_times(contest, file)
-            if applied["labels"] != before.get("labels"):
-                changes.extend(Change.PROBLEM, _arrange(contest, applied["labels"], before.get("labels", [])))
-            contest.active, contest.applied_file = True, applied
+            contest.featured = (feature or contest.featured) and not contest.is_archive
+            contest.applied_file = applied
             contest.save()
             changes.add(Change.CONTEST, contest.pk)
-    return contest
+        if contest.is_archive:
+            _fill_archive(contest, file, applied, before)
+        else:
+            for problem in file.problems:
+                if applied["packages"][problem.name] != before.get("packages", {}).get(problem.name):
+                    add_problem(contest, problem.path, name=problem.name)
+            if applied["labels"] != before.get("labels"):
+                with changing(contest.pk) as changes:
+                    changes.extend(
+                        Change.TASK, _arrange(contest, applied["labels"], before.get("labels", []))
+                    )
+    if times != (contest.start, contest.end):
+        recount_contest(contest)
+    return Contest.objects.get(pk=contest.pk)
+
+
+def _apply_registration(settings: Settings, was: Settings | None) -> None:
+    """A file that never mentioned it leaves the site's setting alone."""
+    stated, stated_before = settings.registration_open, was.registration_open if was else None
+    if stated != stated_before and (stated is not None or stated_before is False):
+        Site.change(sign_up_open=stated is not False)
+
+
+def _fill_archive(
+    archive: Contest, file: ContestFile, applied: dict[str, Any], before: dict[str, Any]
+) -> None:
+    """Publishes the file's problems, and hides those taken out of it. Other problems are left alone."""
+    earlier: dict[str, str] = before.get("packages", {})
+    for problem, (name, label) in zip(file.problems, applied["labels"], strict=True):
+        package, known = applied["packages"][name], archive.tasks.filter(name=name).first()
+        if package == earlier.get(name):
+            continue
+        if known and not file.path and known.version.package_id not in (package, earlier.get(name)):
+            continue  # the site's own problem has the name of a bundled one
+        task = add_problem(archive, problem.path, name=name, label=label)
+        if known is None or (
+            name not in earlier and (file.path or task.problem.status != Problem.Status.DRAFT)
+        ):
+            Problem.objects.filter(pk=task.problem_id).update(status=Problem.Status.PUBLIC)
+    if file.path == before.get("path"):
+        dropped = earlier.keys() - applied["packages"].keys()
+        Problem.objects.filter(name__in=dropped).update(status=Problem.Status.DRAFT)
+
+
+def warnings_in(file: ContestFile) -> list[str]:
+    """Loads each of its packages, so this raises PackageError before anything is stored."""
+    packages = (load_problem(problem.path, site_config()) for problem in file.problems)
+    return [warning for package in packages for warning in warnings_about(package)]
 
 
 def is_applied(file: ContestFile, contest: Contest) -> bool:
     """Whether the contest was last opened from this file as it is now, or from a copy on another machine."""
     before = contest.applied_file
     return (
-        file.id in ("", contest.slug)
+        (not file.id or _slug(file) == contest.slug)
         and before.get("labels") == _labels(file)
         and msgspec.convert(before["settings"], Settings) == file.settings
         and before["packages"] == _packages(file)
@@ -55,8 +108,8 @@ def is_applied(file: ContestFile, contest: Contest) -> bool:
 
 
 def is_bundled_practice(contest: Contest) -> bool:
-    """Whether it is judge's own practice site, and not a contest file that has the id `practice`."""
-    return contest.slug == PRACTICE and not contest.applied_file.get("path")
+    """Whether it is the archive, and was not last set up by a contest file with the id `practice`."""
+    return contest.is_archive and not contest.applied_file.get("path")
 
 
 def _reconcile_times(contest: Contest, file: ContestFile) -> None:
@@ -76,10 +129,12 @@ def _find(file: ContestFile, applied: dict[str, Any]) -> Contest | None:
 
     Correcting a typo in the name must not start a new contest, so the same path and start time also match.
     """
+    if _slug(file) == ARCHIVE:
+        return Contest.archive()
     found = Contest.objects.filter(slug=_slug(file)).first()
     if found or file.id:
         return found
-    for contest in Contest.objects.order_by("-id"):
+    for contest in Contest.objects.exclude(slug=ARCHIVE).order_by("-id"):
         if contest.applied_file.get("path") == file.path:
             was, now = contest.applied_file["settings"], applied["settings"]
             same = was["name"] == now["name"] or (now["start"] and was["start"] == now["start"])
@@ -88,9 +143,11 @@ def _find(file: ContestFile, applied: dict[str, Any]) -> Contest | None:
 
 
 def _slug(file: ContestFile) -> str:
+    if file.id == ARCHIVE and file.settings.duration:
+        return f"{ARCHIVE}-contest"  # the archive has no clock
     name = file.settings.name
     plain = slugify(name)
-    if file.id or (name.isascii() and 0 < len(plain) <= 36 and plain != PRACTICE):
+    if file.id or (name.isascii() and 0 < len(plain) <= 36 and plain != ARCHIVE):
         return file.id or plain
     return f"{plain[:29].strip('-') or 'contest'}-{sha256(name.encode()).hexdigest()[:6]}"
 
@@ -117,7 +174,7 @@ def _arrange(contest: Contest, labels: list[list[str]], before: list[list[str]])
     """
     places = {name: (ordinal, label) for ordinal, (name, label) in enumerate(labels)}
     listed_before = {name for name, _ in before}
-    problems = list(contest.problems.all())
+    problems = list(contest.tasks.all())
     listed = {label for _, label in labels}
     taken = listed | {problem.label for problem in problems if problem.name not in places}
     for index, problem in enumerate(problems):

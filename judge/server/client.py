@@ -15,7 +15,7 @@ from urllib.parse import quote, urlsplit
 
 import msgspec
 
-from judge.errors import JudgeError, UsageError
+from judge.errors import JudgeError, UsageError, suggestion
 from judge.model import MIB, Frozen, Program, SubmissionResult, read_content
 from judge.standings.logs.times import parse_clock_ms
 
@@ -62,7 +62,8 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 
 
 class Site:
-    def __init__(self, url: str, token: str) -> None:
+    def __init__(self, url: str, token: str, contest: str | None = None) -> None:
+        """`contest` is a contest's id. Without it, the site's featured contest is used."""
         self.url = _site_url(url)
         if not re.fullmatch(r"[!-~]+", token):
             raise UsageError("JUDGE_TOKEN is not a token; copy it again")
@@ -71,8 +72,12 @@ class Site:
         contests = self._call("contests", list[_Contest])
         if not contests:
             raise UsageError(f"{self.url} has no contest")
-        self._contest = contests[0]
-        self._submissions = f"contests/{quote(contests[0].id)}/submissions"
+        ids = [each.id for each in contests]
+        if contest is not None and contest not in ids:
+            hint = suggestion(contest, ids) or f" {self.url}/contests lists them."
+            raise UsageError(f"{self.url} has no contest '{contest}'.{hint}")
+        self._contest = contests[0 if contest is None else ids.index(contest)]
+        self._submissions = f"contests/{quote(self._contest.id)}/submissions"
 
     def submit(self, problem: str, program: Program) -> Receipt:
         files = [{"data": base64.b64encode(_packed(program)).decode()}]

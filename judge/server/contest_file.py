@@ -14,14 +14,13 @@ from judge.errors import PackageError, UsageError, suggestion
 from judge.model import Frozen
 from judge.naming import tidy
 from judge.packages import find_problem, is_package
-from judge.server.models import Feedback
+from judge.server.models import ARCHIVE, Feedback
 from judge.server.models.accounts import ID_PATTERN
 from judge.server.problems.editing import bundled_problems
 from judge.standings.logs.times import is_clock, parse_clock_ms, parse_number, parse_start
 from judge.standings.model import Rules
 from judge.yamlfile import Keys, YamlFile
 
-PRACTICE = "practice"  # the id of the practice site
 NOW = "now"  # as a start time: when the contest is first served
 _ID_ADVICE = "use up to 36 letters, digits, '_', '-' and '.'"
 _LONGEST = timedelta(days=3660)
@@ -95,7 +94,7 @@ class Settings(Frozen):
     rules: str = Rules.ICPC.value
     penalty_min: int = 20
     feedback: str = Feedback.TESTS.value
-    registration_open: bool = True
+    registration_open: bool | None = None  # the site's `sign_up_open`; None: the file does not say
     languages: list[str] = []
 
 
@@ -107,9 +106,9 @@ class ContestFile(Frozen):
 
 
 def practice() -> ContestFile:
-    """The practice site. It has only the bundled problems, since ./problems may hold a coming contest's."""
+    """What the archive starts with: only the bundled problems, since ./problems may hold a contest's."""
     problems = tuple(ListedProblem(name, "", path) for name, path in bundled_problems().items())
-    return ContestFile(PRACTICE, "", Settings("Practice", rules=Rules.IOI.value), problems)
+    return ContestFile(ARCHIVE, "", Settings("Practice", rules=Rules.IOI.value), problems)
 
 
 def read_contest_file(path: Path, config: Config) -> ContestFile:
@@ -206,7 +205,7 @@ class _Reader:
             rules=self._value("rules", _one_of(_RULES), Rules.ICPC).value,
             penalty_min=self._value("penalty_time", _parse_penalty_min, 20),
             feedback=self._value("feedback", _one_of({each: each for each in Feedback.values}), "tests"),
-            registration_open=self._value("registration", _one_of(_REGISTRATION), True),
+            registration_open=self._value("registration", _one_of(_REGISTRATION), None),
             languages=self._languages(),
         )
         id, problems = self._value("id", _parse_id, ""), self._problems()

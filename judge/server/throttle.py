@@ -48,8 +48,8 @@ class Limit(Frozen):
         self.spend(who)  # a place came free just now
 
     def charge(self, user: User) -> None:
-        """Organisers have no limit."""
-        if not user.is_organiser:
+        """Administrators have no limit."""
+        if not user.is_admin:
             self.spend(user.pk)
 
     def _key(self, who: object) -> str:

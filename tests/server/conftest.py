@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from datetime import timedelta
 from unittest import mock
 
 import pytest
@@ -53,23 +54,24 @@ def empty_database():
 
 @pytest.fixture
 def contest(db):
-    """The active contest: practice, with no problems."""
+    """The featured contest, with no clock and no problems."""
     from judge.server.models import Contest
 
-    return Contest.objects.create(slug="test", name="Test contest", active=True)
+    return Contest.objects.create(slug="test", name="Test contest", featured=True)
 
 
 @pytest.fixture
 def make_user(contest):
-    """`make_user("ada", role="organiser")`, whose password is PASSWORD."""
-    from judge.server.models import Change, User, changing
+    """`make_user("ada", role="organiser")`, whose password is PASSWORD. A contestant enters `contest`."""
+    from judge.server.models import User
+    from judge.server.participating import enter
 
-    def make(username, **fields):
+    def make(username, *, entered=True, **fields):
         user = User(username=username, **fields)
         user.set_password(PASSWORD)
-        with changing(contest.pk) as changes:
-            user.save()
-            changes.add(Change.USER, user.pk)
+        user.save()
+        if entered and not user.is_admin:
+            enter(contest, user, contest.created - timedelta(days=9999))  # even if it has ended
         return user
 
     return make

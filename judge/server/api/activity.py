@@ -13,17 +13,26 @@ from django.db.models import Q, QuerySet
 from judge.model import Verdict
 from judge.server.access import Viewer
 from judge.server.api import shapes
-from judge.server.api.configuration import clics_language, is_scored, scored_submissions
+from judge.server.api.configuration import clics_language, is_scored, scored_submissions, team_ids
 from judge.server.api.shapes import absolute, relative
-from judge.server.models import Feedback, Judgement, Rejudge, Role, Submission
+from judge.server.models import (
+    Feedback,
+    Judgement,
+    Participation,
+    Rejudge,
+    Role,
+    Submission,
+    User,
+    Window,
+    window_of,
+)
 from judge.server.problems.packages import load_package
 from judge.server.refusals import Refusal
-from judge.server.standings import definition
+from judge.server.standings import definition, team_lookup
 from judge.standings import model
 from judge.standings.scoring import Gains, Scorer
 
 MAX_JUDGEMENTS_FOR_RUNS = 2000
-SUBMISSION_FIELDS = ("pk", "language", "problem__name", "user__username", "user__role", "received", "entry")
 _fraction = lru_cache(maxsize=4096)(Fraction)
 
 
@@ -31,33 +40,51 @@ def listed(viewer: Viewer) -> QuerySet[Submission]:
     """The scored submissions, and a team's own. The rest are left out, since clients would rank them."""
     scored = scored_submissions(viewer)
     is_team = viewer.user and not viewer.is_organiser
-    return viewer.submissions().filter(scored | Q(user=viewer.user) if is_team else scored)
+    return viewer.submissions().filter(scored | viewer.own_filter() if is_team else scored)
 
 
 def submissions(viewer: Viewer, among: QuerySet[Submission]) -> list[shapes.Submission]:
-    return [submission(viewer, *row) for row in among.order_by("pk").values_list(*SUBMISSION_FIELDS)]
+    rows = among.order_by("pk").values_list(
+        *("pk", "language", "task__name", "received", "entry", "user", "participation", "user__role"),
+        *(team_lookup(viewer.contest), "participation__is_virtual", "participation__own_start"),
+    )
+    shared, found = window_of(viewer.contest, None), []
+    for pk, language, task, received, entry, author, participation, role, team, is_virtual, start in rows:
+        window = window_of(viewer.contest, Participation(own_start=start)) if start else shared
+        team = team if role == Role.CONTESTANT and not is_virtual else None
+        sees_source = viewer.is_organiser or viewer.owns_work_of(author, participation)
+        found.append(_shape(viewer, pk, language, task, team, received, window, entry, sees_source))
+    return found
 
 
-def submission(
+def own_submission(viewer: Viewer, made: Submission) -> shapes.Submission:
+    """For one that the viewer has just made."""
+    team = viewer.team_id or (
+        made.participation.handle if made.participation and viewer.enters_by_acting else None
+    )
+    task = made.task.name
+    return _shape(viewer, made.pk, made.language, task, team, made.received, viewer.window, made.entry, True)
+
+
+def _shape(
     viewer: Viewer,
     pk: int,
     language: str,
-    problem: str,
-    author: str,
-    role: str,
+    task: str,
+    team: str | None,
     received: datetime,
+    window: Window,
     entry: str,
+    sees_source: bool,
 ) -> shapes.Submission:
-    """Takes the values of SUBMISSION_FIELDS."""
-    sees_source = viewer.user and (viewer.is_organiser or author == viewer.user.username)
     href = f"contests/{viewer.contest.slug}/submissions/{pk}/files"
     return {
         "id": str(pk),
         "language_id": clics_language(language),
-        "problem_id": problem,
-        "team_id": author if role == Role.CONTESTANT else None,
+        "problem_id": task,
+        "team_id": team,
         "time": absolute(received),
-        "contest_time": relative(viewer.contest.time_ms(received)),
+        "contest_time": relative(window.time_ms(received)),
         "entry_point": entry if entry and sees_source else None,
         "files": [{"href": href, "filename": "files.zip", "mime": "application/zip"}] if sees_source else [],
     }
@@ -74,20 +101,16 @@ def _visible_judgements(viewer: Viewer, among: QuerySet[Submission]) -> QuerySet
     ).order_by("pk")
 
 
-def _sees_tests(viewer: Viewer, author_id: int) -> bool:
-    return viewer.feedback(Submission(user_id=author_id)) is Feedback.TESTS
-
-
 def judgements(viewer: Viewer, among: QuerySet[Submission]) -> list[shapes.Judgement]:
     contest, scored = viewer.contest, is_scored(viewer)
     rows = _visible_judgements(viewer, among).values_list(
-        *("pk", "submission_id", "submission__user_id", "current", "queued", "started", "finished"),
-        *("verdict", "score_text", "time_s"),
+        *("pk", "submission_id", "submission__user_id", "submission__participation", "current"),
+        *("queued", "started", "finished", "verdict", "score_text", "time_s"),
     )
     totals = _raised_totals(viewer, among) if contest.rules == model.Rules.IOI else {}
-    timed: dict[int, bool] = {}
+    sees_tests = viewer.own_feedback is Feedback.TESTS
     found = []
-    for pk, submission, author, current, queued, started, finished, verdict, score, time_s in rows:
+    for pk, submission, author, entry, current, queued, started, finished, verdict, score, time_s in rows:
         started, finished = started or queued, finished if verdict else None
         shape: shapes.Judgement = {
             "id": str(pk),
@@ -101,12 +124,20 @@ def judgements(viewer: Viewer, among: QuerySet[Submission]) -> list[shapes.Judge
         }
         if scored:
             shape["score"] = float(totals.get(pk) or _fraction(score or 0))
-        if author not in timed:
-            timed[author] = _sees_tests(viewer, author)
-        if verdict and timed[author]:
+        if verdict and sees_tests and (viewer.is_organiser or viewer.owns_work_of(author, entry)):
             shape["max_run_time"] = round(time_s, 3)
         found.append(shape)
     return found
+
+
+def _team_field(viewer: Viewer) -> str:
+    return "user" if viewer.contest.is_archive else "participation"
+
+
+def of_same_teams(viewer: Viewer, among: QuerySet[Submission]) -> Q:
+    """A filter for the submissions that share a team and a task with these, and perhaps a few more."""
+    team = _team_field(viewer)
+    return Q(**{f"{team}__in": among.values(team)}, task__in=among.values("task"))
 
 
 def _raised_totals(viewer: Viewer, among: QuerySet[Submission]) -> dict[int, Fraction]:
@@ -115,16 +146,19 @@ def _raised_totals(viewer: Viewer, among: QuerySet[Submission]) -> dict[int, Fra
     IOI rules add up the best of each group, but CLICS has no groups of tests: its clients take a team's
     best judgement. With these as the judgements' scores, they reach the same standings.
     """
-    related = viewer.submissions().filter(
-        scored_submissions(viewer), user__in=among.values("user"), problem__in=among.values("problem")
-    )
+    related = viewer.submissions().filter(scored_submissions(viewer), of_same_teams(viewer, among))
     rows = (
         _visible_judgements(viewer, related)
         .filter(current=True)
         .exclude(score_text__in=["", "0"])
         .order_by("submission__received", "submission")
         .values_list(
-            "pk", "submission__user_id", "submission__problem__name", "verdict", "score_text", "group_scores"
+            "pk",
+            f"submission__{_team_field(viewer)}",
+            "submission__task__name",
+            "verdict",
+            "score_text",
+            "group_scores",
         )
     )
     histories: dict[tuple[int, str], list[model.Submission]] = defaultdict(list)
@@ -148,9 +182,9 @@ def _raised_totals(viewer: Viewer, among: QuerySet[Submission]) -> dict[int, Fra
 
 
 def runs(viewer: Viewer, among: QuerySet[Submission]) -> list[shapes.Run]:
-    if viewer.user is None or not _sees_tests(viewer, viewer.user.pk):
+    if viewer.user is None or viewer.own_feedback is not Feedback.TESTS:
         return []
-    among = among if viewer.is_organiser else among.filter(user=viewer.user)
+    among = among if viewer.is_organiser else among.filter(viewer.own_filter())
     done = _visible_judgements(viewer, among).exclude(verdict="")
     if done.count() > MAX_JUDGEMENTS_FOR_RUNS:
         raise Refusal("There are too many runs to list: add ?judgement_id=ID.", HTTPStatus.BAD_REQUEST)
@@ -198,20 +232,21 @@ def clarifications(viewer: Viewer) -> list[shapes.Clarification]:
         }
 
     found = [
-        message(f"n{each.pk}", each.problem, each.text, each.created)
-        for each in viewer.announcements().select_related("problem")
+        message(f"n{each.pk}", each.task, each.text, each.created)
+        for each in viewer.announcements().select_related("task")
     ]
     questions = viewer.clarifications()
-    teams = set(viewer.contest.teams().filter(pk__in=questions.values("author")).values_list("pk", flat=True))
-    for each in questions.select_related("problem", "author"):
-        team = each.author.username if each.author_id in teams else None
-        sees_question = team is not None and (viewer.is_organiser or each.author == viewer.user)
+    teams = team_ids(viewer.contest, User.objects.filter(pk__in=questions.values("author")))
+    for each in questions.select_related("task"):
+        team = teams.get(each.author_id)
+        is_own = (viewer.user and each.author_id == viewer.user.pk) or (team and team == viewer.team_id)
+        sees_question = viewer.is_organiser or bool(is_own)
         if sees_question:
-            found.append(message(f"q{each.pk}", each.problem, each.question, each.asked))
+            found.append(message(f"q{each.pk}", each.task, each.question, each.asked))
             found[-1]["from_team_id"] = team
         if each.answered and (each.public or sees_question):
             text = each.answer if sees_question else _quoted(each.question.splitlines()) + each.answer
-            found.append(message(f"a{each.pk}", each.problem, text, each.answered))
+            found.append(message(f"a{each.pk}", each.task, text, each.answered))
             found[-1]["reply_to_id"] = f"q{each.pk}" if sees_question else None
             if team and not each.public:
                 found[-1].update({"to_team_id": team, "to_team_ids": [team]})

@@ -10,7 +10,7 @@ from ninja.security.http import HttpAuthBase
 
 from judge.model import Frozen
 from judge.server import throttle
-from judge.server.access import Viewer, contest_for
+from judge.server.access import Viewer, Visitor
 from judge.server.models import Token, User
 from judge.server.refusals import Refusal
 
@@ -52,11 +52,18 @@ def anonymous(request: HttpRequest) -> Caller:
     return Caller(None)
 
 
-def viewer_of(request: HttpRequest, contest_id: str | None = None) -> Viewer:
-    contest = contest_for(request)
-    if contest_id not in (None, contest.slug):
-        raise Refusal(f"There is no such contest; the one here is '{contest.slug}'.", HTTPStatus.NOT_FOUND)
-    return Viewer(contest, request.auth.user, getattr(request, "received", None))  # type: ignore[attr-defined]
+def visitor_of(request: HttpRequest) -> Visitor:
+    visitor = Visitor(request.auth.user, getattr(request, "received", None))  # type: ignore[attr-defined]
+    if not visitor.may_visit:
+        raise Refusal(SIGN_IN, HTTPStatus.UNAUTHORIZED)
+    return visitor
+
+
+def viewer_of(request: HttpRequest, contest_id: str) -> Viewer:
+    visitor = visitor_of(request)
+    if contest := visitor.contest(contest_id):
+        return Viewer.of(visitor, contest)
+    raise Refusal("There is no such contest. /api/contests lists them.", HTTPStatus.NOT_FOUND)
 
 
 def signed_in(viewer: Viewer) -> User:

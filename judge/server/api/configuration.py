@@ -3,23 +3,23 @@
 from datetime import datetime, timedelta
 from hashlib import sha256
 
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 
 from judge.model import Verdict
-from judge.server.access import Viewer
+from judge.server.access import Viewer, rules
 from judge.server.api import shapes
 from judge.server.api.shapes import absolute, relative
 from judge.server.judging.availability import site_languages
-from judge.server.models import Judgement, Rejudge, Role, Submission, User
+from judge.server.models import Contest, Judgement, Member, Rejudge, Role, User
 from judge.server.problems.editing import site_config
-from judge.standings.model import MINUTE_MS, Rules
+from judge.server.standings import teams_of
+from judge.standings.model import MINUTE_MS, Rules, Team
 
 _ENDLESS = timedelta(days=36500)  # the duration of a practice site, since CLICS requires one
 _CLICS_LANGUAGE_IDS = {"python": "python3"}
 
 
-def contest(viewer: Viewer) -> shapes.Contest:
-    held = viewer.contest
+def contest(held: Contest) -> shapes.Contest:
     shape: shapes.Contest = {
         "id": held.slug,
         "name": held.name,
@@ -29,9 +29,9 @@ def contest(viewer: Viewer) -> shapes.Contest:
         "duration": relative(held.end - held.origin if held.end else _ENDLESS),
         "scoreboard_freeze_duration": relative(held.end - held.freeze) if held.end and held.freeze else None,
         "scoreboard_thaw_time": absolute(held.thawed) if held.thawed and held.freeze else None,
-        "scoreboard_type": "score" if is_scored(viewer) else "pass-fail",
+        "scoreboard_type": "pass-fail" if held.rules == Rules.ICPC else "score",
     }
-    if not is_scored(viewer):
+    if held.rules == Rules.ICPC:
         shape["penalty_time"] = relative(held.penalty_min * MINUTE_MS)
     return shape
 
@@ -46,7 +46,7 @@ def state(viewer: Viewer) -> shapes.State:
     def passed(moment: datetime | None) -> str | None:
         return absolute(moment) if moment and moment <= viewer.now else None
 
-    ended, frozen = passed(held.end), passed(held.freeze)
+    ended, frozen = passed(held.closes), passed(held.freeze)
     thawed = passed(held.thawed) if frozen else None
     # Whether frozen submissions are all judged is itself a secret.
     finalized = passed(_settled_at(viewer)) if ended and not viewer.frozen else None
@@ -60,39 +60,28 @@ def state(viewer: Viewer) -> shapes.State:
     }
 
 
-_settled: dict[tuple[object, ...], datetime | None] = {}
+_settled: dict[int, tuple[object, datetime | None]] = {}  # by contest, with the state that it holds for
 
 
 def _settled_at(viewer: Viewer) -> datetime | None:
     """When the last scored submission got its verdict. None while one has none, or a rejudge is open."""
     held = viewer.contest
-    if held.end is None or Rejudge.objects.filter(contest=held, state=Rejudge.State.OPEN).exists():
+    if held.closes is None or Rejudge.objects.filter(contest=held, state=Rejudge.State.OPEN).exists():
         return None
-    key = (held.pk, held.created, held.revision, held.end)
-    if (known := _settled.get(key, key)) is not key:
-        return known  # type: ignore[return-value]
+    key = (held.created, held.revision, held.closes)
+    if (known := _settled.get(held.pk)) and known[0] == key:
+        return known[1]
     scored = Judgement.objects.filter(scored_submissions(viewer, "submission__"), current=True)
     last = None
     if not scored.filter(verdict__in=["", Verdict.JE]).exists():
-        last = max(held.end, scored.aggregate(last=Max("finished"))["last"] or held.end)
-    _settled.clear()
-    _settled[key] = last
+        last = max(held.closes, scored.aggregate(last=Max("finished"))["last"] or held.closes)
+    _settled[held.pk] = key, last
     return last
 
 
 def scored_submissions(viewer: Viewer, prefix: str = "") -> Q:
     """A filter for the submissions that are scored. `prefix` is the lookup from the queried model to them."""
-    held = viewer.contest
-    conditions = {
-        "contest": held,
-        "kind": Submission.Kind.SOLUTION,
-        "problem__visible": True,
-        "user__role": Role.CONTESTANT,
-        "user__is_active": True,
-        "received__gte": held.origin,
-        **({"received__lt": held.end} if held.end else {}),
-    }
-    return Q(**{prefix + name: value for name, value in conditions.items()})
+    return Q(rules.is_scored(viewer.contest, prefix), **{f"{prefix}contest": viewer.contest})
 
 
 def judgement_types(viewer: Viewer) -> list[shapes.JudgementType]:
@@ -131,8 +120,8 @@ def languages(viewer: Viewer) -> list[shapes.Language]:
 
 def problems(viewer: Viewer) -> list[shapes.Problem]:
     found = []
-    for ordinal, problem in enumerate(viewer.problems().filter(visible=True)):
-        version = problem.latest
+    for ordinal, problem in enumerate(viewer.tasks().filter(visible=True)):
+        version = problem.version
         shape: shapes.Problem = {
             "id": problem.name,
             "label": problem.label,
@@ -156,8 +145,12 @@ def groups(viewer: Viewer) -> list[shapes.Group]:
     return []
 
 
+def ranked_teams(viewer: Viewer) -> list[Team]:
+    return [team for team, is_ranked in teams_of(viewer.contest).items() if is_ranked]
+
+
 def organizations(viewer: Viewer) -> list[shapes.Organization]:
-    names = viewer.contest.teams().exclude(affiliation="").values_list("affiliation", flat=True).distinct()
+    names = {team.affiliation for team in ranked_teams(viewer)} - {""}
     return [{"id": _organization_id(name), "name": name} for name in sorted(names)]
 
 
@@ -166,30 +159,49 @@ def _organization_id(name: str) -> str:
 
 
 def teams(viewer: Viewer) -> list[shapes.Team]:
-    rows = viewer.contest.teams().order_by("pk").values_list("username", "display_name", "affiliation")
     return [
         {
-            "id": id,
-            "label": id,
-            "name": name or id,
-            "organization_id": _organization_id(home) if home else None,
+            "id": team.id,
+            "label": team.id,
+            "name": team.name,
+            "organization_id": _organization_id(team.affiliation) if team.affiliation else None,
             "group_ids": [],
         }
-        for id, name, home in rows
+        for team in ranked_teams(viewer)
     ]
 
 
-def account(user: User) -> shapes.Account:
+def team_ids(contest: Contest, users: QuerySet[User]) -> dict[int, str]:
+    """The id of the team of each of these users that is on the scoreboard, by the user's primary key."""
+    if contest.is_archive:
+        return dict(users.filter(role=Role.CONTESTANT, is_active=True).values_list("pk", "username"))
+    members = Member.objects.filter(contest=contest, is_virtual=False, participation__ranked=True)
+    return dict(members.filter(user__in=users).values_list("user", "participation__handle"))
+
+
+def own_account(viewer: Viewer, user: User) -> shapes.Account:
+    """Somebody whom a first submission would enter is told the team id that they will then have."""
+    return _account(user, viewer.is_organiser, user.username if viewer.enters_by_acting else viewer.team_id)
+
+
+def _account(user: User, is_organiser: bool, team_id: str | None) -> shapes.Account:
     return {
         "id": user.username,
         "username": user.username,
         "name": user.name,
-        "type": "admin" if user.is_organiser else "team",
-        "team_id": None if user.is_organiser else user.username,
+        "type": "admin" if is_organiser else "team",
+        "team_id": team_id,
     }
 
 
 def accounts(viewer: Viewer) -> list[shapes.Account]:
-    if viewer.is_organiser:
-        return [account(user) for user in User.objects.filter(is_active=True).order_by("pk")]
-    return [account(viewer.user)] if viewer.user else []
+    """An administrator gets every account, and a manager those of the contest."""
+    if not viewer.is_organiser:
+        return [own_account(viewer, viewer.user)] if viewer.user else []
+    contest, users = viewer.contest, User.objects.filter(is_active=True).order_by("pk")
+    managers, ids = set(contest.managers.values_list("pk", flat=True)), team_ids(contest, users)
+    if not viewer.visitor.is_admin:
+        users = users.filter(
+            Q(pk__in=managers) | Q(pk__in=Member.objects.filter(contest=contest).values("user"))
+        )
+    return [_account(user, user.is_admin or user.pk in managers, ids.get(user.pk)) for user in users]

@@ -29,12 +29,12 @@ class Feed:
         self._followers = 0
         self._waiting: asyncio.Future[None] | None = None
 
-    async def follow(self, position: int, is_allowed: Callable[[], bool] | None) -> AsyncIterator[bytes]:
-        """The lines from `position` on. `is_allowed` is asked again before each new batch."""
+    async def follow(self, position: int, is_allowed: Callable[[], bool]) -> AsyncIterator[bytes]:
+        """The lines from `position` on. Unless they are open to all, each batch needs `is_allowed`."""
         lines = self.journal.lines
         await self._refresh(time.monotonic())
         sent_at = time.monotonic()
-        while is_allowed is None or await in_thread(is_allowed):
+        while self.journal.is_open_to_all or await in_thread(is_allowed):
             is_complete = self.journal.is_complete  # read first, as another thread adds the last lines
             while batch := lines[position : position + _LINES_AT_ONCE]:
                 position += len(batch)

@@ -18,8 +18,8 @@ from judge.server.access import Viewer
 from judge.server.api import activity, configuration, scoreboard
 from judge.server.api.shapes import Objects
 from judge.server.judging.availability import site_languages
-from judge.server.models import Change, Contest, Event, Judgement, Role, Submission, User
-from judge.server.standings import definition
+from judge.server.models import Change, Contest, Event, Judgement, Role, Site, Submission, User
+from judge.server.standings import definition, with_board
 
 # An object comes after those that it refers to.
 _ORDER = (
@@ -34,6 +34,7 @@ class Journal:
     def __init__(self, contest_id: int, *, for_organisers: bool) -> None:
         self.lines: list[bytes] = []  # it only grows; the lines of a deleted object are left empty
         self.is_complete = False  # the last line says that no updates will follow
+        self.is_open_to_all = False  # anyone may follow it, as of the last refresh
         self._contest_id = contest_id
         self._reader = User(pk=0, role=Role.ORGANISER) if for_organisers else None
         self._lock = threading.Lock()
@@ -53,13 +54,14 @@ class Journal:
 
     def refresh(self) -> None:
         with self._lock:
-            viewer = Viewer(Contest.objects.get(pk=self._contest_id), self._reader)
+            viewer = Viewer(with_board(Contest.objects.get(pk=self._contest_id)), self._reader)
             contest, state = viewer.contest, configuration.state(viewer)
+            self.is_open_to_all = self._reader is None and contest.public and not Site.current().private
             languages = list(site_languages())  # a new worker may add some, which logs no event
             if (clock := (contest.revision, state, languages)) == self._clock:
                 return
             # If any of these changes, every object may be affected, so all are read again.
-            basis = (viewer.sees_problems, viewer.hidden_from, contest.origin, definition(contest), languages)
+            basis = (viewer.sees_problems, viewer.hidden_from, viewer.window, definition(contest), languages)
             events = Event.objects.filter(contest=contest, id__gt=self._revision)
             afresh = basis != self._basis or events[_MOST_EVENTS:].exists()
             found, stale = self._read(viewer, None if afresh else events)
@@ -92,7 +94,7 @@ class Journal:
 
         found: dict[str, Objects] = {"awards": scoreboard.awards(viewer)}
         stale: dict[str, Iterable[str]] = {}
-        if happened(Change.CLARIFICATION, Change.ANNOUNCEMENT, Change.USER):
+        if happened(Change.CLARIFICATION, Change.ANNOUNCEMENT, Change.ENTRANT):
             found["clarifications"] = activity.clarifications(viewer)
         among = activity.listed(viewer)
         if events is not None:
@@ -103,17 +105,17 @@ class Journal:
             stale["judgements"] = map(str, list(judged))
         found["judgements"] = activity.judgements(viewer, among)
         found["submissions"] = activity.submissions(viewer, among)
-        if happened(Change.USER):
+        if happened(Change.ENTRANT):
             found["teams"] = configuration.teams(viewer)
             found["organizations"] = configuration.organizations(viewer)
-        if redefined := happened(Change.PROBLEM, Change.CONTEST):
+        if redefined := happened(Change.TASK, Change.CONTEST):
             found["problems"] = configuration.problems(viewer)
             found["judgement-types"] = configuration.judgement_types(viewer)
         if redefined or any(
             each["language_id"] not in self._told["languages"] for each in found["submissions"]
         ):
             found["languages"] = configuration.languages(viewer)
-        found["contest"] = [configuration.contest(viewer)]
+        found["contest"] = [configuration.contest(viewer.contest)]
         return found, stale
 
     def _tell(self, kind: str, id: str | None, data: object, *, again: bool = False) -> None:
@@ -150,10 +152,11 @@ def _touched(viewer: Viewer, events: QuerySet[Event]) -> list[int]:
     judged = Judgement.objects.filter(pk__in=changed(Change.JUDGEMENT)).values("submission")
     direct = Submission.objects.filter(Q(pk__in=changed(Change.SUBMISSION)) | Q(pk__in=judged))
     found = set(direct.values_list("pk", flat=True))
-    found |= set(Submission.objects.filter(user__in=changed(Change.USER)).values_list("pk", flat=True))
+    entrant = "user" if viewer.contest.is_archive else "participation"
+    moved = Submission.objects.filter(contest=viewer.contest, **{f"{entrant}__in": changed(Change.ENTRANT)})
+    found |= set(moved.values_list("pk", flat=True))
     if found and configuration.is_scored(viewer):
-        related = Submission.objects.filter(
-            user__in=direct.values("user"), problem__in=direct.values("problem")
+        found |= set(
+            Submission.objects.filter(activity.of_same_teams(viewer, direct)).values_list("pk", flat=True)
         )
-        found |= set(related.values_list("pk", flat=True))
     return sorted(found)

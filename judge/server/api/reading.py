@@ -11,16 +11,17 @@ from ninja import NinjaAPI
 
 from judge import __version__
 from judge.model import Frozen
-from judge.server.access import Viewer
+from judge.server.access import Viewer, Visitor
 from judge.server.api import activity, configuration, scoreboard, shapes
-from judge.server.api.callers import signed_in, viewer_of
+from judge.server.api.callers import signed_in, viewer_of, visitor_of
 from judge.server.api.feed import feed_for
 from judge.server.api.replies import ERRORS, reply
 from judge.server.api.shapes import Objects
 from judge.server.client import zipped
 from judge.server.judging.availability import why_waiting
-from judge.server.models import Judgement, Submission, User
+from judge.server.models import Contest, Judgement, Submission, User
 from judge.server.refusals import Refusal
+from judge.server.standings import team_lookup, with_board
 
 CONTEST = "/contests/{contest_id}"
 _NDJSON = "application/x-ndjson"
@@ -51,6 +52,8 @@ def _of_submissions(
                 among = among.filter(**{lookups[name]: primary_key(value.partition("-")[0])})
             elif name in lookups and value and value.isprintable():
                 among = among.filter(**{lookups[name]: value})
+            elif name == "team_id" and value and value.isprintable():
+                among = among.filter(**{team_lookup(viewer.contest): value})
         return read(viewer, among)
 
     return narrowed
@@ -71,7 +74,7 @@ COLLECTIONS = {
     "accounts": _Collection(shapes.Account, _whole(configuration.accounts)),
     "submissions": _Collection(
         shapes.Submission,
-        _of_submissions(activity.submissions, id="pk", team_id="user__username", problem_id="problem__name"),
+        _of_submissions(activity.submissions, id="pk", problem_id="task__name"),
     ),
     "judgements": _Collection(
         shapes.Judgement, _of_submissions(activity.judgements, id="judgements__pk", submission_id="pk")
@@ -152,12 +155,15 @@ def information(request: HttpRequest) -> HttpResponse:
 
 
 def contests(request: HttpRequest) -> HttpResponse:
-    """The one contest that the site is showing."""
-    return reply([configuration.contest(viewer_of(request))])
+    """The featured contest comes first, and then the others from the newest. `practice` is the archive."""
+    visitor, archive = visitor_of(request), Contest.archive()
+    first = visitor.contest(None) or archive
+    others = visitor.contests().exclude(pk=first.pk).defer("description", "applied_file").order_by("-pk")
+    return reply([configuration.contest(each) for each in (first, *others)])
 
 
 def contest(request: HttpRequest, contest_id: str) -> HttpResponse:
-    return reply(configuration.contest(viewer_of(request, contest_id)))
+    return reply(configuration.contest(viewer_of(request, contest_id).contest))
 
 
 def state(request: HttpRequest, contest_id: str) -> HttpResponse:
@@ -184,8 +190,9 @@ def access(request: HttpRequest, contest_id: str) -> HttpResponse:
 
 def account(request: HttpRequest, contest_id: str) -> HttpResponse:
     """The caller's own account."""
-    if user := viewer_of(request, contest_id).user:
-        return reply(configuration.account(user))
+    viewer = viewer_of(request, contest_id)
+    if viewer.user:
+        return reply(configuration.own_account(viewer, viewer.user))
     raise Refusal("The request has no credentials.", HTTPStatus.NOT_FOUND)
 
 
@@ -206,6 +213,7 @@ def event_feed(
 ) -> HttpResponseBase:
     """Every object, and then each change. With `stream=false` it ends once it has caught up."""
     viewer = viewer_of(request, contest_id)
+    with_board(viewer.contest)  # refuses before the stream begins
     feed = feed_for(viewer)
     if not stream or (since_token is not None and not feed.journal.lines):
         feed.journal.refresh()
@@ -214,11 +222,15 @@ def event_feed(
         raise Refusal("This since_token is unknown here. Read the feed from its beginning.")
     if not stream:
         return HttpResponse(b"".join(feed.journal.lines[position:]), content_type=_NDJSON)
-    is_allowed = None
-    if viewer.user and viewer.is_organiser:
-        user = viewer.user
-        same = User.objects.filter(pk=user.pk, password=user.password, role=user.role, is_active=True)
-        is_allowed = same.exists
+
+    def is_allowed() -> bool:
+        user, contest = viewer.user, Contest.objects.get(pk=viewer.contest.pk)
+        same = user and User.objects.filter(pk=user.pk, password=user.password, is_active=True).first()
+        visitor = Visitor(same)
+        return (
+            visitor.manages(contest) if viewer.is_organiser else visitor.may_visit and visitor.sees(contest)
+        )
+
     headers = {"X-Accel-Buffering": "no"}  # or nginx would hold lines back
     return StreamingHttpResponse(feed.follow(position, is_allowed), content_type=_NDJSON, headers=headers)
 
@@ -244,7 +256,7 @@ def files(request: HttpRequest, contest_id: str, id: str) -> HttpResponse:
 def outcome(request: HttpRequest, contest_id: str, id: str) -> HttpResponse:
     """Progress and feedback, for a submission's author and the organisers. Not part of CLICS."""
     viewer = viewer_of(request, contest_id)
-    submission = _submission(viewer, id, lambda each: viewer.is_organiser or viewer.owns(each))
+    submission = _submission(viewer, id, lambda each: viewer.is_jury(each.problem_id) or viewer.owns(each))
     judgement = Judgement.objects.get(submission=submission, current=True)
     result = viewer.result(submission, judgement)
     return reply(

@@ -9,7 +9,7 @@ from judge.model import round_score
 from judge.server.access import Viewer
 from judge.server.api import configuration, shapes
 from judge.server.api.shapes import absolute, relative
-from judge.server.standings import standings
+from judge.server.standings import standings, with_board
 from judge.server.web.board import board_hold_s
 from judge.server.web.revision_cache import RevisionCache
 from judge.standings.model import MINUTE_MS, Cell, Contest, Row, Rules, Standings
@@ -75,7 +75,7 @@ _encoded: RevisionCache[Encoded] = RevisionCache(lambda encoded: board_hold_s(en
 
 
 def scoreboard(viewer: Viewer) -> Encoded:
-    contest, state = viewer.contest, configuration.state(viewer)
+    contest, state = with_board(viewer.contest), configuration.state(viewer)
     key = contest.pk, contest.created, viewer.hidden_from, viewer.sees_problems, *state.values()
     return _encoded.get(key, contest.revision, lambda before: Encoded(viewer, state, before))
 

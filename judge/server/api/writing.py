@@ -4,7 +4,6 @@ import base64
 import re
 from datetime import datetime, timedelta
 from http import HTTPStatus
-from operator import attrgetter
 from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest, HttpResponse
@@ -26,14 +25,15 @@ from judge.server.models import (
     Clarification,
     Contest,
     Phase,
-    Problem,
+    Task,
     User,
     changing,
 )
+from judge.server.participating import participation_for
 from judge.server.refusals import Refusal
 
 _NOTICE = timedelta(seconds=30)  # CLICS lets a start be moved only while it is this far away
-_SUBMISSION_PATHS = [field.replace("__", ".") for field in activity.SUBMISSION_FIELDS]
+_MOST_NAMED = 30  # problems in a message
 _Text = Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")]
 # CLICS lets a zone be written as +01, which pydantic does not read.
 _Time = Annotated[
@@ -100,14 +100,13 @@ def submit(request: HttpRequest, contest_id: str, body: NewSubmission) -> HttpRe
         raise Refusal("files.0.data: this is not base64.") from None
     submission = submitting.submit(
         user,
-        _problem(viewer, body.problem_id),
+        _task(viewer, body.problem_id),
         submitting.unzip(archive),
         language=configuration.own_language((body.language_id or "").lower()),
         entry=body.entry_point or "",
-        received=viewer.now,
-        contest=viewer.contest,
+        viewer=viewer,
     )
-    shape = activity.submission(viewer, *attrgetter(*_SUBMISSION_PATHS)(submission))
+    shape = activity.own_submission(viewer, submission)
     if request.content_type == FORM:  # DOMjudge's client cannot read a Z on Pythons before 3.11
         shape["time"] = shape["time"].replace("Z", "+00:00")
     return _created(request, shape["id"], shape)
@@ -117,7 +116,7 @@ def clarify(request: HttpRequest, contest_id: str, body: NewClarification) -> Ht
     """A team asks a question. An organiser answers one or, without `reply_to_id`, announces."""
     viewer = viewer_of(request, contest_id)
     user = _acting_for(viewer, body.from_team_id)
-    problem = _problem(viewer, body.problem_id) if body.problem_id else None
+    task = _task(viewer, body.problem_id) if body.problem_id else None
     recipients = {*(body.to_team_ids or ()), *filter(None, [body.to_team_id])}
     if not (text := body.text.strip()):
         raise Refusal("text: it is empty.")
@@ -126,26 +125,28 @@ def clarify(request: HttpRequest, contest_id: str, body: NewClarification) -> Ht
     with changing(viewer.contest.pk) as changes:
         if not viewer.is_organiser:
             throttle.MESSAGES.charge(user)
+            participation_for(viewer, changes)
             asked = Clarification.objects.create(
-                contest=viewer.contest, problem=problem, author=user, question=text
+                contest=viewer.contest, task=task, author=user, question=text
             )
             id, change = f"q{asked.pk}", (Change.CLARIFICATION, asked.pk)
         elif body.reply_to_id:
             asked = _answer(viewer, body.reply_to_id, text, recipients)
             id, change = f"a{asked.pk}", (Change.CLARIFICATION, asked.pk)
         else:
-            told = Announcement.objects.create(contest=viewer.contest, problem=problem, text=text)
+            told = Announcement.objects.create(contest=viewer.contest, task=task, text=text)
             id, change = f"n{told.pk}", (Change.ANNOUNCEMENT, told.pk)
         changes.add(*change)
     return _created(request, id, next(each for each in activity.clarifications(viewer) if each["id"] == id))
 
 
 def _answer(viewer: Viewer, question_id: str, text: str, recipients: set[str]) -> Clarification:
-    questions = viewer.clarifications().filter(author__in=viewer.contest.teams())
-    asked = questions.filter(pk=primary_key(question_id.removeprefix("q"))).first()
+    asked = viewer.clarifications().filter(pk=primary_key(question_id.removeprefix("q"))).first()
     if asked is None:
         raise Refusal("reply_to_id: there is no such question.")
-    if recipients - {asked.author.username}:
+    if recipients - set(
+        configuration.team_ids(viewer.contest, User.objects.filter(pk=asked.author_id)).values()
+    ):
         raise Refusal("An answer goes to the team that asked, or to everyone.")
     asked.answer, asked.answered, asked.public = text, viewer.now, not recipients
     asked.save()
@@ -173,7 +174,7 @@ def set_times(request: HttpRequest, contest_id: str, body: NewTimes) -> HttpResp
         changes.add(Change.CONTEST, contest.pk)
     if body.scoreboard_thaw_time and contest.thawed == body.scoreboard_thaw_time:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    return reply(configuration.contest(Viewer(contest, viewer.user)))
+    return reply(configuration.contest(contest))
 
 
 def _move_start(contest: Contest, start: datetime, now: datetime) -> None:
@@ -185,33 +186,33 @@ def _move_start(contest: Contest, start: datetime, now: datetime) -> None:
 
 
 def _set_thaw(contest: Contest, thaw: datetime, now: datetime) -> None:
-    if contest.freeze is None or contest.end is None or (contest.thawed and contest.thawed <= now):
+    if contest.freeze is None or contest.closes is None or (contest.thawed and contest.thawed <= now):
         raise Refusal("The scoreboard has no freeze, or has thawed already.", HTTPStatus.FORBIDDEN)
-    if max(thaw, now) < contest.end or thaw.year > 2900:
+    if max(thaw, now) < contest.closes or thaw.year > 2900:
         raise Refusal("The scoreboard can thaw only after the end.", HTTPStatus.FORBIDDEN)
     contest.thawed = max(thaw, now)
 
 
 def _acting_for(viewer: Viewer, team_id: str | None) -> User:
     user = signed_in(viewer)
-    if team_id is not None and (team_id != user.username or viewer.is_organiser):
+    if team_id is not None and (team_id != (viewer.team_id or user.username) or viewer.is_organiser):
         raise Refusal("You cannot act for another team.", HTTPStatus.FORBIDDEN)
     return user
 
 
-def _problem(viewer: Viewer, given: str) -> Problem:
-    """Finds a problem by its id or its label, in any letter case."""
-    if not viewer.sees_problems:
-        raise Refusal("The contest has not started.", HTTPStatus.FORBIDDEN)
-    if exact := viewer.problem(given):
+def _task(viewer: Viewer, given: str) -> Task:
+    """Finds a task by its name or its label, in any letter case. In the archive, its number will do too."""
+    submitting.require_problems(viewer)
+    if exact := viewer.task(given):
         return exact
-    problems = list(viewer.problems())
-    names = [each.name for each in problems]
-    by_label = {each.label: each for each in problems}
-    loosely = {key.lower(): each for each in problems for key in (each.label, each.name)}
-    if found := by_label.get(given) or loosely.get(given.lower()):
+    rows = list(viewer.tasks().values_list("name", "label", "problem"))
+    names, by_label = [name for name, *_ in rows], {label: name for name, label, _ in rows}
+    numbered = {str(number): name for name, _, number in rows} if viewer.contest.is_archive else {}
+    loosely = numbered | {key.lower(): name for name, label, _ in rows for key in (label, name)}
+    if found := viewer.task(by_label.get(given) or loosely.get(given.lower(), "")):
         return found
-    hint = suggestion(given[:40], names) or f" The problems are {', '.join(names) or 'still to come'}."
+    listed = f" The problems are {', '.join(names) or 'still to come'}." if len(names) <= _MOST_NAMED else ""
+    hint = suggestion(given[:40], names) or listed
     raise Refusal(f"There is no problem '{given[:40]}'.{hint}")
 
 

@@ -19,9 +19,9 @@ from judge.server.models import (
     ExtraTest,
     Hack,
     Judgement,
-    Problem,
     ProblemVersion,
     Submission,
+    Task,
     Worker,
     changing,
 )
@@ -36,6 +36,7 @@ class Superseded(Exception):
 class Claim(Frozen):
     job: Job
     submission: Submission  # for a hack, its target
+    task: Task
     version: ProblemVersion
     late_tests: frozenset[int]  # the ids of the extra tests that this job must leave out
 
@@ -58,13 +59,11 @@ def claim(job: Job, worker: Worker) -> Claim:
     It is safe to call again if the database's answer was lost.
     """
     submission = submission_of(job)
-    with changing(submission.contest_id) as changes:
-        problem = row_with_id(Problem, submission.problem_id)
-        version = row_with_id(ProblemVersion, problem.version_id)
-        late = _late_tests(changes.contest, job) if version.number > 1 else {}
-        if version.number in late.values():
-            version = problem.versions.exclude(number__in=late.values()).latest("number")
-        version.problem = problem
+    with changing(submission.contest_id, submission.problem_id) as changes:
+        task = row_with_id(Task, submission.task_id)
+        version = row_with_id(ProblemVersion, task.version_id)
+        if late := _late_tests(changes.contest, job, version):
+            version = _earlier_without(version, late) or version
         mine: dict[str, Any] = {"state": job.State.RUNNING, "attempt": job.attempt + 1, "worker": worker}
         started = {"version": version, "started": timezone.now()} if isinstance(job, Judgement) else {}
         fields = mine | started
@@ -75,27 +74,36 @@ def claim(job: Job, worker: Worker) -> Claim:
         log_change(changes, job)
     for name, value in fields.items():
         setattr(job, name, value)
-    return Claim(job, submission, version, frozenset(late))
+    return Claim(job, submission, task, version, late)
 
 
-def _late_tests(contest: Contest, job: Job) -> dict[int, int]:
-    """The tests from hacks made after the contest's end, if this job must leave them out.
+def _late_tests(contest: Contest, job: Job, version: ProblemVersion) -> frozenset[int]:
+    """The ids of the tests from hacks made after the contest closed, if this job must leave them out.
 
-    A scored submission is judged on them only in an organiser's rejudge. The result maps each test's id to
-    the number of the version that added it.
+    A scored submission is judged on them only in an organiser's rejudge.
     """
-    if isinstance(job, Hack) or contest.end is None or job.submission.received >= contest.end:
-        return {}
+    closes = contest.closes
+    if not version.extra_test_ids or isinstance(job, Hack) or not closes or job.submission.received >= closes:
+        return frozenset()
     if job.rejudge and not job.rejudge.automatic:
-        return {}
-    late = ExtraTest.objects.filter(problem=job.submission.problem_id, hack__received__gte=contest.end)
-    return dict(late.values_list("pk", "since_version"))
+        return frozenset()
+    late = ExtraTest.objects.filter(pk__in=version.extra_test_ids, hack__received__gte=closes)
+    return frozenset(late.values_list("pk", flat=True))
+
+
+def _earlier_without(version: ProblemVersion, tests: frozenset[int]) -> ProblemVersion | None:
+    """The version that differs only in lacking these tests, if there is one."""
+    kept = [each for each in version.extra_test_ids if each not in tests]
+    earlier = ProblemVersion.objects.filter(
+        problem=version.problem_id, package=version.package_id, number__lt=version.number
+    )
+    return next((each for each in earlier.order_by("-number") if each.extra_test_ids == kept), None)
 
 
 @contextmanager
 def finishing(held: Claim, **fields: Any) -> Iterator[Changes]:
     """Writes the job's result, or raises Superseded. The `with` block runs in the same transaction."""
-    with changing(held.submission.contest_id) as changes:
+    with changing(held.submission.contest_id, held.submission.problem_id) as changes:
         if not held.row().update(ticket=None, pool="", **fields):
             raise Superseded
         log_change(changes, held.job)

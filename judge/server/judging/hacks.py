@@ -8,7 +8,7 @@ from judge.errors import JudgeError
 from judge.grading import Judge, Options
 from judge.model import Frozen, Problem, Program, Verdict
 from judge.server.judging.claims import Claim, finishing
-from judge.server.judging.rejudging import judge_again, start_rejudge
+from judge.server.judging.rejudging import add_rejudge, judge_again
 from judge.server.models import (
     Change,
     Changes,
@@ -18,8 +18,12 @@ from judge.server.models import (
     ProblemVersion,
     Rejudge,
     Submission,
+    Task,
+    lock_problems,
+    log_in_archive,
 )
-from judge.server.models import Problem as StoredProblem
+from judge.server.problems.editing import archive_task
+from judge.server.problems.versions import add_version
 from judge.testdata import clean_text
 
 
@@ -49,46 +53,57 @@ def record_hack(held: Claim, outcome: HackResult) -> None:
     with finishing(
         held, state=outcome.state, verdict=outcome.verdict, message=message, finished=timezone.now()
     ) as changes:
-        if outcome.state is Hack.State.SUCCEEDED and _add_test(changes, held.job, held.version):
-            _rejudge(changes, held.job)
+        if outcome.state is Hack.State.SUCCEEDED:
+            _add_test(changes, held.job, held.version)
 
 
-def _add_test(changes: Changes, hack: Hack, tried_on: ProblemVersion) -> bool:
-    """Adds the hack's input as a test, in a new version. Returns False if the input is a test already."""
-    problem = StoredProblem.objects.get(pk=hack.problem_id)
-    same, end = problem.extra_tests.filter(input=hack.input), changes.contest.end
-    if end and hack.received < end:  # a test from a hack after the end does not apply to everyone
-        same = same.exclude(hack__received__gte=end)
-    if same.exists():
-        return False
-    version = problem.latest
-    version.pk, version._state.adding = None, True  # saves a copy
-    version.number += 1
+def _add_test(changes: Changes, hack: Hack, tried_on: ProblemVersion) -> None:
+    """Adds the input as a test where the hack was made, and in the archive. No other contest gets it."""
+    lock_problems([tried_on.problem_id])
+    contest = changes.contest
+    task = contest.tasks.select_related("version").get(pk=hack.task_id)
+    if _has_input(task, hack):
+        return
+    test = ExtraTest.objects.create(problem_id=task.problem_id, hack=hack, input=hack.input)
+    old_version_id = task.version_id
+    _move(task, _with_test(task.version, test, tried_on), hack)
+    changes.add(Change.TASK, task.pk)
+    if contest.is_archive or not (contest.public and contest.holds_problems):
+        return
+    listed = archive_task(task.problem_id)
+    if listed.version.package_id == task.version.package_id and not _has_input(listed, hack):
+        is_same = listed.version_id == old_version_id
+        _move(listed, task.version if is_same else _with_test(listed.version, test, tried_on), hack)
+        log_in_archive(Change.TASK, [listed.pk])
+
+
+def _has_input(task: Task, hack: Hack) -> bool:
+    same = ExtraTest.objects.filter(pk__in=task.version.extra_test_ids, input=hack.input)
+    closes = task.contest.closes
+    if closes and hack.received < closes:  # a test from a hack after the end does not apply to everyone
+        same = same.exclude(hack__received__gte=closes)
+    return same.exists()
+
+
+def _with_test(version: ProblemVersion, test: ExtraTest, tried_on: ProblemVersion) -> ProblemVersion:
+    version.extra_test_ids = [*version.extra_test_ids, test.pk]
     version.test_count += 1
     if version.package_id != tried_on.package_id:
         version.refused_tests = None
-    version.created = timezone.now()
-    version.save()
-    ExtraTest.objects.create(problem=problem, since_version=version.number, hack=hack, input=hack.input)
-    problem.version = version
-    problem.save(update_fields=["version"])
-    changes.add(Change.PROBLEM, problem.pk)
-    return True
+    return add_version(version)
 
 
-def _rejudge(changes: Changes, hack: Hack) -> None:
-    """Rejudges every result that the new test could lower, and those still being judged without it."""
+def _move(task: Task, version: ProblemVersion, hack: Hack) -> None:
+    """Pins the version. Rejudges each result that its new test could lower, and those still being judged."""
+    task.version = version
+    task.save(update_fields=["version"])
     has_points = Q(state=Judgement.State.DONE) & (Q(verdict=Verdict.AC) | ~Q(score_text="0"))
-    at_stake = Judgement.objects.filter(
-        has_points | Q(state=Judgement.State.RUNNING), submission__problem=hack.problem_id
-    )
+    at_stake = Judgement.objects.filter(has_points | Q(state=Judgement.State.RUNNING), submission__task=task)
     judge_again(at_stake.filter(rejudge__state=Rejudge.State.OPEN, rejudge__automatic=False))
     ids = at_stake.filter(current=True).values("submission")
-    submissions = Submission.objects.filter(
-        Q(pk__in=ids) | Q(pk=hack.target_id), kind=Submission.Kind.SOLUTION
-    )
-    end = changes.contest.end
-    if end and hack.received >= end:  # only an organiser may change the final standings
-        submissions = submissions.filter(received__gte=end)
+    submissions = task.submissions.filter(Q(pk__in=ids) | Q(pk=hack.target_id), kind=Submission.Kind.SOLUTION)
+    closes = task.contest.closes
+    if closes and hack.received >= closes:  # only an organiser may change the final standings
+        submissions = submissions.filter(received__gte=closes)
     if submissions.exists():
-        start_rejudge(changes.contest, submissions, author=None, reason=f"Hack {hack.pk}", hack=hack)
+        add_rejudge(task.contest, submissions, author=None, reason=f"Hack {hack.pk}", hack=hack)

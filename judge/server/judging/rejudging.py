@@ -1,5 +1,7 @@
 """A rejudge makes new judgements beside the current ones, which they replace only when it is applied."""
 
+from collections import defaultdict
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -15,14 +17,25 @@ from judge.server.models import (
     Submission,
     User,
     changing,
+    lock_problems,
 )
 from judge.server.queue.jobs import enqueue_rejudged
+from judge.server.tallies import recount
 
 PENDING = (Judgement.State.QUEUED, Judgement.State.RUNNING)
 _BATCH = 500
 
 
 def start_rejudge(
+    contest: Contest, submissions: QuerySet[Submission], *, author: User | None, reason: str = ""
+) -> Rejudge:
+    """Queues a new judgement of each of the submissions that belongs to this contest."""
+    with changing(contest.pk):
+        _lock_in_archive(contest, submissions)
+        return add_rejudge(contest, submissions, author=author, reason=reason)
+
+
+def add_rejudge(
     contest: Contest,
     submissions: QuerySet[Submission],
     *,
@@ -30,19 +43,25 @@ def start_rejudge(
     reason: str = "",
     hack: Hack | None = None,
 ) -> Rejudge:
-    """Queues a new judgement of each submission. If a hack is the cause, each verdict counts at once."""
-    with changing(contest.pk):
-        chosen = submissions.filter(contest=contest, kind=Submission.Kind.SOLUTION)
-        rejudge = Rejudge.objects.create(
-            contest=contest, author=author, reason=reason[:200], hack=hack, automatic=hack is not None
-        )
-        enqueue_rejudged(rejudge.pk, chosen, first=hack.target_id if hack else None)
+    """Like `start_rejudge`, for a caller that holds the lock. After a hack, each verdict counts at once."""
+    chosen = submissions.filter(contest=contest, kind=Submission.Kind.SOLUTION)
+    rejudge = Rejudge.objects.create(
+        contest=contest, author=author, reason=reason[:200], hack=hack, automatic=hack is not None
+    )
+    enqueue_rejudged(rejudge.pk, chosen, first=hack.target_id if hack else None)
     return rejudge
+
+
+def _lock_in_archive(contest: Contest, submissions: QuerySet[Submission]) -> None:
+    """The archive's verdicts wait for their problem's lock, and not for the archive's."""
+    if contest.is_archive:
+        lock_problems(submissions.values_list("problem", flat=True))
 
 
 def apply_rejudge(rejudge: Rejudge) -> None:
     """Makes the rejudge's judgements current. Raises UsageError unless it is open and fully judged."""
     with changing(rejudge.contest_id) as changes:
+        _lock_in_archive(changes.contest, Submission.objects.filter(judgements__rejudge=rejudge))
         _require_open(rejudge)
         if pending := rejudge.judgements.filter(state__in=PENDING).count():
             raise UsageError(f"this rejudge has {pending} more to judge: apply it once they are done.")
@@ -52,7 +71,8 @@ def apply_rejudge(rejudge: Rejudge) -> None:
 
 def cancel_rejudge(rejudge: Rejudge) -> None:
     """Stops the rejudge, and keeps the old verdicts. Raises UsageError unless it is open."""
-    with changing(rejudge.contest_id):
+    with changing(rejudge.contest_id) as changes:
+        _lock_in_archive(changes.contest, Submission.objects.filter(judgements__rejudge=rejudge))
         _require_open(rejudge)
         _cancel(rejudge.judgements.all())
         _close(rejudge, Rejudge.State.CANCELLED)
@@ -97,15 +117,19 @@ def _make_current(changes: Changes, judgements: QuerySet[Judgement]) -> None:
         current=True,
     )
     winners = judgements.filter(~Exists(newer), state=Judgement.State.DONE, current=False)
-    pairs = list(winners.values_list("pk", "submission"))
-    for start in range(0, len(pairs), _BATCH):
-        ids, submissions = zip(*pairs[start : start + _BATCH], strict=True)
+    rows = list(winners.values_list("pk", "submission", "submission__problem", "submission__user"))
+    for start in range(0, len(rows), _BATCH):
+        ids, submissions, *_ = zip(*rows[start : start + _BATCH], strict=True)
         replaced = Judgement.objects.filter(submission__in=submissions, current=True)
         changes.extend(Change.JUDGEMENT, replaced.values_list("pk", flat=True))
         _cancel(replaced)
         replaced.update(current=False)
         Judgement.objects.filter(pk__in=ids).update(current=True)
         changes.extend(Change.JUDGEMENT, ids)
+    authors = defaultdict(set)
+    for *_, problem, user in rows:
+        authors[problem].add(user)
+    recount(authors)
 
 
 def _cancel(judgements: QuerySet[Judgement]) -> None:

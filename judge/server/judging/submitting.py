@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from datetime import datetime
 from http import HTTPStatus
 
-from django.utils import timezone
-
 from judge.config import Language
 from judge.errors import PackageError, UsageError
 from judge.grading.admission import OUTPUTS, as_outputs
@@ -21,12 +19,14 @@ from judge.server.models import (
     Change,
     Contest,
     Hack,
-    Problem,
+    Phase,
     SourceFile,
     Submission,
+    Task,
     User,
     changing,
 )
+from judge.server.participating import participation_for
 from judge.server.problems.editing import package_of, site_config
 from judge.server.queue.jobs import enqueue_hack, enqueue_judgement
 from judge.server.refusals import Refusal
@@ -36,64 +36,67 @@ MAX_FILES = 200
 _TOO_LARGE = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
 
 
-def allowed_languages(contest: Contest, problem: Problem) -> dict[str, Language]:
-    takes_text = package_of(problem).accepts_text
+def allowed_languages(contest: Contest, task: Task) -> dict[str, Language]:
+    takes_text = package_of(task).accepts_text
     return {
         identifier: language
         for identifier, language in site_languages().items()
         if (takes_text if language.is_output else identifier in (contest.languages or [identifier]))
-        and identifier in (problem.latest.languages or [identifier])
+        and identifier in (task.version.languages or [identifier])
     }
 
 
-def takes_trials(problem: Problem) -> bool:
+def takes_trials(task: Task) -> bool:
     """Whether users may run their own input. Where outputs can be submitted, that would reveal answers."""
-    package = package_of(problem)
+    package = package_of(task)
     return package.checks_new_inputs() and not (package.output_only or package.accepts_text)
 
 
 def submit(
     user: User,
-    problem: Problem,
+    task: Task,
     files: Mapping[str, bytes],
     *,
     language: str | None = None,
     entry: str = "",
     received: datetime | None = None,
     input: bytes | None = None,
-    contest: Contest | None = None,  # the problem's, if the caller has just read it
+    viewer: Viewer | None = None,  # the user in the task's contest, if the caller has just made one
 ) -> Submission:
     """Stores and queues a submission, or raises Refusal.
 
     With `input`, it is a trial: a run on the user's own input. A submission that is received after the
     contest's end is judged, but not scored.
     """
-    received = received or timezone.now()
-    contest = contest or Contest.objects.get(pk=problem.contest_id)
-    viewer = Viewer(contest, user, received)
-    if not viewer.sees_problems:
-        raise Refusal(_("The contest has not started."), HTTPStatus.FORBIDDEN)
-    if not (problem.visible or viewer.is_organiser):
+    viewer = viewer or Viewer(Contest.objects.get(pk=task.contest_id), user, received)
+    contest = viewer.contest
+    require_problems(viewer)
+    if not viewer.sees_task(task):
         raise Refusal(_("This problem was withdrawn."), HTTPStatus.FORBIDDEN)
+    if not viewer.may_submit_to(task):
+        message = _("A contest is using this problem. Until it ends, submit only in that contest.")
+        raise Refusal(message, HTTPStatus.FORBIDDEN)
     if input is not None:
         _check_size(len(input), MAX_UPLOAD_BYTES)
-        if not takes_trials(problem):
+        if not takes_trials(task):
             raise Refusal(_("This problem cannot be run on your own input."))
     _check_files(files, entry)
-    language = _settle_language(contest, problem, files, language)
+    language = _settle_language(contest, task, files, language)
     entry = _settle_entry(entry, files, site_config().languages.get(language))
     size_bytes = sum(map(len, files.values()))
-    limit_bytes = MAX_UPLOAD_BYTES if language == OUTPUTS else problem.latest.source_limit_kib * 1024
+    limit_bytes = MAX_UPLOAD_BYTES if language == OUTPUTS else task.version.source_limit_kib * 1024
     _check_size(size_bytes, limit_bytes)
 
-    with changing(contest.pk) as changes:
+    with changing(contest.pk, task.problem_id) as changes:
         (throttle.SUBMISSIONS if input is None else throttle.TRIALS).charge(user)
         submission = Submission.objects.create(
             contest=contest,
-            problem=problem,
+            task=task,
+            problem_id=task.problem_id,
+            participation=participation_for(viewer, changes) if input is None else viewer.participation,
             user=user,
             kind=Submission.Kind.SOLUTION if input is None else Submission.Kind.TRIAL,
-            received=received,
+            received=viewer.now,
             language=language,
             name=next(iter(files)),
             entry=entry,
@@ -109,15 +112,24 @@ def submit(
     return submission
 
 
+def require_problems(viewer: Viewer) -> None:
+    """Raises Refusal, with the reason, if the viewer may not see the contest's problems."""
+    if viewer.sees_problems:
+        return
+    if viewer.phase is Phase.BEFORE:
+        raise Refusal(_("The contest has not started."), HTTPStatus.FORBIDDEN)
+    raise Refusal(_("The problems are open only to those who are taking part."), HTTPStatus.FORBIDDEN)
+
+
 def hack(viewer: Viewer, target: Submission, input: bytes) -> Hack:
     """Stores and queues a hack, or raises Refusal."""
     if viewer.user is None or not viewer.may_hack(target):
         raise Refusal(_("You may not hack this submission."), HTTPStatus.FORBIDDEN)
     _check_size(len(input), MAX_UPLOAD_BYTES)
-    with changing(target.contest_id) as changes:
+    with changing(target.contest_id, target.problem_id) as changes:
         throttle.HACKS.charge(viewer.user)
         made = enqueue_hack(
-            Hack(hacker=viewer.user, target=target, problem=target.problem, input=input, received=viewer.now)
+            Hack(hacker=viewer.user, target=target, task=target.task, input=input, received=viewer.now)
         )
         changes.add(Change.HACK, made.pk)
     return made
@@ -163,11 +175,9 @@ def _check_files(files: Mapping[str, bytes], entry: str) -> None:
             raise Refusal(_("{name} cannot be used as a file name. Rename the file.", name=repr(name[:60])))
 
 
-def _settle_language(
-    contest: Contest, problem: Problem, files: Mapping[str, bytes], language: str | None
-) -> str:
-    config, package = site_config(), package_of(problem)
-    allowed = allowed_languages(contest, problem)
+def _settle_language(contest: Contest, task: Task, files: Mapping[str, bytes], language: str | None) -> str:
+    config, package = site_config(), package_of(task)
+    allowed = allowed_languages(contest, task)
     name = next(iter(files))
     # The form always sends a language, so output files are recognised whatever language was sent.
     if as_outputs(package, Program(name, files), config):

@@ -1,16 +1,29 @@
 """What the site stores."""
 
 from judge.server.models.accounts import Role, Throttle, Token, User
-from judge.server.models.contests import Contest, Feedback, Phase
-from judge.server.models.events import Change, Changes, Event, changing
+from judge.server.models.contests import ARCHIVE, Contest, Feedback, Manager, Phase, Window
+from judge.server.models.events import Change, Changes, Event, changing, lock_problems, log_in_archive
 from judge.server.models.judging import Judgement, Rejudge, Worker
 from judge.server.models.messages import Announcement, Clarification, Comment, IssueReport
-from judge.server.models.problems import ExtraTest, Package, PackagePart, Problem, ProblemVersion
-from judge.server.models.submissions import Hack, SourceFile, Submission
+from judge.server.models.participations import Member, Participation, Team, TeamMember, window_of
+from judge.server.models.problems import (
+    ExtraTest,
+    Package,
+    PackagePart,
+    Problem,
+    ProblemVersion,
+    SearchTerm,
+    Setter,
+    Tag,
+    Task,
+)
+from judge.server.models.site import Site
+from judge.server.models.submissions import Attempt, Hack, SourceFile, Submission
 
 __all__ = [
-    "Announcement", "Change", "Changes", "Clarification", "Comment", "Contest", "Event", "ExtraTest",
-    "Feedback", "Hack", "IssueReport", "Judgement", "Package", "PackagePart", "Phase", "Problem",
-    "ProblemVersion", "Rejudge", "Role", "SourceFile", "Submission", "Throttle", "Token", "User", "Worker",
-    "changing",
+    "ARCHIVE", "Announcement", "Attempt", "Change", "Changes", "Clarification", "Comment", "Contest", "Event",
+    "ExtraTest", "Feedback", "Hack", "IssueReport", "Judgement", "Manager", "Member", "Package",
+    "PackagePart", "Participation", "Phase", "Problem", "ProblemVersion", "Rejudge", "Role", "SearchTerm",
+    "Setter", "Site", "SourceFile", "Submission", "Tag", "Task", "Team", "TeamMember", "Throttle", "Token",
+    "User", "Window", "Worker", "changing", "lock_problems", "log_in_archive", "window_of",
 ]  # fmt: skip

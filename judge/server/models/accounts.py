@@ -17,7 +17,7 @@ ID_PATTERN = r"\A[A-Za-z0-9_](?:[A-Za-z0-9_.-]{0,34}[A-Za-z0-9_-])?\Z"
 
 class Role(models.TextChoices):
     CONTESTANT = "contestant"
-    ORGANISER = "organiser"
+    ORGANISER = "organiser"  # an administrator of the whole site
 
 
 class UserManager(BaseUserManager["User"]):
@@ -30,7 +30,7 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    """A person or a team. `username` is its id on the scoreboard and in the API, and never changes."""
+    """An account. `username` is its id in addresses and in the API, and never changes."""
 
     username = models.CharField(max_length=36, unique=True, validators=[RegexValidator(ID_PATTERN)])
     display_name = models.CharField(max_length=100, blank=True)
@@ -38,19 +38,21 @@ class User(AbstractBaseUser):
     role = models.CharField(max_length=16, choices=Role, default=Role.CONTESTANT)
     is_active = models.BooleanField(default=True)
     joined = models.DateTimeField(default=timezone.now)
+    solved_count = models.PositiveIntegerField(default=0)  # of public problems; `tallies` keeps it
 
     objects = UserManager()
     USERNAME_FIELD = "username"
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_username_in_any_case")]
+        indexes = [models.Index(fields=["-solved_count", "id"], name="users_by_solved")]
 
     @property
     def name(self) -> str:
         return self.display_name or self.username
 
     @property
-    def is_organiser(self) -> bool:
+    def is_admin(self) -> bool:
         return self.role == Role.ORGANISER
 
 

@@ -6,14 +6,16 @@ from contextlib import contextmanager
 from django.db import connection, models, transaction
 from django.utils import timezone
 
-from judge.server.models.contests import Contest
-from judge.server.models.rows import row_where
+from judge.server.models.contests import ARCHIVE, Contest
+from judge.server.models.problems import Problem
+from judge.server.models.rows import row_where, row_with_id
 
 
 class Change(models.TextChoices):
     CONTEST = "contest"
-    PROBLEM = "problem"
-    USER = "user"
+    TASK = "task"
+    ENTRANT = "entrant"  # a participation or, in the archive, a user
+    CLOCK = "clock"  # a participation whose window was moved
     SUBMISSION = "submission"
     JUDGEMENT = "judgement"  # it started, ended, or became or ceased to be current
     HACK = "hack"
@@ -24,7 +26,8 @@ class Change(models.TextChoices):
 class Event(models.Model):
     """Names the object that changed. Readers look up its present state, as far as they may see it."""
 
-    contest = models.ForeignKey(Contest, models.CASCADE, related_name="events", db_index=False)
+    # Null for an event of the archive that `tallies.catch_up_archive` has yet to put in order.
+    contest = models.ForeignKey(Contest, models.CASCADE, null=True, related_name="events", db_index=False)
     kind = models.CharField(max_length=16, choices=Change)
     object_id = models.BigIntegerField()  # the primary key
     time = models.DateTimeField(default=timezone.now)
@@ -42,27 +45,47 @@ class Changes:
         self.extend(kind, object_ids)
 
     def extend(self, kind: Change, object_ids: Iterable[int]) -> None:
-        self.events += [Event(contest=self.contest, kind=kind, object_id=each) for each in object_ids]
+        self.events += [Event(kind=kind, object_id=each) for each in object_ids]
 
 
 @contextmanager
-def changing(contest_id: int) -> Iterator[Changes]:
+def changing(contest_id: int, problem_id: int | None = None) -> Iterator[Changes]:
     """A transaction that locks the contest and logs its changes. Open it before any write; keep it short.
 
     A contest's transactions run one at a time, so its events become visible in the order of their ids, and
     a reader that has seen one has missed no earlier one. As each takes the same lock first, they cannot
     deadlock each other.
+
+    Give `problem_id` for a change that concerns one problem, such as a submission or a verdict. In the
+    archive, only that problem is then locked. Locks are taken in this order: contest, problems, users.
     """
     with transaction.atomic():
         # A transaction on SQLite holds the lock of the whole database already.
         lock = "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
-        contest = row_where(Contest, f"id = %s {lock}", contest_id)
-        assert contest is not None
-        changes = Changes(contest)
+        spared = "" if problem_id is None else ARCHIVE
+        locked = row_where(Contest, f"id = %s AND slug <> %s {lock}", contest_id, spared)
+        if locked is None and problem_id is not None:
+            lock_problems([problem_id])
+        changes = Changes(locked or row_with_id(Contest, contest_id))
         yield changes
-        if changes.events:
-            contest.revision = Event.objects.bulk_create(changes.events, batch_size=2000)[-1].pk
+        for event in changes.events:
+            event.contest = locked
+        stored = Event.objects.bulk_create(changes.events, batch_size=2000)
+        if locked and stored:
+            locked.revision = stored[-1].pk
             with connection.cursor() as cursor:
                 cursor.execute(
-                    "UPDATE server_contest SET revision = %s WHERE id = %s", [contest.revision, contest_id]
+                    "UPDATE server_contest SET revision = %s WHERE id = %s", [locked.revision, contest_id]
                 )
+
+
+def lock_problems(ids: Iterable[int]) -> None:
+    """Locks the problems until the transaction ends."""
+    if connection.vendor == "postgresql":
+        rows = Problem.objects.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True)
+        list(rows.values_list("pk"))
+
+
+def log_in_archive(kind: Change, object_ids: Iterable[int]) -> None:
+    """Logs changes to the archive without taking a lock. Call it in the transaction that makes them."""
+    Event.objects.bulk_create((Event(kind=kind, object_id=each) for each in object_ids), batch_size=2000)

@@ -5,14 +5,14 @@ from django.utils import timezone
 
 from judge.server.models.accounts import User
 from judge.server.models.contests import Contest
-from judge.server.models.problems import Problem
+from judge.server.models.problems import Task
 
 
 class Clarification(models.Model):
     """Seen by the asker and the organisers, or by all once it is public."""
 
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="clarifications")
-    problem = models.ForeignKey(Problem, models.CASCADE, null=True, related_name="+")
+    task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="+")
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     question = models.TextField()
     asked = models.DateTimeField(default=timezone.now)
@@ -23,7 +23,7 @@ class Clarification(models.Model):
 
 class Announcement(models.Model):
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="announcements")
-    problem = models.ForeignKey(Problem, models.CASCADE, null=True, related_name="+")
+    task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="+")
     text = models.TextField()
     created = models.DateTimeField(default=timezone.now)
 
@@ -31,7 +31,7 @@ class Announcement(models.Model):
 class Comment(models.Model):
     """A post in a problem's discussion."""
 
-    problem = models.ForeignKey(Problem, models.CASCADE, related_name="comments")
+    task = models.ForeignKey(Task, models.CASCADE, related_name="comments")
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     text = models.TextField()
     created = models.DateTimeField(default=timezone.now)
@@ -40,7 +40,7 @@ class Comment(models.Model):
 class IssueReport(models.Model):
     """A fault in a problem, seen only by its reporter and the organisers."""
 
-    problem = models.ForeignKey(Problem, models.CASCADE, related_name="issue_reports")
+    task = models.ForeignKey(Task, models.CASCADE, related_name="issue_reports")
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     text = models.TextField()
     created = models.DateTimeField(default=timezone.now)

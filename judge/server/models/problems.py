@@ -5,6 +5,7 @@ from fractions import Fraction
 from django.db import models
 from django.utils import timezone
 
+from judge.server.models.accounts import User
 from judge.server.models.contests import Contest
 
 
@@ -28,23 +29,89 @@ class PackagePart(models.Model):
 
 
 class Problem(models.Model):
-    contest = models.ForeignKey(Contest, models.CASCADE, related_name="problems")
-    name = models.CharField(max_length=36)  # its id in URLs and in the API
+    """A problem of the site. Its tasks place it in the archive and in contests."""
+
+    class Status(models.TextChoices):
+        DRAFT = "draft"  # in the archive, only its setters and the administrators see it
+        CONTEST = "contest"  # it becomes public when a public contest that uses it is over
+        PUBLIC = "public"  # but hidden while a contest that uses it is not over
+
+    name = models.CharField(max_length=36, unique=True)
+    status = models.CharField(max_length=8, choices=Status, default=Status.DRAFT)
+    setters = models.ManyToManyField(User, related_name="set_problems", through="Setter")
+    created = models.DateTimeField(default=timezone.now)
+    summaries = models.JSONField(default=dict)  # by language
+    source = models.TextField(blank=True)
+    difficulty = models.PositiveSmallIntegerField(null=True)  # the setter's, from 1 to 10
+    estimated_difficulty = models.FloatField(null=True)  # on the same scale, from who solved it
+
+    # `tallies` keeps these. Show the counts only where the problem is public.
+    tried_count = models.PositiveIntegerField(default=0)  # of contestants
+    solved_count = models.PositiveIntegerField(default=0)
+    counted = models.BooleanField(default=False)  # whether its solvers' `solved_count` includes it
+    revision = models.BigIntegerField(default=0)  # grows with each verdict
+
+    class Meta:
+        indexes = [models.Index(fields=["counted", "status"], name="problems_by_counted")]
+
+    @property
+    def number(self) -> int:
+        """It never changes, and is never given to another problem."""
+        return int(self.pk)
+
+
+class Setter(models.Model):
+    """Lets a user see and change one problem in the archive."""
+
+    problem = models.ForeignKey(Problem, models.CASCADE, related_name="+", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["problem", "user"], name="one_setter_of_a_user")]
+
+
+class Tag(models.Model):
+    problem = models.ForeignKey(Problem, models.CASCADE, related_name="tags")
+    name = models.CharField(max_length=50)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["name", "problem"], name="one_tag_of_a_name")]
+
+
+class SearchTerm(models.Model):
+    """A word of a problem's titles or statements. `problems.search` writes and reads these."""
+
+    problem = models.ForeignKey(Problem, models.CASCADE, related_name="+")
+    term = models.CharField(max_length=24, db_index=True)
+
+
+class Task(models.Model):
+    """A problem's place in a contest, with the version that the contest judges on.
+
+    Every problem also has exactly one task in the archive, which has the problem's own name.
+    """
+
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="tasks", db_index=False)
+    problem = models.ForeignKey(Problem, models.PROTECT, related_name="tasks", db_index=False)
+    version = models.ForeignKey("ProblemVersion", models.PROTECT, related_name="+")
+    name = models.CharField(max_length=36)  # its id in the contest's addresses and API
     label = models.CharField(max_length=8)
     ordinal = models.PositiveIntegerField(default=0)
-    visible = models.BooleanField(default=True)  # False: withdrawn, and seen by organisers alone
+    visible = models.BooleanField(default=True)  # False: withdrawn from the contest. The archive's are True
     open_to_hacks = models.BooleanField(default=False)
-    # The latest version. It is null only inside the transaction that adds the problem.
-    version = models.ForeignKey("ProblemVersion", models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         ordering = ["ordinal", "id"]
-        constraints = [models.UniqueConstraint(fields=["contest", "name"], name="one_problem_of_a_name")]
+        constraints = [
+            models.UniqueConstraint(fields=["contest", "name"], name="one_task_of_a_name"),
+            models.UniqueConstraint(fields=["problem", "contest"], name="one_task_of_a_problem"),
+        ]
+        indexes = [models.Index(fields=["contest", "ordinal", "id"], name="tasks_in_order")]
 
     @property
-    def latest(self) -> "ProblemVersion":
-        assert self.version is not None
-        return self.version
+    def mark(self) -> str:
+        """What pages put before the title: the label in a contest, and the number in the archive."""
+        return str(self.problem_id) if self.contest.is_archive else self.label
 
 
 class ProblemVersion(models.Model):
@@ -66,6 +133,7 @@ class ProblemVersion(models.Model):
     source_limit_kib = models.PositiveIntegerField(default=256)
     languages = models.JSONField(default=list)  # the ids of those allowed; empty: all
     test_count = models.PositiveIntegerField(default=0)  # with the extra tests
+    extra_test_ids = models.JSONField(default=list)  # in the order in which they were added
     # The ids of the extra tests that the package's validators refuse, or null until they are checked.
     refused_tests = models.JSONField(null=True, default=list)
     max_score_text = models.TextField(blank=True)  # an exact fraction; empty: unbounded
@@ -81,16 +149,10 @@ class ProblemVersion(models.Model):
         titles: dict[str, str] = self.titles
         return titles.get(language) or titles.get("en") or next(iter(titles.values()), "")
 
-    def extra_tests(self) -> "models.QuerySet[ExtraTest]":
-        return ExtraTest.objects.filter(problem=self.problem_id, since_version__lte=self.number).order_by(
-            "id"
-        )
-
 
 class ExtraTest(models.Model):
     """The input of a successful hack. The main solution supplies its answer."""
 
     problem = models.ForeignKey(Problem, models.CASCADE, related_name="extra_tests")
-    since_version = models.PositiveIntegerField()
     hack = models.OneToOneField("Hack", models.SET_NULL, null=True, related_name="test")
     input = models.BinaryField()

@@ -51,3 +51,9 @@ def row_with_id(table: type[_M], pk: int | None) -> _M:
     row = row_where(table, "id = %s", pk)
     assert row is not None
     return row
+
+
+def has_row(table: type[Model], condition: str, *values: Any) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT 1 FROM {table._meta.db_table} WHERE {condition} LIMIT 1", values)
+        return cursor.fetchone() is not None

@@ -5,9 +5,10 @@ from django.utils import timezone
 
 from judge.model import Program
 from judge.server.models.accounts import User
-from judge.server.models.contests import Contest
+from judge.server.models.contests import Contest, Window
 from judge.server.models.jobs import JobFields
-from judge.server.models.problems import Problem
+from judge.server.models.participations import Participation, window_of
+from judge.server.models.problems import Problem, Task
 
 
 class Submission(models.Model):
@@ -17,9 +18,13 @@ class Submission(models.Model):
         SOLUTION = "solution"
         TRIAL = "trial"  # a run on the user's own input, which counts nowhere
 
+    task = models.ForeignKey(Task, models.CASCADE, related_name="submissions", db_index=False)
+    # These two repeat the task's, for the indexes.
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="submissions", db_index=False)
     problem = models.ForeignKey(Problem, models.CASCADE, related_name="submissions", db_index=False)
     user = models.ForeignKey(User, models.PROTECT, related_name="submissions", db_index=False)
+    # Null in the archive, and for an author who had not entered. Whether it is scored depends on its time.
+    participation = models.ForeignKey(Participation, models.PROTECT, null=True, related_name="submissions")
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.SOLUTION)
     received = models.DateTimeField(default=timezone.now)
     language = models.CharField(max_length=36)  # an id of config.yaml
@@ -32,14 +37,37 @@ class Submission(models.Model):
         indexes = [
             models.Index(fields=["contest", "id"], name="submissions_of_contest"),
             models.Index(fields=["problem", "id"], name="submissions_to_problem"),
+            models.Index(fields=["task", "id"], name="submissions_to_task"),
             models.Index(fields=["user", "id"], name="submissions_by_user"),
+            models.Index(fields=["user", "problem"], name="submissions_of_attempt"),
         ]
+
+    @property
+    def window(self) -> Window:
+        return window_of(self.contest, self.participation)
+
+    @property
+    def is_in_time(self) -> bool:
+        """Whether it was received within its participation's window."""
+        return (self.participation_id is not None or self.contest.is_archive) and self.received in self.window
 
     def sources(self) -> dict[str, bytes]:
         return {file.name: bytes(file.content) for file in self.files.order_by("id")}
 
     def program(self) -> Program:
         return Program(self.name, self.sources(), language=self.language, entry=self.entry or None)
+
+
+class Attempt(models.Model):
+    """How far one user has come with one problem. `tallies` keeps it. Show it only for a public problem."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="attempts", db_index=False)
+    problem = models.ForeignKey(Problem, models.CASCADE, related_name="attempts", db_index=False)
+    solved = models.DateTimeField(null=True)  # when their first accepted submission was received
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "problem"], name="one_attempt_of_a_user")]
+        indexes = [models.Index(fields=["problem", "solved"], name="solvers_in_order")]
 
 
 class SourceFile(models.Model):
@@ -61,7 +89,7 @@ class Hack(JobFields):
 
     hacker = models.ForeignKey(User, models.PROTECT, related_name="hacks")
     target = models.ForeignKey(Submission, models.CASCADE, related_name="hacks")
-    problem = models.ForeignKey(Problem, models.CASCADE, related_name="hacks")
+    task = models.ForeignKey(Task, models.CASCADE, related_name="hacks")
     received = models.DateTimeField(default=timezone.now)
     state = models.CharField(max_length=12, choices=State, default=State.QUEUED, db_index=True)
     worker = models.ForeignKey("Worker", models.SET_NULL, null=True, related_name="hacks")

@@ -9,7 +9,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from judge.model import Frozen
-from judge.server.models import Hack, Judgement, Submission, Worker
+from judge.server.models import Contest, Hack, Judgement, Submission, Worker
 from judge.server.queue.jobs import REJUDGE_PRIORITY, Job, jobs_in, submission_of
 from judge.server.queue.pools import LOST_AFTER_S, Pool, live_pools, missing_languages
 
@@ -71,7 +71,8 @@ class QueueStatus(Frozen):
         return self.speed_ratio > MAX_SPEED_RATIO
 
 
-def queue_status(listed_jobs: int = _LISTED_JOBS) -> QueueStatus:
+def queue_status(listed_jobs: int = _LISTED_JOBS, contest: Contest | None = None) -> QueueStatus:
+    """The counts are of the whole site. With `contest`, only that contest's jobs are listed."""
     pools, workers, now = live_pools(), worker_statuses(), timezone.now()
     by_needs: Counter[str] = Counter()
     listed: list[Job] = []
@@ -83,7 +84,8 @@ def queue_status(listed_jobs: int = _LISTED_JOBS) -> QueueStatus:
         by_needs.update(dict(waiting.values_list("needs").annotate(Count("pk"))))
         urgent = waiting.filter(priority__lt=REJUDGE_PRIORITY)
         oldest = min(oldest, urgent.aggregate(since=Min(since, default=now))["since"])
-        rows = pending.select_related("worker", f"{submission}__problem", f"{submission}__user")
+        rows = pending.select_related("worker", f"{submission}__task", f"{submission}__user")
+        rows = rows.filter(**{f"{submission}__contest": contest}) if contest else rows
         rows = rows.defer("input") if rows.model is Hack else rows.defer("submission__input")
         listed += rows.order_by("-state", "priority", "pk")[:listed_jobs]  # "running" sorts after "queued"
     listed.sort(key=lambda job: (job.state == "queued", job.priority))
@@ -161,7 +163,7 @@ def _job_status(job: Job, pools: list[Pool], now: datetime) -> JobStatus:
         kind=_kind_of(job),
         submission_id=submission.pk,
         user=(job.hacker if isinstance(job, Hack) else submission.user).username,
-        problem=submission.problem.name,
+        problem=submission.task.name,
         waited_s=(now - (job.queued if isinstance(job, Judgement) else job.received)).total_seconds(),
         worker=job.worker.name if is_running and job.worker else "",
         attempts=job.attempt,

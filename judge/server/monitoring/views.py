@@ -5,6 +5,7 @@ from http import HTTPStatus
 
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -12,7 +13,8 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from judge.model import Verdict
-from judge.server.models import Judgement, Submission, Token, User
+from judge.server.access.rules import is_over
+from judge.server.models import Contest, Judgement, Submission, Token, User
 from judge.server.monitoring.health import queue_status
 from judge.server.outages import OUTAGE
 from judge.server.queue.pools import live_pools
@@ -35,7 +37,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
     """For organisers only, because the counts of verdicts would reveal results during a freeze."""
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     user = Token.owner(token.strip()) if scheme.lower() == "bearer" else request.user
-    if isinstance(user, User) and user.is_organiser:
+    if isinstance(user, User) and user.is_admin:
         return HttpResponse(generate_latest(_SiteCollector()), content_type=CONTENT_TYPE_LATEST)
     return HttpResponse(
         "The metrics need an organiser's token: send Authorization: Bearer TOKEN.\n",
@@ -73,11 +75,25 @@ class _SiteCollector(Collector):
             busy.add_metric([worker.name], worker.busy_s)
         yield from (up, speed, jobs, busy)
 
-        current = Judgement.objects.filter(
-            current=True, submission__contest__active=True, submission__kind=Submission.Kind.SOLUTION
+        verdicts = GaugeMetricFamily(
+            "judge_submissions", "Those of the featured contest.", labels=["verdict"]
         )
-        counts = dict(current.values_list("verdict").annotate(Count("pk")))
-        verdicts = GaugeMetricFamily("judge_submissions", "The contest's submissions.", labels=["verdict"])
-        for verdict in (*Verdict, ""):
-            verdicts.add_metric([verdict or "pending"], counts.get(verdict, 0))
+        for verdict, count in _verdict_counts(Contest.current()).items():
+            verdicts.add_metric([verdict], count)
         yield verdicts
+        by_contest = GaugeMetricFamily(
+            "judge_contest_submissions", "Those of each contest under way.", labels=["contest", "verdict"]
+        )
+        now = timezone.now()
+        for contest in Contest.objects.filter(~is_over(now), start__lte=now):
+            for verdict, count in _verdict_counts(contest).items():
+                by_contest.add_metric([contest.slug, verdict], count)
+        yield by_contest
+
+
+def _verdict_counts(contest: Contest) -> dict[str, int]:
+    current = Judgement.objects.filter(
+        current=True, submission__contest=contest, submission__kind=Submission.Kind.SOLUTION
+    )
+    counts = dict(current.values_list("verdict").annotate(Count("pk")))
+    return {verdict or "pending": counts.get(verdict, 0) for verdict in (*Verdict, "")}

@@ -1,8 +1,8 @@
-"""Adds problems to a contest, and reads their packages."""
+"""Adds problems to the archive and to contests, and reads their packages."""
 
 import re
 from functools import cache
-from itertools import count, product
+from itertools import chain, count, product
 from pathlib import Path
 from string import ascii_uppercase
 
@@ -11,11 +11,23 @@ from judge.config import Config, load_config
 from judge.errors import UsageError
 from judge.folders import bundled_folder
 from judge.packages import load_problem
-from judge.server.models import Change, Contest, Problem, ProblemVersion, changing
+from judge.server.models import (
+    Change,
+    Changes,
+    Contest,
+    Problem,
+    ProblemVersion,
+    Task,
+    changing,
+    lock_problems,
+    log_in_archive,
+)
 from judge.server.models.accounts import ID_PATTERN
-from judge.server.problems.packages import store_package
-from judge.server.problems.versions import hacks_cost_points, package_in
+from judge.server.problems.packages import store_loaded
+from judge.server.problems.search import index_problem
+from judge.server.problems.versions import add_version, hacks_cost_points, package_in
 from judge.server.text import gettext as _
+from judge.text import decode_lossy
 
 
 @cache
@@ -29,46 +41,133 @@ def bundled_problems() -> dict[str, Path]:
     }
 
 
-def package_of(problem: Problem) -> model.Problem:
-    """The latest package, without the tests that hacks added."""
-    return package_in(problem.latest, problem.name)
+def package_of(task: Task) -> model.Problem:
+    """The package of the task's version, without the tests that hacks added."""
+    return package_in(task.version, task.name)
 
 
 def add_problem(
     contest: Contest, path: str | Path, *, name: str | None = None, label: str | None = None
-) -> Problem:
-    """`path` is a package or a bundled problem's name. Raises UsageError.
+) -> Task:
+    """Adds a package, or a bundled problem by its name, to a contest or the archive. Raises UsageError.
 
-    A problem of the same name gets a new version, unless its package is unchanged. Nothing is rejudged.
+    If the contest has a task of that name, the task moves to a new version, and nothing is rejudged. If not,
+    but the site has this very package, its problem is used. Otherwise there is a new problem, which is a
+    draft in the archive, or joins the archive after the contest.
     """
     loaded = load_problem(path, site_config())
     # Keep non-Latin letters, so that the name is refused. Dropping them could give another problem's name.
-    name = name or re.sub(r"[^\w.-]+", "-", loaded.name).strip("-.")[:36].rstrip(".")
+    given_name, name = name, name or re.sub(r"[^\w.-]+", "-", loaded.name).strip("-.")[:36].rstrip(".")
     if not re.match(ID_PATTERN, name):
         advice = _("Name the problem with up to 36 Latin letters, digits, dots, hyphens or underscores.")
         raise UsageError(f"{name or loaded.name}: {advice}")
-    package = store_package(path)
+    package_id = store_loaded(loaded, site_config()).pk
     with changing(contest.pk) as changes:
-        others = list(Problem.objects.filter(contest=contest).select_related("version"))
-        problem = next((each for each in others if each.name == name), None)
-        taken = {each.label for each in others if each is not problem}
-        if problem is None:
-            problem = Problem.objects.create(
-                contest=contest,
-                name=name,
-                label=label or free_label(taken),
-                ordinal=max((each.ordinal + 1 for each in others), default=0),
-                open_to_hacks=loaded.open_to_hacks,
-            )
-        elif problem.latest.package_id == package.pk and label in (None, problem.label):
-            return problem
-        problem.label = label or problem.label
-        if problem.version is None or problem.version.package_id != package.pk:
-            problem.version = _new_version(problem, package.pk, loaded)
-        problem.open_to_hacks &= not why_no_hacks(loaded)
-        problem.save()
-        changes.add(Change.PROBLEM, problem.pk)
-    return problem
+        contest = changes.contest
+        task = contest.tasks.filter(name=name).first()
+        alike = ProblemVersion.objects.filter(package=package_id).order_by("-pk")
+        if contest.is_archive and not given_name and not (task and alike.filter(problem=task.problem_id)):
+            # A contest's problem gets another name in the archive if its own is taken there.
+            twins = contest.tasks.filter(problem__in=alike.values("problem"))
+            task = twins.filter(problem__tasks__name=name).first() or task
+        if task:
+            _replace_package(changes, task, package_id, loaded)
+        elif contest.is_archive:
+            task = _new_problem(name, Problem.Status.DRAFT, package_id, loaded)
+            changes.add(Change.TASK, task.pk)
+        else:
+            unused = alike.exclude(problem__in=contest.tasks.values("problem"))
+            version = unused.filter(problem__name=name).first() or unused.first()
+            version = version or _new_problem(name, Problem.Status.CONTEST, package_id, loaded).version
+            task = _add_task(changes, version, name, loaded)
+        if label and label != task.label:
+            task.label = label
+            task.save(update_fields=["label"])
+            changes.add(Change.TASK, task.pk)
+    return task
+
+
+def link_problem(contest: Contest, problem: Problem) -> Task:
+    """Adds one of the site's problems to a contest, pinned to the version that the archive has now."""
+    listed = archive_task(problem.pk)
+    package = package_of(listed)
+    with changing(contest.pk) as changes:
+        known = changes.contest.tasks.filter(problem=problem).first()
+        return known or _add_task(changes, listed.version, _free_name(contest, problem.name), package)
+
+
+def archive_task(problem_id: int) -> Task:
+    return Contest.archive().tasks.select_related("version").get(problem=problem_id)
+
+
+def describe(task: Task, package: model.Problem) -> None:
+    """Copies to the problem what the archive lists and searches. `task` is the problem's archive task."""
+    Problem.objects.filter(pk=task.problem_id).update(source=package.source.replace("\0", ""))
+    statements = (each for each in package.statements if each.markup is not model.Markup.PDF)
+    texts = [decode_lossy(model.read_content(each.content)) for each in statements]
+    index_problem(task.problem_id, [task.name, package.source, *package.titles.values(), *texts])
+
+
+def _new_problem(name: str, status: Problem.Status, package_id: str, loaded: model.Problem) -> Task:
+    """Returns its task in the archive."""
+    archive = Contest.archive()
+    is_new = False
+    while not is_new:  # another contest may take the same name at this moment
+        problem, is_new = Problem.objects.get_or_create(
+            name=_free_name(archive, name), defaults={"status": status}
+        )
+    task = archive.tasks.create(
+        problem=problem,
+        version=_new_version(problem.pk, package_id, loaded, []),
+        name=problem.name,
+        label=str(problem.number),
+        ordinal=problem.number,
+        open_to_hacks=loaded.open_to_hacks and not why_no_hacks(loaded),
+    )
+    describe(task, loaded)
+    return task
+
+
+def _add_task(changes: Changes, version: ProblemVersion, name: str, package: model.Problem) -> Task:
+    others = list(changes.contest.tasks.all())
+    task = changes.contest.tasks.create(
+        problem_id=version.problem_id,
+        version=version,
+        name=name,
+        label=free_label({each.label for each in others}),
+        ordinal=max((each.ordinal + 1 for each in others), default=0),
+        open_to_hacks=package.open_to_hacks and not why_no_hacks(package),
+    )
+    changes.add(Change.TASK, task.pk)
+    return task
+
+
+def _replace_package(changes: Changes, task: Task, package_id: str, loaded: model.Problem) -> None:
+    """The archive follows a contest only for a problem that was made for it, and that no other uses."""
+    lock_problems([task.problem_id])
+    task.refresh_from_db()
+    old = task.version
+    if old.package_id == package_id:
+        return
+    task.version = _new_version(task.problem_id, package_id, loaded, old.extra_test_ids)
+    task.open_to_hacks &= not why_no_hacks(loaded)
+    task.save(update_fields=["version", "open_to_hacks"])
+    changes.add(Change.TASK, task.pk)
+    if changes.contest.is_archive:
+        describe(task, loaded)
+    elif task.problem.status == Problem.Status.CONTEST and task.problem.tasks.count() == 2:
+        listed = archive_task(task.problem_id)
+        if listed.version.package_id == old.package_id:
+            listed.version = task.version
+            listed.open_to_hacks &= not why_no_hacks(loaded)
+            listed.save(update_fields=["version", "open_to_hacks"])
+            describe(listed, loaded)
+            log_in_archive(Change.TASK, [listed.pk])
+
+
+def _free_name(contest: Contest, name: str) -> str:
+    options = chain([name], (f"{name[:30]}-{number}" for number in count(2)))
+    return next(each for each in options if not contest.tasks.filter(name=each).exists())
 
 
 def why_no_hacks(package: model.Problem) -> str:
@@ -96,20 +195,23 @@ def free_label(taken: set[str]) -> str:
     return next(label for label in labels if label not in taken)
 
 
-def _new_version(problem: Problem, package_id: str, loaded: model.Problem) -> ProblemVersion:
+def _new_version(
+    problem_id: int, package_id: str, loaded: model.Problem, extra_test_ids: list[int]
+) -> ProblemVersion:
     max_score = loaded.root.max_score
-    return ProblemVersion.objects.create(
-        problem=problem,
-        number=problem.version.number + 1 if problem.version else 1,
+    version = ProblemVersion(
+        problem_id=problem_id,
         package_id=package_id,
-        titles=dict(loaded.titles) or {"en": problem.name},
+        titles=dict(loaded.titles) or {"en": loaded.name},
         time_limit_s=loaded.limits.time_s,
         time_limit_pending=loaded.time_rule is not None,
         memory_limit_mib=loaded.limits.memory_mib,
         output_limit_mib=loaded.limits.output_mib,
         source_limit_kib=loaded.source_limit_kib or site_config().source_limit_kib,
         languages=list(loaded.languages or ()),
-        test_count=len(loaded.tests()) + problem.extra_tests.count(),
-        refused_tests=None if problem.extra_tests.exists() else [],
+        test_count=len(loaded.tests()) + len(extra_test_ids),
+        extra_test_ids=extra_test_ids,
+        refused_tests=None if extra_test_ids else [],
         max_score_text="" if max_score is None else str(max_score),
     )
+    return add_version(version)

@@ -40,7 +40,10 @@ _PROGRAM_FOLDERS = ("submissions", "input_validators", "input_format_validators"
 def store_package(problem: str | os.PathLike[str]) -> Package:
     """Stores a folder, zip or named problem in any format, unless it is stored. Raises UsageError."""
     config = load_config()
-    loaded = load_problem(problem, config)
+    return store_loaded(load_problem(problem, config), config)
+
+
+def store_loaded(loaded: Problem, config: Config) -> Package:
     with tempfile.TemporaryFile() as archive:
         _write_archive(loaded, archive)
         size_bytes = archive.tell()
@@ -60,7 +63,7 @@ def load_package(sha256: str, name: str) -> Problem:
     return _load(cache.cached("stored", sha256, lambda folder: _fetch(sha256, folder)), name)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def _load(collection: Path, name: str) -> Problem:
     [folder] = (collection / _PROBLEMS).iterdir()
     return replace(load_problem(folder, load_config()), name=name)

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
+from django.db.models import Max
+from django.utils import timezone
 from msgspec.structs import replace
 
 from judge.config import Config
@@ -10,7 +12,7 @@ from judge.errors import PackageError, UsageError
 from judge.grading import Judge
 from judge.languages import MissingToolchain
 from judge.model import Aggregation, Group, Problem, TestCase
-from judge.server.models import Change, ExtraTest, ProblemVersion, changing
+from judge.server.models import Change, ExtraTest, ProblemVersion, Task, changing
 from judge.server.problems.packages import load_package, tool_languages
 
 _BY_TEST = (Aggregation.SUM, Aggregation.MAX)
@@ -24,23 +26,35 @@ def package_in(version: ProblemVersion, name: str) -> Problem:
     return replace(package, time_rule=None, limits=replace(package.limits, time_s=version.time_limit_s))
 
 
-def load_version(judge: Judge, version: ProblemVersion, without: Collection[int] = ()) -> Problem:
+def load_version(
+    judge: Judge, version: ProblemVersion, without: Collection[int] = (), *, name: str = ""
+) -> Problem:
     """The problem to judge on, with the tests from hacks. Raises JudgeError.
 
     On first use, this derives the time limit and validates those tests. `without` holds the ids of extra
-    tests to leave out.
+    tests to leave out. `name` is the problem's name in the contest, if it has another there.
     """
-    keys = list(version.extra_tests().values_list("pk", flat=True))
+    keys = version.extra_test_ids
     if version.time_limit_pending or version.refused_tests is None:
         _settle(judge, version, keys)
-    problem, left_out = package_in(version, version.problem.name), {*without, *(version.refused_tests or ())}
+    problem = package_in(version, name or version.problem.name)
+    left_out = {*without, *(version.refused_tests or ())}
     inputs = {number: _input(key) for number, key in enumerate(keys, 1) if key not in left_out}
     return with_tests(problem, inputs) if inputs else problem
 
 
-def languages_of(version: ProblemVersion, config: Config, *, own_input: bool) -> list[str]:
+def add_version(version: ProblemVersion) -> ProblemVersion:
+    """Stores the object as its problem's next version. The caller holds the problem's lock."""
+    last = ProblemVersion.objects.filter(problem=version.problem_id).aggregate(last=Max("number"))["last"]
+    version.pk, version._state.adding = None, True
+    version.number, version.created = (last or 0) + 1, timezone.now()
+    version.save()
+    return version
+
+
+def languages_of(version: ProblemVersion, name: str, config: Config, *, own_input: bool) -> list[str]:
     """The languages of the programs that judging runs. A new input adds the validators and main solution."""
-    package = package_in(version, version.problem.name)
+    package = package_in(version, name)
     has_new_input = own_input or version.test_count > len(package.tests())
     return tool_languages(with_tests(package, {0: b""}) if has_new_input else package, config)
 
@@ -51,11 +65,12 @@ def _settle(judge: Judge, version: ProblemVersion, keys: list[int]) -> None:
     time_s = judge.limits(package, language="").time_s
     refused = [key for key in keys if not _takes(judge, package, _input(key))]
     row = ProblemVersion.objects.filter(pk=version.pk)
-    with changing(version.problem.contest_id) as changes:
-        row.filter(time_limit_pending=True).update(time_limit_pending=False, time_limit_s=time_s)
-        test_count = len(package.tests()) + len(keys) - len(refused)
-        row.filter(refused_tests__isnull=True).update(refused_tests=refused, test_count=test_count)
-        changes.add(Change.PROBLEM, version.problem_id)
+    row.filter(time_limit_pending=True).update(time_limit_pending=False, time_limit_s=time_s)
+    test_count = len(package.tests()) + len(keys) - len(refused)
+    row.filter(refused_tests__isnull=True).update(refused_tests=refused, test_count=test_count)
+    for task in Task.objects.filter(version=version):
+        with changing(task.contest_id, task.problem_id) as changes:
+            changes.add(Change.TASK, task.pk)
     version.refresh_from_db(fields=["time_limit_pending", "time_limit_s", "refused_tests", "test_count"])
 
 

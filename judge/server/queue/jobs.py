@@ -52,7 +52,7 @@ def enqueue_hack(hack: Hack) -> Hack:
 def _enqueue_new(job: Job, last_due: int | None) -> None:
     submission, now = submission_of(job), max(1, int(time.time()) - _EPOCH_S)
     job.priority = now if last_due is None else max(now, last_due + FAIR_SPACING_S)
-    job.needs = needs_of(submission.language, _tool_languages(submission.problem.latest.package_id))
+    job.needs = needs_of(submission.language, _tool_languages(submission.task.version.package_id))
     for name, value in new_entry(job.needs, job.priority, live_pools()).items():
         setattr(job, name, value)
     job.save()
@@ -63,7 +63,7 @@ def enqueue_rejudged(rejudge_id: int, submissions: QuerySet[Submission], first: 
 
     Making thousands of entries would hold the contest's lock too long, so `upkeep` makes them afterwards.
     """
-    rows = set(submissions.values_list("pk", "language", "problem__version__package"))
+    rows = set(submissions.values_list("pk", "language", "task__version__package"))
     judgements = [
         Judgement(
             submission_id=pk,
@@ -82,8 +82,8 @@ def requeue(job: Job, needs: str | None = None) -> bool:
 
     Returns False if the job has changed hands or ended since it was read.
     """
-    needs = needs or job.needs
-    with changing(submission_of(job).contest_id) as changes:
+    needs, submission = needs or job.needs, submission_of(job)
+    with changing(submission.contest_id, submission.problem_id) as changes:
         row = unchanged(job).filter(ticket=job.ticket)
         progress = {"stage": "", "progress": []} if isinstance(job, Judgement) else {}
         if not row.select_for_update(no_key=True).exists():

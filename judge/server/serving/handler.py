@@ -20,6 +20,8 @@ from django.http import HttpResponseBase, StreamingHttpResponse
 from django.utils import timezone
 
 from judge.model import MIB
+from judge.server.access import Visitor
+from judge.server.models import User
 from judge.server.threads import in_thread, threads_for
 from judge.server.web.middleware import MAX_PACKAGE_BYTES
 
@@ -99,7 +101,7 @@ async def _capped(scope: Scope, receive: Receive) -> Receive:
     """A `receive` that raises _TooLarge, as early as the size is known."""
     stated = int(next((value for name, value in scope["headers"] if name == b"content-length"), 0))
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-    if stated > limit and await in_thread(_is_from_organiser, scope):
+    if stated > limit and await in_thread(_may_upload_packages, scope):
         limit = MAX_PACKAGE_BYTES
     received = 0
 
@@ -118,9 +120,9 @@ async def _capped(scope: Scope, receive: Receive) -> Receive:
     return receive_capped
 
 
-def _is_from_organiser(scope: Scope) -> bool:
+def _may_upload_packages(scope: Scope) -> bool:
     request = ASGIRequest({**scope, "query_string": b""}, io.BytesIO())
     key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
     request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
     user = get_user(request)
-    return user.is_authenticated and user.is_organiser
+    return isinstance(user, User) and Visitor(user).may_upload_packages

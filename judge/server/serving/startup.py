@@ -4,19 +4,23 @@ import ipaddress
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from datetime import timedelta
 from pathlib import Path
 
 from django.conf import settings
+from django.db.models import Q
+from django.utils import timezone
 
 from judge.errors import UsageError
 from judge.model import Frozen
-from judge.packages import load_problem
 from judge.sandbox import Level
 from judge.server import bootstrap, contest_file
-from judge.server.apply_contest_file import is_applied, is_bundled_practice, open_contest
+from judge.server.access.rules import is_over
+from judge.server.apply_contest_file import is_applied, is_bundled_practice, open_contest, warnings_in
 from judge.server.contest_file import ContestFile
-from judge.server.models import Contest, Phase, Role, User, Worker
-from judge.server.problems.editing import site_config, warnings_about
+from judge.server.models import Contest, Phase, Role, Task, User, Worker
+from judge.server.problems.editing import site_config
+from judge.server.problems.importing import index_upgraded_problems
 from judge.server.queue.engine import migrate_queue
 from judge.server.serving.listener import address_of, listen, serve
 from judge.server.serving.presence import present
@@ -25,6 +29,7 @@ from judge.server.web.statements import prepare_statements
 from judge.server.worker.embedded import embedded_workers
 
 _FIRST_WORKER_S = 20
+_SOON = timedelta(days=1)
 
 
 class Listener(Frozen):
@@ -45,34 +50,42 @@ def host_site(
 ) -> None:
     """Serves the contest file at `path`, or the practice site, or else the last contest, until stopped."""
     file = contest_file.read_contest_file(path, site_config()) if path else None
-    for problem in file.problems if file else ():
-        for warning in warnings_about(load_problem(problem.path, site_config())):
-            listener.warn(warning)
+    for warning in warnings_in(file) if file else ():
+        listener.warn(warning)
     with listen(host, port) as socket, ExitStack() as running:
         bootstrap.setup(migrate=True)
         migrate_queue()
         with bootstrap.alone():
-            contest = Contest.objects.filter(active=True).first()
+            contest = Contest.current()
             if has_others := running.enter_context(present()):
                 _require_no_change(contest, file, practice)
             running.enter_context(embedded_workers(workers, sandbox))
-            if contest is None or (not has_others and (file or practice or is_bundled_practice(contest))):
+            if not has_others and (file or practice or is_bundled_practice(contest)):
                 contest = open_contest(file or contest_file.practice())
             elif has_others:
                 listener.note("Another judge serve is running this contest. Both will serve it.")
             else:
                 listener.note("Carrying on with the last contest. --practice goes back to the practice site.")
-        standings(contest, frozen=contest.freeze is not None)  # so that no visitor waits for this
-        if contest.phase() in (Phase.BEFORE, Phase.RUNNING):
-            prepare_statements(contest.problems.select_related("version"))
+            index_upgraded_problems()
+        _warm_up(contest)
         if workers != 0:
             _await_first_worker()
         _advise(listener, contest, exposed=not ipaddress.ip_address(socket.getsockname()[0]).is_loopback)
         serve(socket, on_ready=lambda: listener.ready(contest.name, address_of(socket)))
 
 
-def _require_no_change(served: Contest | None, file: ContestFile | None, practice: bool) -> None:
-    if served and ((file and not is_applied(file, served)) or (practice and not is_bundled_practice(served))):
+def _warm_up(featured: Contest) -> None:
+    """Loads the standings and the statements that visitors are about to ask for."""
+    now = timezone.now()
+    under_way = Contest.objects.filter(~is_over(now), start__lte=now + _SOON)
+    for contest in {featured, *under_way} - {Contest.archive()}:
+        standings(contest, frozen=contest.freeze is not None)
+    tasks = Task.objects.filter(Q(contest__in=under_way) | Q(contest=featured, contest__start__gt=now))
+    prepare_statements(tasks.select_related("version"))
+
+
+def _require_no_change(served: Contest, file: ContestFile | None, practice: bool) -> None:
+    if (file and not is_applied(file, served)) or (practice and not is_bundled_practice(served)):
         raise UsageError(
             f"another judge serve is running '{served.name}' from the same database, and this start would "
             "change what it serves. Stop it first. For a separate site, set JUDGE_HOME to another folder "
@@ -92,7 +105,7 @@ def _advise(listener: Listener, contest: Contest, *, exposed: bool) -> None:
         start, end = (f"{each.astimezone():%Y-%m-%d %H:%M:%S %Z}" for each in (contest.start, contest.end))
         tense = "is over: it ran" if contest.phase() is Phase.ENDED else "runs"
         listener.note(f"The contest {tense} from {start} to {end}.")
-    if not contest.problems.exists():
+    if not contest.tasks.exists():
         listener.warn(
             "there are no problems yet: list them in the contest file, or upload them as an organiser."
         )

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from judge.naming import unaccented
 from judge.server.access import Viewer
-from judge.server.standings import standings
+from judge.server.models import Contest, Task
+from judge.server.standings import standings, with_board
 from judge.server.text import language
 from judge.server.web.revision_cache import RevisionCache
 from judge.server.web.templating import macros, url
@@ -21,7 +22,8 @@ _ALWAYS_FRESH_TEAMS = 200
 class Board:
     """One state of the standings, in one language."""
 
-    def __init__(self, shown: Standings, before: "Board | None") -> None:
+    def __init__(self, contest: Contest, shown: Standings, before: "Board | None") -> None:
+        self._contest = contest
         self.standings = shown
         self._macros = macros("macros/scoreboard.html")
         same_rules = before and before.standings.contest.rules is shown.contest.rules
@@ -64,7 +66,9 @@ class Board:
     def _frame(self) -> tuple[str, str, str]:
         """The table's HTML before and after its rows."""
         table = self._macros.board_table(
-            self.standings, lambda name: url("problem", name), caller=lambda: _ROWS
+            self.standings,
+            lambda name: url("problem", Task(contest=self._contest, name=name)),
+            caller=lambda: _ROWS,
         )
         return Markup(table).partition(_ROWS)
 
@@ -74,7 +78,7 @@ class Board:
             # One verdict moves hundreds of teams by a place, and changes nothing else about them.
             if before is None or replace(before, rank=row.rank) != row:
                 start = self._macros.row_start(row, own)
-                rest = self._macros.row_rest(row, self.standings.contest, f"{url('submissions')}/{{}}".format)
+                rest = self._macros.row_rest(row, self.standings.contest, "/submissions/{}".format)
             html = f'{start}<td class="rank">{row.rank}</td>{rest}'
             self._drawn[row.team.id, own] = row, start, rest, html
         return html
@@ -90,11 +94,11 @@ _boards: RevisionCache[Board] = RevisionCache(lambda board: board_hold_s(board.s
 
 
 def board_for(viewer: Viewer) -> Board:
-    contest = viewer.contest
+    contest = with_board(viewer.contest)
 
     def draw(before: Board | None) -> Board:
         shown = replace(standings(contest, frozen=viewer.hidden_from is not None), frozen=viewer.frozen)
-        return Board(shown if viewer.sees_problems else _without_problems(shown), before)
+        return Board(contest, shown if viewer.sees_problems else _without_problems(shown), before)
 
     key = contest.pk, contest.created, viewer.hidden_from, viewer.frozen, viewer.sees_problems, language()
     return _boards.get(key, contest.revision, draw)

@@ -6,12 +6,16 @@ from collections import defaultdict
 from pathlib import Path
 from typing import IO
 
+from django.db.models import F
+
 from judge import spreadsheet
 from judge.model import round_score
 from judge.records.store import Record
 from judge.reports.site import write_site
-from judge.server.models import Contest, Judgement, Problem, SourceFile, Submission
+from judge.server.access.rules import is_scored
+from judge.server.models import Contest, Judgement, SourceFile
 from judge.server.problems.editing import package_of
+from judge.server.standings import scored_tasks, team_lookup
 from judge.server.web.statements import with_sample_outputs
 from judge.standings.model import Rules, Standings
 
@@ -36,31 +40,28 @@ def results_csv(standings: Standings) -> bytes:
 
 def write_site_zip(archive: IO[bytes], contest: Contest, standings: Standings, language: str) -> None:
     """The static site, with every scored submission's source and excerpts of the secret tests."""
-    problems = Problem.objects.filter(contest=contest, visible=True).select_related("version")
-    packages = {each.name: with_sample_outputs(package_of(each)) for each in problems}
+    packages = {each.name: with_sample_outputs(package_of(each)) for each in scored_tasks(contest)}
     with tempfile.TemporaryDirectory(prefix="judge-export-") as name:
         folder = Path(name)
-        write_site(folder, standings, _records(contest, standings), packages, language=language)
+        write_site(folder, standings, _records(contest), packages, language=language)
         (folder / "results.csv").write_bytes(results_csv(standings))
         with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
             for path in sorted(folder.rglob("[!.]*")):
                 zipped.write(path, Path(contest.slug, path.relative_to(folder)))
 
 
-def _records(contest: Contest, standings: Standings) -> list[Record]:
-    teams = {team.id for team in standings.contest.teams}
-    submissions = Submission.objects.filter(
-        contest=contest, kind=Submission.Kind.SOLUTION, problem__visible=True
-    )
+def _records(contest: Contest) -> list[Record]:
+    submissions = contest.submissions.filter(is_scored(contest), task__in=scored_tasks(contest))
     sources: dict[int, dict[str, bytes]] = defaultdict(dict)
     for file in SourceFile.objects.filter(submission__in=submissions).order_by("pk").iterator():
         sources[file.submission_id][file.name] = bytes(file.content)
     judgements = Judgement.objects.filter(submission__in=submissions, current=True)
     records = []
-    for judgement in judgements.select_related("submission__user", "submission__problem").iterator():
+    named = judgements.annotate(team=F(f"submission__{team_lookup(contest)}"))
+    for judgement in named.select_related("submission__task").iterator():
         each = judgement.submission
-        who, problem = each.user.username, each.problem.name
-        if who in teams and contest.counts(each.received) and (result := judgement.result):
+        who, problem = judgement.team, each.task.name
+        if result := judgement.result:
             records.append(
                 Record(
                     str(each.pk), who, each.received, problem, problem, each.name, sources[each.pk], result

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from judge.config import Language
 from judge.server.judging.submitting import unzip
-from judge.server.models import Problem, User
+from judge.server.models import Task, User
 from judge.server.models.accounts import ID_PATTERN
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
@@ -18,6 +18,7 @@ from judge.server.text import language
 
 T = TypeVar("T")
 MAX_MESSAGE_LENGTH = 4000
+MOST_CHOICES = 200
 _VERBATIM = {"spellcheck": "false", "autocapitalize": "off", "autocorrect": "off"}
 
 
@@ -166,14 +167,19 @@ class TopicForm(TextForm):
 
     problem = forms.ChoiceField(required=False)
 
-    def __init__(self, problems: QuerySet[Problem], **arguments: Any) -> None:
+    def __init__(self, problems: QuerySet[Task], **arguments: Any) -> None:
         super().__init__(**arguments)
         self._problems = {each.name: each for each in problems}
         self.offer("problem", {"": _("The contest in general")} | problem_choices(problems))
 
-    def clean_problem(self) -> Problem | None:
+    def clean_problem(self) -> Task | None:
         return self._problems.get(self.cleaned_data["problem"])
 
 
-def problem_choices(problems: QuerySet[Problem]) -> dict[str, str]:
-    return {each.name: f"{each.label}. {each.latest.title(language())}" for each in problems}
+def offered(tasks: QuerySet[Task], chosen: str) -> QuerySet[Task]:
+    """The tasks for a menu. Of a large archive, that is only the one whose name is `chosen`."""
+    return tasks.filter(name=chosen) if tasks[MOST_CHOICES:].exists() else tasks
+
+
+def problem_choices(problems: QuerySet[Task]) -> dict[str, str]:
+    return {each.name: f"{each.mark}. {each.version.title(language())}" for each in problems}

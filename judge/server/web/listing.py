@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from judge.model import Frozen
 from judge.server.access import Viewer
-from judge.server.models import Judgement, Submission
+from judge.server.models import Judgement, Submission, Task
 
 PAGE_SIZE = 50
 
@@ -33,10 +33,15 @@ def list_submissions(
     """Newest first."""
     if before is not None:
         submissions = submissions.filter(pk__lt=before)
-    found = list(submissions.select_related("user").defer("input").order_by("-pk")[: size + 1])
-    problems = viewer.problems().in_bulk()  # far fewer than the rows
+    rows = submissions.select_related("user", "participation").defer("input")
+    found = list(rows.order_by("-pk")[: size + 1])
+    tasks = Task.objects.select_related("version", "contest").defer(
+        "contest__description", "contest__applied_file"
+    )
+    by_id = tasks.in_bulk({each.task_id for each in found})  # usually far fewer than the rows
     for each in found:
-        each.problem = problems.get(each.problem_id) or each.problem
+        each.task = by_id[each.task_id]
+        each.contest = each.task.contest
     open_to_view = [each.pk for each in found[:size] if viewer.sees_verdict(each)]
     judgements = Judgement.objects.filter(submission__in=open_to_view, current=True)
     by_submission = {each.submission_id: each for each in judgements.defer("result_data", "progress")}

@@ -5,10 +5,11 @@ from http import HTTPStatus
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
+from django.urls import Resolver404, resolve
 from django.utils import translation
 
 from judge.model import MIB
+from judge.server.access import Visitor
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.pages import refused, user_of
@@ -16,6 +17,7 @@ from judge.server.web.pages import refused, user_of
 Handler = Callable[[HttpRequest], HttpResponse]
 
 MAX_PACKAGE_BYTES = 1024 * MIB
+PACKAGE_ROUTES = {"organise-problems"}
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -50,12 +52,19 @@ def size_cap(inner: Handler) -> Handler:
         declared = request.META.get("CONTENT_LENGTH") or ""
         size_bytes = int(declared) if declared.isdecimal() else 0
         limit_bytes = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        if size_bytes > limit_bytes and request.path == reverse("organise-problems"):
-            user = user_of(request)
-            limit_bytes = MAX_PACKAGE_BYTES if user and user.is_organiser else limit_bytes
+        if size_bytes > limit_bytes and _takes_packages(request):
+            limit_bytes = MAX_PACKAGE_BYTES
         if size_bytes > limit_bytes:
             message = _("That is too large: at most {n} MiB can be sent at once.", n=limit_bytes // MIB)
             return refused(request, Refusal(message, HTTPStatus.REQUEST_ENTITY_TOO_LARGE))
         return inner(request)
 
     return handle
+
+
+def _takes_packages(request: HttpRequest) -> bool:
+    try:
+        route = (resolve(request.path_info).url_name or "").removeprefix("featured-")
+    except Resolver404:
+        return False
+    return route in PACKAGE_ROUTES and Visitor(user_of(request)).may_upload_packages

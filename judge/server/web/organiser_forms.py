@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from judge.model import Verdict
 from judge.server.judging.rejudging import unresolved_errors
-from judge.server.models import Contest, Feedback, Problem, Role, Submission
+from judge.server.models import Contest, Feedback, Role, Submission, Task
 from judge.server.problems.editing import site_config
 from judge.server.text import gettext as _
 from judge.server.web.forms import Form, NewUserForm, ProfileForm, message_field, problem_choices
@@ -47,7 +47,6 @@ class ContestForm(Form):
     penalty_min = forms.IntegerField(min_value=0, max_value=10_000)
     feedback = forms.ChoiceField()
     languages = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
-    registration_open = forms.BooleanField(required=False)
 
     def __init__(self, contest: Contest, **arguments: Any) -> None:
         initial = {name: getattr(contest, name) for name in self.stored_fields()}
@@ -55,7 +54,7 @@ class ContestForm(Form):
         for name in ("duration", "freeze_duration"):
             initial[name] = initial[name] and span(initial[name]).removesuffix(":00")
         super().__init__(initial=initial, **arguments)
-        self._old_start = contest.start
+        self._old_start, self._is_archive = contest.start, contest.is_archive
         self.offer("languages", _language_choices())
         rules: dict[str, str] = {
             Rules.ICPC: _("ICPC: problems solved, then penalty"),
@@ -96,12 +95,20 @@ class ContestForm(Form):
         start, duration, freeze = (
             self.cleaned_data[each] for each in ("start", "duration", "freeze_duration")
         )
-        if start and not duration:
+        if self._is_archive and (start or duration or freeze):
+            self.add_error(None, _("The archive has no clock. Add a contest instead."))
+        elif start and not duration:
             self.add_error("duration", _("A contest with a start needs a duration."))
         elif duration and not start:
             self.add_error("start", _("A contest with a duration needs a start."))
         elif freeze and freeze > (duration or timedelta()):
             self.add_error("freeze_duration", _("The freeze cannot be longer than the contest."))
+
+
+class SiteForm(Form):
+    name = forms.CharField(max_length=100)
+    private = forms.BooleanField(required=False)
+    sign_up_open = forms.BooleanField(required=False)
 
 
 class PackageForm(Form):
@@ -159,7 +166,7 @@ class RejudgeForm(Form):
     submission = forms.IntegerField(min_value=1, max_value=1 << 62, required=False)
     reason = forms.CharField(max_length=200, required=False)
 
-    def __init__(self, problems: QuerySet[Problem], **arguments: Any) -> None:
+    def __init__(self, problems: QuerySet[Task], **arguments: Any) -> None:
         super().__init__(**arguments)
         anything = {"": _("Any")}
         self.offer("problem", anything | problem_choices(problems))
@@ -168,7 +175,7 @@ class RejudgeForm(Form):
 
     def select(self, submissions: QuerySet[Submission]) -> QuerySet[Submission]:
         lookups = {
-            "problem": "problem__name",
+            "problem": "task__name",
             "verdict": "judgements__verdict",
             "language": "language",
             "user": "user__username__iexact",

@@ -2,18 +2,26 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import wraps
+from functools import cached_property, wraps
 from hashlib import sha256
 from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, JsonResponse
+from django.db.models import QuerySet
+from django.http import (
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseRedirect,
+    JsonResponse,
+)
 from django.middleware.csrf import get_token
 from markupsafe import Markup
 
-from judge.server.access import Viewer, contest_for
-from judge.server.models import User
+from judge.server.access import Viewer, Visitor
+from judge.server.models import Contest, User
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.templating import environment, url
@@ -22,9 +30,11 @@ View = Callable[..., HttpResponseBase]
 
 
 class Who(Enum):
+    OUTSIDERS = auto()  # anyone, even on a private site
     ANYONE = auto()
     USERS = auto()
-    ORGANISERS = auto()
+    ORGANISERS = auto()  # the contest's managers, and the administrators
+    ADMINS = auto()
 
 
 def user_of(request: HttpRequest) -> User | None:
@@ -33,16 +43,40 @@ def user_of(request: HttpRequest) -> User | None:
 
 
 class Visit:
-    """One request for a page."""
+    """One request for a page. A page that belongs to no contest has the archive as its `contest`."""
 
     def __init__(self, request: HttpRequest) -> None:
         self.request = request
-        self.contest = contest_for(request)
         self.is_post = request.method == "POST"
         # The web server notes when the last byte arrived, so that waiting for a thread makes nobody late.
         received = getattr(request, "received", None) if self.is_post else None
-        self.viewer = Viewer(self.contest, user_of(request), received)
+        self.visitor = Visitor(user_of(request), received)
+        self.is_in_contest = False  # or in the archive
         self.is_poll = not self.is_post and "live" in request.GET
+
+    @cached_property
+    def viewer(self) -> Viewer:
+        return Viewer.of(self.visitor, Contest.archive())
+
+    @property
+    def contest(self) -> Contest:
+        return self.viewer.contest
+
+    def turn_to(self, slug: str | None) -> None:
+        """Makes this a page of that contest, or of the featured one. Raises Http404 if it is hidden."""
+        if (contest := self.visitor.contest(slug)) is None:
+            raise Http404
+        self.viewer, self.is_in_contest = Viewer.of(self.visitor, contest), True
+
+    def turn_to_owner(self, contests: QuerySet[Any, str]) -> None:
+        """For the page of one object. `contests` holds its contest's slug, if the object exists."""
+        self.turn_to(next(iter(contests), ""))
+
+    @property
+    def route(self) -> str:
+        """The name of the page, the same at each of its addresses."""
+        name = self.request.resolver_match and self.request.resolver_match.url_name
+        return (name or "").removeprefix("featured-").removeprefix("archive-")
 
     @property
     def user(self) -> User:
@@ -50,9 +84,9 @@ class Visit:
 
     def require_user(self) -> User:
         """Sends anyone who is not logged in to do so."""
-        if self.viewer.user is None:
+        if self.visitor.user is None:
             raise Refusal(_("Log in first."), HTTPStatus.UNAUTHORIZED)
-        return self.viewer.user
+        return self.visitor.user
 
     def posted(self) -> dict[str, Any]:
         """The arguments that bind a form, if one was sent."""
@@ -61,13 +95,17 @@ class Visit:
     def query(self, name: str) -> str:
         return self.request.GET.get(name, "").replace("\0", "").strip()[:200]
 
+    def chosen(self, name: str) -> str:
+        """A field's value from the form that was sent, or else from the query."""
+        return self.request.POST.get(name, "").replace("\0", "")[:200] or self.query(name)
+
     def number(self, name: str) -> int | None:
         text = self.query(name)
         return int(text) if text.isdecimal() and len(text) < 16 else None
 
-    def require_organiser(self) -> None:
+    def require_organiser(self, *, of_site: bool = False) -> None:
         self.require_user()
-        if not self.viewer.is_organiser:
+        if not (self.visitor.is_admin if of_site else self.viewer.is_organiser):
             raise Refusal(_("This is for the organisers."), HTTPStatus.FORBIDDEN)
 
     def render(self, template: str, **context: object) -> HttpResponse:
@@ -98,7 +136,12 @@ class Visit:
     def _poll_url(self) -> str:
         query = self.request.GET.copy()
         query["live"] = "1"
-        return f"{self.request.path}?{query.urlencode()}"
+        match, path = self.request.resolver_match, self.request.path
+        if match and match.kwargs.get("contest_id", "") is None:  # another contest may be featured later
+            path = url(
+                self.route, self.contest, *(each for each in match.kwargs.values() if each is not None)
+            )
+        return f"{path}?{query.urlencode()}"
 
     def _html(self, template: str, **context: object) -> str:
         def csrf() -> Markup:
@@ -106,7 +149,13 @@ class Visit:
                 self.request
             )
 
-        shared = {"request": self.request, "viewer": self.viewer, "contest": self.contest, "csrf": csrf}
+        shared: dict[str, object] = {
+            "request": self.request,
+            "viewer": self.viewer,
+            "contest": self.contest,
+            "csrf": csrf,
+        }
+        shared |= {"visit": self, "visitor": self.visitor}
         return environment().get_template(template).render(shared | context)
 
 
@@ -116,13 +165,15 @@ def page(who: Who, *methods: str) -> Callable[[View], View]:
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def handle(request: HttpRequest, **arguments: object) -> HttpResponseBase:
+        def handle(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
             visit = Visit(request)
             try:
-                if who is Who.ORGANISERS:
-                    visit.require_organiser()
-                elif who is Who.USERS:
+                if who is not Who.OUTSIDERS and not (who is Who.ANYONE and visit.visitor.may_visit):
                     visit.require_user()
+                if "contest_id" in arguments:
+                    visit.turn_to(arguments.pop("contest_id"))
+                if who in (Who.ORGANISERS, Who.ADMINS):
+                    visit.require_organiser(of_site=who is Who.ADMINS)
                 if request.method in allowed:
                     return view(visit, **arguments)
                 message = _("This address cannot be opened that way.")

@@ -3,10 +3,10 @@
 import threading
 import time
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
-_MOST_KEYS = 256
 
 
 class _Entry(Generic[T]):
@@ -24,15 +24,15 @@ class RevisionCache(Generic[T]):
     Whatever decides who may see the value belongs in its key.
     """
 
-    def __init__(self, hold_s: Callable[[T], float]) -> None:
+    def __init__(self, hold_s: Callable[[T], float], most_keys: int = 256) -> None:
         self._hold_s = hold_s
-        self._entries: dict[Hashable, _Entry[T]] = {}
+        self._entry_of: Callable[[Hashable], _Entry[T]] = lru_cache(most_keys)(lambda _key: _Entry())
+        self._finding = threading.Lock()
 
     def get(self, key: Hashable, revision: int, compute: Callable[[T | None], T]) -> T:
         """The value at this revision. If it must be renewed, `compute` is called with the previous one."""
-        if len(self._entries) > _MOST_KEYS:
-            self._entries = {}
-        entry = self._entries.get(key) or self._entries.setdefault(key, _Entry())
+        with self._finding:
+            entry = self._entry_of(key)
         # While one thread renews a costly value, the others go on with the old one.
         must_wait = entry.held is None or not self._hold_s(entry.held[0])
         if not entry.usable(revision) and entry.lock.acquire(blocking=must_wait):

@@ -15,7 +15,7 @@ from judge.model import Problem as Package
 from judge.reports.statements.view import StatementView, statement_view
 from judge.sandbox import Level
 from judge.server import text
-from judge.server.models import Problem
+from judge.server.models import Task
 from judge.server.problems.editing import package_of, site_config
 
 # How long readers wait for the pictures. At the start of a contest, longer waits would fill every thread.
@@ -35,18 +35,18 @@ class _Statement:
 _finding = threading.Lock()
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _find(package_id: str, name: str, language: str) -> _Statement:
     return _Statement()
 
 
-def statement_of(problem: Problem, language: str) -> tuple[StatementView, bool]:
+def statement_of(task: Task, language: str) -> tuple[StatementView, bool]:
     """The statement, and whether it is illustrated yet. The first caller does that; others wait briefly."""
-    package = package_of(problem)
+    package = package_of(task)
     statement = package.statement(language)
     language = statement.language if statement else "en"
     with _finding:
-        known = _find(problem.latest.package_id, problem.name, language)
+        known = _find(task.version.package_id, task.name, language)
     if not known.illustrated and known.drawing.acquire(timeout=max(0, known.wait_until_s - time.monotonic())):
         try:
             known.illustrated = known.illustrated or _illustrate(package, language)
@@ -58,23 +58,23 @@ def statement_of(problem: Problem, language: str) -> tuple[StatementView, bool]:
     return known.plain, False
 
 
-def prepare_statements(problems: Iterable[Problem]) -> None:
+def prepare_statements(tasks: Iterable[Task]) -> None:
     """Illustrates them in the background, before anyone asks."""
 
-    def prepare(chosen: list[Problem]) -> None:
-        for problem in chosen:
+    def prepare(chosen: list[Task]) -> None:
+        for task in chosen:
             with suppress(JudgeError, OSError):  # the problem's page will show the error
-                for statement in package_of(problem).statements:
-                    statement_of(problem, statement.language)
+                for statement in package_of(task).statements:
+                    statement_of(task, statement.language)
         connection.close()
 
-    threading.Thread(target=prepare, args=(list(problems),), name="statements", daemon=True).start()
+    threading.Thread(target=prepare, args=(list(tasks),), name="statements", daemon=True).start()
 
 
-def package_to_translate(problem: Problem) -> Package | None:
+def package_to_translate(task: Task) -> Package | None:
     """The package whose messages a result may quote. An English page does not need it."""
     with suppress(JudgeError, OSError):  # a result is still worth showing, partly in English
-        return None if text.language() == "en" else package_of(problem)
+        return None if text.language() == "en" else package_of(task)
     return None
 
 

@@ -1,11 +1,13 @@
 """A problem's statistics, from the public verdicts or, for organisers, from all of them."""
 
-from django.db.models import Count, Q
+from functools import partial
+
+from django.db.models import Count, Q, QuerySet
 
 from judge.model import Verdict
 from judge.reports.statistics import Attempt, HardTest, Statistics
-from judge.server.access import Viewer
-from judge.server.models import Judgement, Problem, Role
+from judge.server.access import Viewer, Visitor
+from judge.server.models import Judgement, Role, Submission, Task
 from judge.server.web.revision_cache import RevisionCache
 
 _LISTED = 5
@@ -16,20 +18,31 @@ def _hold_s(statistics: Statistics) -> float:
     return 0 if statistics.submissions <= _ALWAYS_FRESH_SUBMISSIONS else statistics.submissions / 200
 
 
-_statistics = RevisionCache(_hold_s)
+_statistics = RevisionCache(_hold_s, most_keys=2048)
 
 
-def statistics_for(viewer: Viewer, problem: Problem) -> Statistics:
-    contest = viewer.contest
-    reader = viewer if viewer.is_organiser else Viewer(contest, None, viewer.now)
-    key = problem.pk, contest.created, contest.origin, reader.is_organiser, reader.hidden_from
-    return _statistics.get(key, contest.revision, lambda _last: _count(reader, problem))
+def statistics_for(viewer: Viewer, task: Task) -> Statistics:
+    """In the archive, these cover the problem's public submissions wherever they were made."""
+    contest, is_jury = viewer.contest, viewer.is_jury(task.problem_id)
+    if contest.is_archive:
+        public = Visitor(None, viewer.now)
+        shown: object = public.problems().filter(pk=task.problem_id).exists()
+        revision, submissions = task.problem.revision, partial(public.submissions, of=task.problem_id)
+    else:
+        reader = viewer if viewer.is_organiser else viewer.as_public()
+        shown, revision = (contest.origin, reader.hidden_from), contest.revision
+        submissions = partial(_in_contest, reader, task)
+    key = task.pk, contest.created, is_jury, shown
+    return _statistics.get(key, revision, lambda _last: _count(submissions(), with_tests=is_jury))
 
 
-def _count(reader: Viewer, problem: Problem) -> Statistics:
-    submissions = reader.with_visible_verdicts(reader.submissions(of=problem)).filter(
-        user__role=Role.CONTESTANT
-    )
+def _in_contest(reader: Viewer, task: Task) -> QuerySet[Submission]:
+    """Virtual runs are left out, so that they do not change the contest's figures."""
+    visible = reader.with_visible_verdicts(reader.submissions(of=task))
+    return visible.filter(user__role=Role.CONTESTANT).exclude(participation__is_virtual=True)
+
+
+def _count(submissions: QuerySet[Submission], *, with_tests: bool) -> Statistics:
     judged = Judgement.objects.filter(submission__in=submissions, current=True).exclude(verdict="")
     verdicts = judged.values_list("verdict").annotate(n=Count("pk")).order_by("-n", "verdict")
     counts = tuple((Verdict(verdict), n) for verdict, n in verdicts)
@@ -46,7 +59,7 @@ def _count(reader: Viewer, problem: Problem) -> Statistics:
         "submission__user"
     )
     failures = judged.exclude(failed_test="").values_list("failed_test").annotate(n=Count("pk"))
-    hardest = failures.order_by("-n", "failed_test")[:_LISTED] if reader.is_organiser else ()
+    hardest = failures.order_by("-n", "failed_test")[:_LISTED] if with_tests else ()
     return Statistics(
         submissions=total,
         tried=people["tried"],

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from judge.reports import environment as reports
 from judge.server import text
+from judge.server.models import Contest, Task
 from judge.server.web.assets import asset_url
 
 
@@ -21,7 +22,19 @@ def _path(name: str, *args: object) -> str:
 
 
 def url(name: str, /, *args: object, **query: object) -> str:
-    """The address of a named route. Empty values are left out of the query."""
+    """The address of a named route. Empty values are left out of the query.
+
+    For a page of a contest, give the Contest first. For a page of a problem, give its Task.
+    """
+    match args:
+        case (Task(contest=Contest(is_archive=True)) as task, *rest) if not name.startswith("organise"):
+            name, args = f"archive-{name}", (task.name, *rest)
+        case (Task() as task, *rest):
+            args = (task.contest.slug, task.name, *rest)
+        case (Contest(is_archive=True),) if name == "contest":
+            name, args = "archive", ()
+        case (Contest() as contest, *rest):
+            args = (contest.slug, *rest)
     given = {key: value for key, value in query.items() if value}
     return _path(name, *args) + (f"?{urlencode(given)}" if given else "")
 

@@ -1,18 +1,26 @@
-"""The addresses of the pages."""
+"""The addresses of the pages.
 
-from django.urls import path, register_converter
+Each page of a contest is below /contests/ID, and is also at the top level for the featured contest. A page of
+a problem in the archive is below /archive too. Links always use the address that names the contest.
+"""
+
+from django.urls import URLPattern, path, register_converter
 from django.urls.converters import IntConverter, StringConverter
 from django.views.generic import RedirectView
 
+from judge.server.models import ARCHIVE
 from judge.server.web.assets import asset
+from judge.server.web.pages import View
 from judge.server.web.views import (
     accounts,
+    archive,
     contest,
     conversations,
     hacks,
     organise,
     organise_problems,
     organise_rejudges,
+    organise_site,
     organise_users,
     problems,
     submissions,
@@ -30,44 +38,68 @@ class _Name(StringConverter):
 register_converter(_Key, "key")
 register_converter(_Name, "name")
 
-urlpatterns = [
-    path("", contest.home, name="home"),
-    path("scoreboard", contest.scoreboard, name="scoreboard"),
+Page = tuple[str, View, str]  # the end of its address, its view and its name
+
+PROBLEM_PAGES: list[Page] = [
+    ("", problems.statement, "problem"),
+    ("/statement.pdf", problems.statement_pdf, "statement-pdf"),
+    ("/submit", problems.submit, "submit"),
+    ("/discussion", conversations.discussion, "discussion"),
+    ("/issues", conversations.issues, "issues"),
+    ("/hacks", hacks.index, "hacks"),
+]
+CONTEST_PAGES: list[Page] = [
+    ("", contest.home, "contest"),
+    ("/problems", contest.problems, "problems"),
+    *((f"/problems/<name:name>{end}", view, name) for end, view, name in PROBLEM_PAGES),
+    ("/scoreboard", contest.scoreboard, "scoreboard"),
+    ("/submissions", submissions.index, "submissions"),
+    ("/clarifications", conversations.clarifications, "clarifications"),
+    ("/news", conversations.news, "news"),
+    ("/organise", organise.overview, "organise"),
+    ("/organise/contest", organise.settings, "organise-contest"),
+    ("/organise/unfreeze", organise.unfreeze, "organise-unfreeze"),
+    ("/organise/results", organise.results, "organise-results"),
+    ("/organise/results/<name:file>", organise.export, "organise-export"),
+    ("/organise/problems", organise_problems.index, "organise-problems"),
+    ("/organise/problems/<name:name>", organise_problems.edit, "organise-problem"),
+    ("/organise/rejudges", organise_rejudges.index, "organise-rejudges"),
+    ("/organise/rejudges/<key:pk>", organise_rejudges.detail, "organise-rejudge"),
+    ("/organise/clarifications/<key:pk>", conversations.answer, "organise-answer"),
+    ("/organise/issues", conversations.all_issues, "organise-issues"),
+    ("/organise/issues/<key:pk>", conversations.reply, "organise-reply"),
+]
+SITE_PAGES: list[URLPattern] = [
     path("static/<name:name>", asset, name="asset"),
+    # A submission, a hack or a comment has one address, whichever contest it belongs to.
+    path("submissions/<key:pk>", submissions.detail, name="submission"),
+    path("submissions/<key:pk>/source", submissions.download, name="source"),
+    path("submissions/<key:pk>/hack", hacks.challenge, name="challenge"),
+    path("hacks/<key:pk>", hacks.detail, name="hack"),
+    path("comments/<key:pk>/delete", conversations.delete_comment, name="delete-comment"),
+    # The address that DOMjudge's submit client prints.
+    path("team/submission/<key:pk>", RedirectView.as_view(pattern_name="submission"), name="team-submission"),
+    path("archive", archive.index, {"contest_id": ARCHIVE}, name="archive"),
+    path("contests", contest.index, name="contests"),
     path("language/<name:code>", accounts.set_language, name="language"),
     path("login", accounts.login, name="login"),
     path("logout", accounts.logout, name="logout"),
     path("register", accounts.register, name="register"),
     path("account", accounts.account, name="account"),
-    path("problems", RedirectView.as_view(url="/"), name="problems"),
-    path("problems/<name:name>", problems.statement, name="problem"),
-    path("problems/<name:name>/statement.pdf", problems.statement_pdf, name="statement-pdf"),
-    path("problems/<name:name>/submit", problems.submit, name="submit"),
-    path("problems/<name:name>/discussion", conversations.discussion, name="discussion"),
-    path("problems/<name:name>/issues", conversations.issues, name="issues"),
-    path("problems/<name:name>/hacks", hacks.index, name="hacks"),
-    path("comments/<key:pk>/delete", conversations.delete_comment, name="delete-comment"),
-    path("submissions", submissions.index, name="submissions"),
-    path("submissions/<key:pk>", submissions.detail, name="submission"),
-    path("submissions/<key:pk>/source", submissions.download, name="source"),
-    path("submissions/<key:pk>/hack", hacks.challenge, name="challenge"),
-    # The address that DOMjudge's submit client prints.
-    path("team/submission/<key:pk>", RedirectView.as_view(pattern_name="submission"), name="team-submission"),
-    path("hacks/<key:pk>", hacks.detail, name="hack"),
-    path("clarifications", conversations.clarifications, name="clarifications"),
-    path("news", conversations.news, name="news"),
-    path("organise", organise.overview, name="organise"),
-    path("organise/contest", organise.settings, name="organise-contest"),
-    path("organise/unfreeze", organise.unfreeze, name="organise-unfreeze"),
-    path("organise/results", organise.results, name="organise-results"),
-    path("organise/results/<name:file>", organise.export, name="organise-export"),
-    path("organise/problems", organise_problems.index, name="organise-problems"),
-    path("organise/problems/<name:name>", organise_problems.edit, name="organise-problem"),
+    path("organise/site", organise_site.settings, name="organise-site"),
     path("organise/users", organise_users.index, name="organise-users"),
     path("organise/users/<name:username>", organise_users.edit, name="organise-user"),
-    path("organise/rejudges", organise_rejudges.index, name="organise-rejudges"),
-    path("organise/rejudges/<key:pk>", organise_rejudges.detail, name="organise-rejudge"),
-    path("organise/clarifications/<key:pk>", conversations.answer, name="organise-answer"),
-    path("organise/issues", conversations.all_issues, name="organise-issues"),
-    path("organise/issues/<key:pk>", conversations.reply, name="organise-reply"),
+]
+
+urlpatterns = [
+    *(path(f"contests/<name:contest_id>{end}", view, name=name) for end, view, name in CONTEST_PAGES),
+    *(
+        path(end[1:], view, {"contest_id": None}, name=f"featured-{name}")
+        for end, view, name in CONTEST_PAGES
+    ),
+    *SITE_PAGES,
+    *(
+        path(f"archive/<name:name>{end}", view, {"contest_id": ARCHIVE}, name=f"archive-{name}")
+        for end, view, name in PROBLEM_PAGES
+    ),
 ]

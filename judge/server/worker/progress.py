@@ -27,7 +27,7 @@ class ProgressWriter:
             if notes.is_superseded:
                 raise Superseded
             if progress.warning:
-                log.warning("%s: %s", held.version.problem.name, progress.warning)
+                log.warning("%s: %s", held.task.name, progress.warning)
             with self._lock:
                 notes.add(progress)
                 if notes not in self._unwritten:

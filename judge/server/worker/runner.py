@@ -21,6 +21,7 @@ from judge.server.models import Hack, Judgement, Submission, Worker
 from judge.server.outages import persistently
 from judge.server.problems.versions import languages_of, load_version
 from judge.server.queue.jobs import needs_of, requeue
+from judge.server.tallies import recount
 from judge.server.worker.disturbances import Disturbances
 from judge.server.worker.progress import ProgressWriter
 
@@ -71,7 +72,9 @@ class JobRunner:
             if held.job.attempt > MAX_ATTEMPTS:
                 raise JudgeError(f"judging was given up after {MAX_ATTEMPTS} attempts that did not finish")
             self._require_languages(held)
-            problem = persistently(lambda: load_version(self._judge, held.version, held.late_tests))
+            problem = persistently(
+                lambda: load_version(self._judge, held.version, held.late_tests, name=held.task.name)
+            )
             program = persistently(held.submission.program)
             if isinstance(held.job, Hack):
                 attempt = partial(try_hack, self._judge, problem, program, bytes(held.job.input))
@@ -97,7 +100,9 @@ class JobRunner:
         and the package may have been replaced.
         """
         own_input = isinstance(held.job, Hack) or held.submission.kind == Submission.Kind.TRIAL
-        tools = persistently(lambda: languages_of(held.version, self._judge.config, own_input=own_input))
+        tools = persistently(
+            lambda: languages_of(held.version, held.task.name, self._judge.config, own_input=own_input)
+        )
         needs = needs_of(held.submission.language, tools)
         if not set(needs.split()) <= set(self._worker.languages):
             persistently(lambda: requeue(held.job, needs))
@@ -126,7 +131,7 @@ class JobRunner:
     def _no_result(self, held: Claim, message: str) -> SubmissionResult:
         version = held.version
         return judge_error_result(
-            version.problem.name,
+            held.task.name,
             held.submission.language,
             self._worker.sandbox,
             version.max_score,
@@ -146,7 +151,7 @@ class JobRunner:
 
 def _trial_options(trial: Submission) -> Options:
     """If trials are not checked, the output shown must not reveal where it differs from the answer."""
-    is_checked = Viewer(trial.contest, trial.user).trials_are_checked
+    is_checked = Viewer(trial.contest, trial.user).trials_are_checked(trial.problem_id)
     return Options(
         pictures=True, input=bytes(trial.input or b""), show_accepted=True, locate_difference=is_checked
     )
@@ -160,3 +165,5 @@ def _record(held: Claim, result: SubmissionResult) -> None:
     assert isinstance(held.job, Judgement)
     with finishing(held, **Judgement.result_fields(result)) as changes:
         follow_judgement(changes, held.job)
+        if held.job.current and held.submission.kind == Submission.Kind.SOLUTION:
+            recount({held.submission.problem_id: [held.submission.user_id]})

@@ -21,12 +21,13 @@ from judge import __version__, cache
 from judge.errors import JudgeError
 from judge.grading import Judge
 from judge.model import MIB
-from judge.server.models import Problem, Worker
+from judge.server.models import ARCHIVE, Task, Worker
 from judge.server.outages import OUTAGE, first_line, limit_idle_transactions
 from judge.server.problems.versions import load_version
 from judge.server.queue import engine, upkeep
 from judge.server.queue.jobs import jobs_in
 from judge.server.queue.pools import LOST_AFTER_S, live_workers, pool_name
+from judge.server.tallies import catch_up_archive
 from judge.server.worker.calibration import calibrate, find_languages
 from judge.server.worker.disturbances import TICK_S
 from judge.server.worker.progress import WRITE_EVERY_S
@@ -38,6 +39,8 @@ _BEAT_S = min(2.0, LOST_AFTER_S / 6)
 _UPKEEP_S = min(1.0, _BEAT_S)
 _DELETE_ENTRIES_S = 5
 _PREPARE_S = 10
+_PREPARED_AT_ONCE, _ARCHIVE_PREPARED_AT_ONCE = 30, 5
+_CATCH_UP_S = 30
 _CALIBRATE_AND_TRIM_S = 600
 _DRAIN_S = 24 * 3600
 
@@ -96,6 +99,7 @@ class Service:
         self._repeat(self._upkeep, _UPKEEP_S)
         self._repeat(self._delete_old_entries, _DELETE_ENTRIES_S)
         self._repeat(self._prepare, _PREPARE_S)
+        self._repeat(self._catch_up_archive, _CATCH_UP_S, at_once=False)
         self._repeat(self._maintain, _CALIBRATE_AND_TRIM_S, at_once=False)
         connection.close()
 
@@ -165,17 +169,28 @@ class Service:
         if self._is_oldest():
             upkeep.delete_old_entries()
 
+    def _catch_up_archive(self) -> None:
+        """Readers do this too. Doing it here keeps a visitor from finding a long backlog."""
+        if self._is_oldest():
+            catch_up_archive()
+        connection.close()
+
     def _prepare(self) -> None:
         """Derives time limits and makes a coming contest's tests early, so that no contestant waits."""
-        is_due = Q(contest__start__gt=Now()) | Q(version__time_limit_pending=True)
-        coming = Problem.objects.filter(is_due, contest__active=True)
-        for problem in coming.exclude(version__in=self._prepared):
+        untimed = Q(version__time_limit_pending=True)
+        tasks = Task.objects.exclude(version__in=self._prepared).select_related("version")
+        in_contests = tasks.filter(Q(contest__start__gt=Now()) | untimed).exclude(contest__slug=ARCHIVE)
+        # The soonest contest comes first. An archive can be huge, so it gets a little idle time each round.
+        due = list(in_contests.order_by("contest__start", "ordinal")[:_PREPARED_AT_ONCE])
+        if not due and not _has_jobs():
+            due = list(tasks.filter(untimed)[:_ARCHIVE_PREPARED_AT_ONCE])
+        for task in due:
             try:
-                self._judge.generate(load_version(self._judge, problem.latest))
+                self._judge.generate(load_version(self._judge, task.version, name=task.name))
             except JudgeError as error:
                 if not self._ended.is_set():
-                    log.warning("%s cannot be prepared: %s", problem.name, error)
-            self._prepared.add(problem.latest.pk)
+                    log.warning("%s cannot be prepared: %s", task.name, error)
+            self._prepared.add(task.version_id)
         connection.close()
 
     def _maintain(self) -> None:

@@ -12,11 +12,13 @@ from unittest import mock
 from django.test import Client
 
 from judge.model import Evidence, Excerpt, GroupResult, Limits, SubmissionResult, TestResult, Verdict
+from judge.server.accounts import update_account
 from judge.server.models import (
     Change,
     Contest,
     Judgement,
     Package,
+    Participation,
     Problem,
     ProblemVersion,
     SourceFile,
@@ -25,6 +27,7 @@ from judge.server.models import (
     User,
     changing,
 )
+from judge.server.participating import enter
 
 START = datetime(2026, 4, 1, 10, tzinfo=UTC)
 FREEZE, END = 240, 300  # minutes
@@ -70,7 +73,7 @@ class Scene:
             **{
                 "slug": "cup",
                 "name": "The Cup",
-                "active": True,
+                "featured": True,
                 "created": START - timedelta(days=1, seconds=next(_scenes)),  # caches go by this
                 "start": START,
                 "duration": timedelta(minutes=END),
@@ -81,8 +84,8 @@ class Scene:
         package = Package.objects.create(sha256="0" * 64, size_bytes=0)
         with changing(self.contest.pk) as changes:
             for ordinal, name in enumerate(("sums", "tree")):
-                problem = self.contest.problems.create(name=name, label="AB"[ordinal], ordinal=ordinal)
-                problem.version = ProblemVersion.objects.create(
+                problem = Problem.objects.create(name=name, status="contest")
+                version = ProblemVersion.objects.create(
                     problem=problem,
                     number=1,
                     package=package,
@@ -90,18 +93,19 @@ class Scene:
                     test_count=2,
                     max_score_text="100",
                 )
-                problem.save()
-                changes.add(Change.PROBLEM, problem.pk)
+                place = {"problem": problem, "version": version, "name": name, "ordinal": ordinal}
+                Contest.archive().tasks.create(label=str(problem.pk), **place)
+                changes.add(Change.TASK, self.contest.tasks.create(label="AB"[ordinal], **place).pk)
         self.add_user("ada", display_name="<i>a'b&c", affiliation="서울대")
         self.add_user("bob")
         self.add_user("cyd")
         self.add_user("org", role="organiser")
 
     def add_user(self, name, **fields):
-        with changing(self.contest.pk) as changes:
-            user = User.objects.create(username=name, **fields)
-            self.tokens[name] = Token.issue(user)
-            changes.add(Change.USER, user.pk)
+        user = User.objects.create(username=name, **fields)
+        self.tokens[name] = Token.issue(user)
+        if not user.is_admin:
+            enter(self.contest, user, at(-9999))
 
     def change(self, **fields):
         with changing(self.contest.pk) as changes:
@@ -110,21 +114,23 @@ class Scene:
 
     def change_problem(self, name, **fields):
         with changing(self.contest.pk) as changes:
-            Problem.objects.filter(name=name).update(**fields)
-            changes.add(Change.PROBLEM, Problem.objects.get(name=name).pk)
+            self.contest.tasks.filter(name=name).update(**fields)
+            changes.add(Change.TASK, self.contest.tasks.get(name=name).pk)
 
     def change_user(self, name, **fields):
-        with changing(self.contest.pk) as changes:
-            User.objects.filter(username=name).update(**fields)
-            changes.add(Change.USER, User.objects.get(username=name).pk)
+        with mock.patch("django.utils.timezone.now", lambda: at(min(self.minute, END - 1))):
+            update_account(User.objects.get(username=name), **fields)
 
     def submit(self, team, problem, minute, verdict=None, passed=(), *, id=None, **fields):
         """Its id. Without a verdict it stays in the queue."""
         with changing(self.contest.pk) as changes:
+            task = self.contest.tasks.get(name=problem)
             submission = Submission.objects.create(
                 pk=id,
                 contest=self.contest,
-                problem=Problem.objects.get(name=problem),
+                task=task,
+                problem=task.problem,
+                participation=Participation.objects.filter(contest=self.contest, handle=team).first(),
                 user=User.objects.get(username=team),
                 received=at(minute),
                 **{"language": "python", **fields},

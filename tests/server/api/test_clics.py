@@ -9,7 +9,7 @@ from django.test import Client
 
 from judge.server.api import shapes
 from judge.server.api.reading import COLLECTIONS
-from judge.server.models import Contest, Problem, Submission
+from judge.server.models import Contest, Submission
 from judge.server.problems.editing import add_problem
 from tests.conftest import write_files
 from tests.server.live import basic
@@ -32,7 +32,7 @@ def test_every_way_to_write_a_zone(scene, time):
 def test_every_id_is_one_that_clics_allows(scene):
     scene.submit("ada", "sums", 10, "AC", language="c++ 17")
     for name in ("sums", "tree"):
-        Problem.objects.filter(name=name).update(name=f"{'long-' * 6}{name}")
+        scene.contest.tasks.filter(name=name).update(name=f"{'long-' * 6}{name}")
     for name in COLLECTIONS:
         ids = scene.ids(name, "org")
         assert all(re.fullmatch(ID, id) for id in ids) and len(set(ids)) == len(ids), ids

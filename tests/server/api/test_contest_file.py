@@ -115,11 +115,11 @@ def test_a_restart_applies_only_what_changed_in_the_file(db, read):
         timedelta(hours=6),
         10,
     )
-    assert list(again.problems.values_list("name", "label", "visible")) == [
+    assert list(again.tasks.values_list("name", "label", "visible")) == [
         ("tree", "A", True),
         ("sums", "B", False),
     ]
-    assert [each.versions.count() for each in again.problems.all()] == [1, 1]
+    assert [each.problem.versions.count() for each in again.tasks.all()] == [1, 1]
 
 
 def test_a_contest_that_starts_now_does_not_start_again(db, read):
@@ -180,4 +180,5 @@ def test_a_file_that_fails_half_way_changes_nothing(db, read, monkeypatch):
     monkeypatch.setattr("judge.server.apply_contest_file._arrange", lambda *arguments: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         open_contest(read(f"{CLEAN}id: another\n"))
-    assert Contest.objects.get() == before == Contest.current()
+    assert Contest.objects.get(slug=before.slug) == before == Contest.current()
+    assert not Contest.objects.filter(slug="another").exists()

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from judge.server.api import shapes
 from judge.server.api.reading import COLLECTIONS
-from judge.server.models import Problem, ProblemVersion, Submission
+from judge.server.models import Problem, ProblemVersion, Submission, Task
 from judge.server.problems.editing import add_problem
 from tests.conftest import write_files
 from tests.server.api.scene import END, Scene, at, upload
@@ -100,7 +100,7 @@ def test_more_submissions_take_no_more_queries(db):
 
 @pytest.fixture
 def post(scene, tmp_path):
-    Problem.objects.update(version=None)
+    Task.objects.all().delete()
     Problem.objects.all().delete()
     add_problem(scene.contest, write_files(tmp_path / "sums", {"1.in": "1 2\n", "1.ans": "3\n"}))
 

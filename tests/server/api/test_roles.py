@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from judge.server.api.reading import COLLECTIONS
-from judge.server.models import Announcement, Clarification, Problem, Rejudge, Submission, User
+from judge.server.models import Announcement, Clarification, Rejudge, Submission, User
 from tests.server.api.scene import END, FREEZE, Scene, at, upload
 from tests.server.conftest import PASSWORD, empty_database
 from tests.server.live import basic
@@ -77,7 +77,7 @@ def test_nothing_tells_of_the_problems_before_the_start(scene):
     examples = routes(scene)
     scene.submit("org", "tree", -50, "AC")
     Announcement.objects.create(
-        contest=scene.contest, problem=Problem.objects.get(name="tree"), text="On tree"
+        contest=scene.contest, task=scene.contest.tasks.get(name="tree"), text="On tree"
     )
     scene.minute = -1
     for (method, _), (path, data, _) in examples.items():

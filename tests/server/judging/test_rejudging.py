@@ -32,7 +32,7 @@ def hack(problem, make_user):
     hacker = make_user("eve")
 
     def send(judgement, input):
-        return enqueue_hack(Hack(hacker=hacker, target=judgement.submission, problem=problem, input=input))
+        return enqueue_hack(Hack(hacker=hacker, target=judgement.submission, task=problem, input=input))
 
     return send
 

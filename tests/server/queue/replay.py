@@ -25,7 +25,7 @@ def replay(start, problem, teams, submissions):
     from tests.server.queue.inline import ticketed
 
     contest = Contest.objects.create(
-        slug="replay", active=True, start=datetime.fromisoformat(start), duration=timedelta(hours=5)
+        slug="replay", featured=True, start=datetime.fromisoformat(start), duration=timedelta(hours=5)
     )
     stored = add_problem(contest, problem)
     users = {team: User.objects.create(username=team) for team in teams}

@@ -280,7 +280,7 @@ def test_progress_is_written_until_the_claim_is_gone(send, make_worker):
 
 
 def test_a_derived_time_limit_is_the_same_for_every_worker(send, add_problem, engine):
-    version = add_problem(UNTIMED).latest
+    version = add_problem(UNTIMED).version
     slower_workers_copy = fresh(version)
     assert version.time_limit_pending
     first = send(RIGHT)

@@ -57,7 +57,7 @@ def result_of(verdict, compile_output=""):
 class Scene:
     def __init__(self, contest, make_user, package):
         self.contest = contest
-        self.problem = add_problem(contest, package)
+        self.task = add_problem(contest, package)
         self.users = {name: make_user(name) for name in ("ada", "bob")}
         self.users["olga"] = make_user("olga", role="organiser")
         self.set(duration=timedelta(hours=5), freeze_duration=timedelta(hours=1))
@@ -90,7 +90,9 @@ class Scene:
         with changing(self.contest.pk) as changes:
             submission = Submission.objects.create(
                 contest=self.contest,
-                problem=self.problem,
+                task=self.task,
+                problem=self.task.problem,
+                participation=self.contest.participations.filter(handle=name).first(),
                 user=self.users[name],
                 received=self.contest.start + timedelta(minutes=minute),
                 language="python",
@@ -98,7 +100,7 @@ class Scene:
                 **fields,
             )
             SourceFile.objects.create(submission=submission, name=file, content=source.encode())
-            Judgement.objects.create(submission=submission, version=self.problem.version)
+            Judgement.objects.create(submission=submission, version=self.task.version)
             changes.add(Change.SUBMISSION, submission.pk)
         if verdict:
             self.judge(submission, result_of(verdict))

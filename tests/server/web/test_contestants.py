@@ -12,7 +12,7 @@ from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 
 from judge.server.access import Viewer
-from judge.server.models import Judgement, Submission, Token, User
+from judge.server.models import Judgement, Site, Submission, Token, User
 from judge.server.problems.editing import add_problem
 from judge.server.standings import standings
 from judge.server.web import statements
@@ -54,7 +54,7 @@ def test_registering(scene):
     given = {"username": " cy ", "password": PASSWORD, "display_name": "Cy", "role": "organiser"}
     assert "Welcome, Cy." in client.post("/register", given, follow=True).text
     assert not User.objects.get(username="cy").is_organiser
-    scene.set(registration_open=False)
+    Site.change(sign_up_open=False)
     assert scene.client().post("/register", {**given, "username": "di"}).status_code == 403
 
 

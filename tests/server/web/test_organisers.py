@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile as Upload
 
-from judge.server.models import Contest, Problem, Worker
+from judge.server.models import Contest, Worker
 from judge.server.problems.editing import add_problem
 from tests.conftest import write_files
 from tests.server.queue.inline import judge_pending
@@ -32,7 +32,7 @@ def test_settings_are_read_in_their_time_zone(scene):
     saved = Contest.current()
     assert saved.start == datetime(2031, 3, 1, 1, tzinfo=UTC)
     assert (saved.duration, saved.freeze_duration) == (timedelta(hours=5), timedelta(minutes=45))
-    assert (saved.rules, saved.feedback, saved.languages, saved.registration_open) == (
+    assert (saved.rules, saved.feedback, saved.languages) == (
         "ioi",
         "groups",
         ["c"],
@@ -68,7 +68,7 @@ def test_a_package_is_uploaded_replaced_and_withdrawn(scene):
     assert "has a new version" in upload({"1.in": "2\n", "1.ans": "2\n"}).text
     faulty = upload({"1.in": "1\n", "1.ans": "1\n", "2.in": "2\n"})
     assert (faulty.status_code, "2.in" in faulty.text, "judge-upload" in faulty.text) == (400, True, False)
-    problem = Problem.objects.get(name="My-echo")
+    problem = scene.contest.tasks.get(name="My-echo")
     assert (problem.label, problem.version.number) == ("B", 2)
     assert "My-echo" in scene.text(None, "/scoreboard")
     assert client.post("/organise/problems/My-echo", {"label": "A", "ordinal": 1}).status_code == 400
@@ -80,7 +80,7 @@ def test_a_package_is_uploaded_replaced_and_withdrawn(scene):
 def test_a_file_name_is_not_cut_down_to_that_of_another_problem(scene):
     package = Upload("두 번째 sum.zip", zipped({"1.in": "1\n", "1.ans": "1\n"}))
     assert "Name the problem" in scene.client("olga").post("/organise/problems", {"package": package}).text
-    assert Problem.objects.get().version.number == 1
+    assert scene.contest.tasks.get().version.number == 1
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_a_problem_on_which_no_hack_could_count_takes_none(scene, files, cause):
     uploaded = client.post("/organise/problems", {"package": Upload("sum.zip", zipped(files))}, follow=True)
     assert cause in uploaded.text
     assert cause in client.post("/organise/problems/sum", ticked).text
-    assert not Problem.objects.get().open_to_hacks
+    assert not scene.contest.tasks.get().open_to_hacks
 
 
 def test_a_rejudge_shows_what_would_change_before_it_counts(scene, engine):

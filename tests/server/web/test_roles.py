@@ -15,11 +15,10 @@ from judge.server.models import (
     Comment,
     Hack,
     IssueReport,
-    Problem,
     Rejudge,
     User,
 )
-from judge.server.web.urls import urlpatterns
+from judge.server.web.urls import CONTEST_PAGES, PROBLEM_PAGES, urlpatterns
 from tests.server.web.scene import SECRET, result_of
 
 ROLES = (None, "bob", "ada", "olga")  # the public, a rival, the author of everything, an organiser
@@ -34,7 +33,7 @@ def organisers(status):
 
 # By route: its argument, then each role's status for GET and for an empty POST.
 ROUTES = {
-    "home": (None, OPEN, READ_ONLY),
+    "contest": (None, OPEN, READ_ONLY),
     "scoreboard": (None, OPEN, READ_ONLY),
     "asset": ("site.css", OPEN, READ_ONLY),
     "language": ("en", (302,) * 4, READ_ONLY),
@@ -42,7 +41,10 @@ ROUTES = {
     "logout": (None, READ_ONLY, (302,) * 4),
     "register": (None, OPEN, (400,) * 4),
     "account": (None, USERS, USERS),
-    "problems": (None, (302,) * 4, (302,) * 4),
+    "problems": (None, (302,) * 4, READ_ONLY),
+    "archive": (None, OPEN, READ_ONLY),
+    "contests": (None, OPEN, READ_ONLY),
+    "organise-site": (None, ORGANISERS, organisers(400)),
     "problem": ("sum", OPEN, READ_ONLY),
     "statement-pdf": ("sum", (404,) * 4, READ_ONLY),
     "submit": ("sum", USERS, (LOGIN, 400, 400, 400)),
@@ -78,7 +80,7 @@ PRIVATE = ("ADAS_SOURCE", "ADAS_COMPILER", "ADAS_QUESTION", "ADAS_REPORT", "ADAS
 
 @pytest.fixture
 def things(scene):
-    ada, on_problem = scene.users["ada"], {"problem": scene.problem}
+    ada, on_problem = scene.users["ada"], {"task": scene.task}
     wrong, right = (
         scene.submit("ada", 10, source="ADAS_SOURCE"),
         scene.submit("ada", 20, "AC", source="ADAS_SOURCE"),
@@ -106,9 +108,13 @@ def things(scene):
     }
 
 
-def address(name, things):
+def address(name, things, contest=None):
+    """Without a contest's id, a contest's page is the featured one's."""
     argument = ROUTES[name][0]
-    return reverse(name, args=[things[argument].pk if argument in things else argument] if argument else [])
+    args = [things[argument].pk if argument in things else argument] if argument else []
+    if name not in {name for *_, name in CONTEST_PAGES}:
+        return reverse(name, args=args)
+    return reverse(name, args=[contest, *args]) if contest else reverse(f"featured-{name}", args=args)
 
 
 def everything(scene, role, things, extra=()):
@@ -117,6 +123,7 @@ def everything(scene, role, things, extra=()):
     paths += [
         f"/submissions?{query}" for query in ("user=ada", "verdict=AC", "verdict=WA", "problem=sum&user=ada")
     ]
+    paths += [f"/archive/sum{end}" for end, *_ in PROBLEM_PAGES] + ["/archive?q=two"]
     for submission in scene.contest.submissions.all():
         paths += [f"/submissions/{submission.pk}{part}" for part in ("", "/source", "/hack")]
         paths.append(f"/problems/sum/submit?from={submission.pk}")
@@ -129,13 +136,14 @@ def everything(scene, role, things, extra=()):
 
 
 def test_every_route_is_listed():
-    assert {each.name for each in urlpatterns} == set(ROUTES)
+    assert {re.sub("^(featured|archive)-", "", each.name) for each in urlpatterns} == set(ROUTES)
 
 
 @pytest.mark.parametrize("method", ["get", "post"])
-def test_every_route_against_every_role(scene, things, method):
+@pytest.mark.parametrize("contest_id", [None, "test"])
+def test_every_route_against_every_role(scene, things, method, contest_id):
     def status(role, name):
-        response = getattr(scene.client(role), method)(address(name, things))
+        response = getattr(scene.client(role), method)(address(name, things, contest_id))
         assert "default-src 'none'" in response["Content-Security-Policy"]
         return LOGIN if response.get("Location", "").startswith("/login") else response.status_code
 
@@ -175,7 +183,7 @@ def test_a_solver_reads_only_accepted_sources_of_a_problem_open_to_hacks(scene, 
     scene.set(freeze_duration=timedelta(hours=4))
     assert "ADAS_SOURCE" not in scene.text("bob", right)
     scene.set(freeze_duration=None)
-    Problem.objects.update(open_to_hacks=False)
+    scene.contest.tasks.update(open_to_hacks=False)
     assert "ADAS_SOURCE" not in scene.text("bob", right)
 
 
@@ -239,12 +247,12 @@ def test_feedback_levels(scene, feedback, shown):
 @pytest.mark.parametrize("visible", [True, False])
 def test_a_problem_is_found_by_name_exactly_where_it_is_listed(scene, minute, visible):
     scene.go_to(minute)
-    Problem.objects.update(visible=visible)
+    scene.contest.tasks.update(visible=visible)
     for role in ROLES:
         viewer = Viewer(scene.contest, scene.users.get(role))
-        expected = scene.problem if role == "olga" or (visible and minute > 0) else None
-        assert viewer.problem(scene.problem.name) == viewer.problems().first() == expected
-        assert viewer.problem("other") is None
+        expected = scene.task if role == "olga" or (visible and minute > 0) else None
+        assert viewer.task(scene.task.name) == viewer.tasks().first() == expected
+        assert viewer.task("other") is None
 
 
 @pytest.mark.parametrize("ending", ["expiry", "deactivation", "new password"])

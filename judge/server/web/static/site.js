@@ -124,6 +124,6 @@
   localiseTimes(document);
   document.querySelectorAll("[data-live]").forEach(keepLive);
   document.querySelectorAll("[data-local-start]").forEach(showStartLocally);
-  repeat(0.05, readNews);
+  if (status.dataset.news) repeat(0.05, readNews);
   if (clock) tick();
 })();

@@ -5,13 +5,14 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import auth
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
 from django.http import Http404, HttpResponse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from judge.reports.translation import LANGUAGES
 from judge.server import throttle
-from judge.server.models import Change, Contest, Token, User, changing
+from judge.server.accounts import update_account
+from judge.server.models import Change, Token, User, log_in_archive
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.forms import LoginForm, PasswordForm, ProfileForm, RegisterForm
@@ -22,28 +23,22 @@ from judge.server.web.templating import url
 def _next(visit: Visit) -> str:
     address = visit.request.GET.get("next", "")
     is_ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, allowed_hosts=None)
-    return address if is_ours else url("home")
+    return address if is_ours else "/"
 
 
-def _create_user(contest: Contest, password: str, **fields: str) -> User:
+def _create_user(password: str, **fields: str) -> User:
     user = User(**fields)
     user.set_password(password)
     try:
-        with changing(contest.pk) as changes:
+        with transaction.atomic():
             user.save()
-            changes.add(Change.USER, user.pk)
+            log_in_archive(Change.ENTRANT, [user.pk])
     except IntegrityError:
         raise Refusal(_("That user name is taken.")) from None
     return user
 
 
-def update_user(contest: Contest, user: User, **fields: object) -> None:
-    with changing(contest.pk) as changes:
-        User.objects.filter(pk=user.pk).update(**fields)
-        changes.add(Change.USER, user.pk)
-
-
-@page(Who.ANYONE, "GET", "POST")
+@page(Who.OUTSIDERS, "GET", "POST")
 def login(visit: Visit) -> HttpResponse:
     def check(given: dict[str, Any]) -> User:
         if user := throttle.authenticate(visit.request, given["username"], given["password"]):
@@ -57,19 +52,19 @@ def login(visit: Visit) -> HttpResponse:
     return with_status(visit.render("login.html", form=form), form.refusal)
 
 
-@page(Who.ANYONE, "POST")
+@page(Who.OUTSIDERS, "POST")
 def logout(visit: Visit) -> HttpResponse:
     auth.logout(visit.request)
-    return visit.done(url("home"))
+    return visit.done("/")
 
 
-@page(Who.ANYONE, "GET", "POST")
+@page(Who.OUTSIDERS, "GET", "POST")
 def register(visit: Visit) -> HttpResponse:
     def create(given: dict[str, Any]) -> User:
         throttle.REGISTRATIONS.spend(throttle.client_address(visit.request))
-        return _create_user(visit.contest, **given)
+        return _create_user(**given)
 
-    if not visit.contest.registration_open:
+    if not visit.visitor.site.sign_up_open:
         raise Refusal(_("Registration is closed. Ask the organisers for an account."), HTTPStatus.FORBIDDEN)
     form = RegisterForm(**visit.posted())
     if user := form.attempt(create):
@@ -82,13 +77,13 @@ def register(visit: Visit) -> HttpResponse:
 def account(visit: Visit) -> HttpResponse:
     user, action = visit.user, visit.request.POST.get("action")
     # Where the organisers make the accounts, they also choose the names.
-    may_rename = visit.contest.registration_open or visit.viewer.is_organiser
+    may_rename = visit.visitor.site.sign_up_open or user.is_admin
 
     def rename(given: dict[str, Any]) -> bool:
         if not may_rename:
             raise Refusal(_("Ask the organisers to change your name."), HTTPStatus.FORBIDDEN)
         throttle.MESSAGES.charge(user)
-        update_user(visit.contest, user, **given)
+        update_account(user, **given)
         return True
 
     def change_password(given: dict[str, Any]) -> bool:
@@ -116,7 +111,7 @@ def account(visit: Visit) -> HttpResponse:
     return with_status(response, profile.refusal or password.refusal)
 
 
-@page(Who.ANYONE)
+@page(Who.OUTSIDERS)
 def set_language(visit: Visit, code: str) -> HttpResponse:
     if code not in LANGUAGES:
         raise Http404

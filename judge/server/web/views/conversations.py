@@ -10,13 +10,14 @@ from django.utils.text import Truncator
 
 from judge.server import throttle
 from judge.server.models import Announcement, Change, Clarification, Comment, IssueReport, changing
+from judge.server.participating import participation_for
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
-from judge.server.web.forms import TextForm, TopicForm
+from judge.server.web.forms import TextForm, TopicForm, offered
 from judge.server.web.organiser_forms import AnswerForm, ReplyForm
 from judge.server.web.pages import Visit, Who, page, with_status
 from judge.server.web.templating import url
-from judge.server.web.views.problems import find_problem
+from judge.server.web.views.problems import find_task
 
 _SHOWN = 200
 
@@ -28,26 +29,28 @@ def clarifications(visit: Visit) -> HttpResponse:
 
     def send(given: dict[str, Any]) -> str:
         throttle.MESSAGES.charge(visit.user)
-        topic = {"contest": contest, "problem": given["problem"]}
+        topic = {"contest": contest, "task": given["problem"]}
         with changing(contest.pk) as changes:
             if viewer.is_organiser:
                 changes.add(Change.ANNOUNCEMENT, Announcement.objects.create(text=given["text"], **topic).pk)
                 return _("Announced.")
+            participation_for(viewer, changes)
             asked = Clarification.objects.create(author=visit.user, question=given["text"], **topic)
             changes.add(Change.CLARIFICATION, asked.pk)
             return _("Your question was sent. The answer will appear here.")
 
     if visit.is_post:
         visit.require_user()
-    form = TopicForm(viewer.problems(), initial={"problem": visit.query("problem")}, **visit.posted())
+    about = visit.chosen("problem")
+    form = TopicForm(offered(viewer.tasks(), about), initial={"problem": about}, **visit.posted())
     if notice := form.attempt(send):
-        return visit.done(url("clarifications"), notice)
-    questions = viewer.clarifications().select_related("problem", "author")
+        return visit.done(url("clarifications", visit.contest), notice)
+    questions = viewer.clarifications().select_related("task__contest", "author")
     response = visit.live(
         "clarifications.html",
         10,
         form=form,
-        announcements=list(viewer.announcements().select_related("problem").order_by("-pk")[:_SHOWN]),
+        announcements=list(viewer.announcements().select_related("task__contest").order_by("-pk")[:_SHOWN]),
         questions=list(questions.order_by(F("answered").desc(nulls_first=True), "pk")[:_SHOWN]),
     )
     return with_status(response, form.refusal)
@@ -65,7 +68,7 @@ def answer(visit: Visit, pk: int) -> HttpResponse:
 
     form = AnswerForm(initial={"answer": question.answer, "public": question.public}, **visit.posted())
     if form.attempt(save):
-        return visit.done(url("clarifications"), _("Answered."))
+        return visit.done(url("clarifications", visit.contest), _("Answered."))
     return with_status(visit.render("organise/answer.html", question=question, form=form), form.refusal)
 
 
@@ -85,8 +88,8 @@ def news(visit: Visit) -> HttpResponse:
     return JsonResponse(
         {
             "phase": viewer.phase,
-            "end_ms": visit.contest.end and visit.contest.end.timestamp() * 1000,
-            "start_ms": visit.contest.start and visit.contest.start.timestamp() * 1000,
+            "end_ms": viewer.window.end and viewer.window.end.timestamp() * 1000,
+            "start_ms": viewer.window.end and viewer.window.start.timestamp() * 1000,
             "latest": latest
             and {"time_ms": latest[0].timestamp() * 1000, "text": Truncator(latest[1]).chars(300)},
         }
@@ -95,60 +98,64 @@ def news(visit: Visit) -> HttpResponse:
 
 @page(Who.ANYONE, "GET", "POST")
 def discussion(visit: Visit, name: str) -> HttpResponse:
-    problem = find_problem(visit, name)
+    task = find_task(visit, name)
 
     def post(given: dict[str, Any]) -> Comment:
         throttle.MESSAGES.charge(visit.user)
-        return Comment.objects.create(problem=problem, author=visit.user, text=given["text"])
+        return Comment.objects.create(task=task, author=visit.user, text=given["text"])
 
     if visit.is_post:
         visit.require_user()
-        if not visit.viewer.discussion_is_open:
+        if not visit.viewer.discussion_is_open(task):
             raise Refusal(_("The discussion is closed until the contest ends."), HTTPStatus.FORBIDDEN)
     form = TextForm(**visit.posted())
     if comment := form.attempt(post):
-        return visit.done(f"{url('discussion', name)}#comment-{comment.pk}")
-    comments = visit.viewer.comments().filter(problem=problem).select_related("author").order_by("-pk")
+        return visit.done(f"{url('discussion', task)}#comment-{comment.pk}")
+    comments = visit.viewer.comments(task).select_related("author").order_by("-pk")
     if before := visit.number("before"):
         comments = comments.filter(pk__lt=before)
     found = list(comments[: _SHOWN + 1])
     older = found[_SHOWN - 1].pk if len(found) > _SHOWN else None
     response = visit.render(
-        "discussion.html", problem=problem, form=form, comments=found[:_SHOWN][::-1], older=older
+        "discussion.html", task=task, form=form, comments=found[:_SHOWN][::-1], older=older
     )
     return with_status(response, form.refusal)
 
 
 @page(Who.USERS, "POST")
 def delete_comment(visit: Visit, pk: int) -> HttpResponse:
-    comment = get_object_or_404(visit.viewer.comments(), pk=pk)
-    if comment.author_id != visit.user.pk:
+    visit.turn_to_owner(Comment.objects.filter(pk=pk).values_list("task__contest__slug", flat=True))
+    task = get_object_or_404(visit.viewer.tasks(), comments=pk)
+    comment = get_object_or_404(visit.viewer.comments(task), pk=pk)
+    if comment.author_id != visit.user.pk and not visit.viewer.is_jury(task.problem_id):
         visit.require_organiser()
     comment.delete()
-    return visit.done(url("discussion", comment.problem.name), _("Deleted."))
+    return visit.done(url("discussion", task), _("Deleted."))
 
 
 @page(Who.USERS, "GET", "POST")
 def issues(visit: Visit, name: str) -> HttpResponse:
-    problem = find_problem(visit, name)
+    task = find_task(visit, name)
 
     def report(given: dict[str, Any]) -> IssueReport:
         throttle.MESSAGES.charge(visit.user)
-        return IssueReport.objects.create(problem=problem, author=visit.user, text=given["text"])
+        return IssueReport.objects.create(task=task, author=visit.user, text=given["text"])
 
     form = TextForm(**visit.posted())
     if form.attempt(report):
-        return visit.done(url("issues", name), _("Thank you. The organisers will look into it."))
-    reports = visit.viewer.issue_reports().filter(problem=problem).select_related("author", "problem")
+        return visit.done(url("issues", task), _("Thank you. The organisers will look into it."))
+    reports = visit.viewer.issue_reports().filter(task=task).select_related("author", "task__contest")
     response = visit.render(
-        "issues.html", problem=problem, form=form, reports=list(reports.order_by("-pk")[:_SHOWN])
+        "issues.html", task=task, form=form, reports=list(reports.order_by("-pk")[:_SHOWN])
     )
     return with_status(response, form.refusal)
 
 
 @page(Who.ORGANISERS)
 def all_issues(visit: Visit) -> HttpResponse:
-    reports = visit.viewer.issue_reports().select_related("author", "problem").order_by("resolved", "-pk")
+    reports = (
+        visit.viewer.issue_reports().select_related("author", "task__contest").order_by("resolved", "-pk")
+    )
     return visit.render("organise/issues.html", reports=list(reports[:_SHOWN]))
 
 
@@ -156,4 +163,4 @@ def all_issues(visit: Visit) -> HttpResponse:
 def reply(visit: Visit, pk: int) -> HttpResponse:
     report = get_object_or_404(visit.viewer.issue_reports(), pk=pk)
     IssueReport.objects.filter(pk=report.pk).update(**ReplyForm(**visit.posted()).require())
-    return visit.done(url("organise-issues"), _("Saved."))
+    return visit.done(url("organise-issues", visit.contest), _("Saved."))

@@ -16,7 +16,7 @@ from judge.server.web.listing import PAGE_SIZE, list_submissions
 from judge.server.web.pages import Visit, Who, page, with_status
 from judge.server.web.statements import package_to_translate
 from judge.server.web.templating import url
-from judge.server.web.views.problems import find_problem
+from judge.server.web.views.problems import find_task
 from judge.server.web.views.submissions import find_submission
 
 _SHOWN_BYTES = 4096
@@ -24,13 +24,13 @@ _SHOWN_BYTES = 4096
 
 @page(Who.ANYONE)
 def index(visit: Visit, name: str) -> HttpResponse:
-    viewer, problem = visit.viewer, find_problem(visit, name)
-    hacks = viewer.hacks().filter(problem=problem).select_related("hacker", "target__user")
+    viewer, task = visit.viewer, find_task(visit, name)
+    hacks = viewer.hacks().filter(task=task).select_related("hacker", "target__user")
     targets = None
-    if viewer.may_hack_on(problem):
-        targets = list_submissions(viewer, viewer.hack_targets(problem), visit.number("before"))
+    if viewer.may_hack_on(task):
+        targets = list_submissions(viewer, viewer.hack_targets(task), visit.number("before"))
     newest = hacks.defer("input", "target__input").order_by("-pk")[:PAGE_SIZE]
-    return visit.render("hacks.html", problem=problem, hacks=list(newest), targets=targets)
+    return visit.render("hacks.html", task=task, hacks=list(newest), targets=targets)
 
 
 @page(Who.USERS, "GET", "POST")
@@ -42,28 +42,29 @@ def challenge(visit: Visit, pk: int) -> HttpResponse:
     if hack := form.attempt(lambda _given: submitting.hack(visit.viewer, target, form.input_bytes())):
         return visit.done(url("hack", hack.pk))
     response = visit.render(
-        "challenge.html", problem=target.problem, target=target, form=form, sources=target.sources()
+        "challenge.html", task=target.task, target=target, form=form, sources=target.sources()
     )
     return with_status(response, form.refusal)
 
 
 @page(Who.ANYONE)
 def detail(visit: Visit, pk: int) -> HttpResponse:
+    visit.turn_to_owner(Hack.objects.filter(pk=pk).values_list("task__contest__slug", flat=True))
     viewer = visit.viewer
-    known = viewer.hacks().select_related("hacker", "target__user", "problem__version")
+    known = viewer.hacks().select_related("hacker", "target__user", "task__version", "task__contest")
     hack = get_object_or_404(known.defer("input", "target__input"), pk=pk)
     is_private = viewer.sees_hack_input(hack)
     input = bytes(hack.input) if is_private and not visit.is_poll else None
-    refused = hack.problem.latest.refused_tests or []
+    refused = hack.task.version.refused_tests or []
     return visit.live(
         "hack.html",
         1 if hack.is_pending else None,
         hack=hack,
-        problem=hack.problem,
+        task=hack.task,
         is_refused=bool(refused) and ExtraTest.objects.filter(hack=hack, pk__in=refused).exists(),
         # A checker's message could tell the jury's answer.
-        message=translate_message(hack.message, language(), package_to_translate(hack.problem))
-        if viewer.is_organiser or (is_private and hack.state == Hack.State.INVALID)
+        message=translate_message(hack.message, language(), package_to_translate(hack.task))
+        if viewer.is_jury(hack.task.problem_id) or (is_private and hack.state == Hack.State.INVALID)
         else "",
         input=None if input is None else input[:_SHOWN_BYTES].decode(errors="replace"),
         is_cut=len(input or b"") > _SHOWN_BYTES,

@@ -14,6 +14,7 @@ from judge.server.models import Change, Phase, Rejudge, changing
 from judge.server.monitoring.health import queue_status
 from judge.server.refusals import Refusal
 from judge.server.standings import standings
+from judge.server.tallies import recount_contest
 from judge.server.text import gettext as _
 from judge.server.text import language
 from judge.server.web.exports import results_csv, write_site_zip
@@ -30,11 +31,11 @@ def overview(visit: Visit) -> HttpResponse:
     # Adding 0 keeps SQLite on the index of verdicts, and off that of the contest's submissions.
     errors = unresolved_errors().alias(within=F("submission__contest") + 0)
     errors = errors.filter(within=visit.contest.pk)
-    newest = errors.select_related("submission__user", "submission__problem").order_by("-pk")
+    newest = errors.select_related("submission__user", "submission__task").order_by("-pk")
     return visit.live(
         "organise/overview.html",
         3,
-        queue=queue_status(),
+        queue=queue_status(contest=None if visit.visitor.is_admin else visit.contest),
         error_count=errors.count(),
         errors=[(each.submission, each.result, each.current) for each in newest[:_SHOWN_ERRORS]],
         questions=viewer.clarifications().filter(answered=None).count(),
@@ -50,15 +51,17 @@ def settings(visit: Visit) -> HttpResponse:
             contest = changes.contest
             for name in ContestForm.stored_fields():
                 setattr(contest, name, given[name])
-            if contest.thawed and (contest.end is None or contest.thawed < contest.end):
+            if contest.thawed and (contest.closes is None or contest.thawed < contest.closes):
                 contest.thawed = None  # the contest was moved or extended, and will freeze again
             contest.save()
             changes.add(Change.CONTEST, contest.pk)
+        if (contest.start, contest.end) != (visit.contest.start, visit.contest.end):
+            recount_contest(contest)
         return True
 
     form = ContestForm(visit.contest, **visit.posted())
     if form.attempt(save):
-        return visit.done(url("organise-contest"), _("Saved."))
+        return visit.done(url("organise-contest", visit.contest), _("Saved."))
     return with_status(visit.render("organise/contest.html", form=form), form.refusal)
 
 
@@ -76,7 +79,7 @@ def unfreeze(visit: Visit) -> HttpResponse:
         contest.thawed = now
         contest.save(update_fields=["thawed"])
         changes.add(Change.CONTEST, contest.pk)
-    return visit.done(url("scoreboard"), _("Everyone now sees the final scoreboard."))
+    return visit.done(url("scoreboard", visit.contest), _("Everyone now sees the final scoreboard."))
 
 
 @page(Who.ORGANISERS)

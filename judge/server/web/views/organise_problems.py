@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 
 from judge.errors import UsageError
-from judge.server.models import Change, Phase, Problem, changing
+from judge.server.models import Change, Phase, Problem, Task, changing
 from judge.server.problems.editing import (
     add_problem,
     bundled_problems,
@@ -23,15 +23,18 @@ from judge.server.web.organiser_forms import PackageForm, ProblemForm
 from judge.server.web.pages import Visit, Who, page, with_status
 from judge.server.web.statements import prepare_statements
 from judge.server.web.templating import url
-from judge.server.web.views.problems import find_problem
+from judge.server.web.views.problems import find_task
+
+_SHOWN = 100
 
 
 @page(Who.ORGANISERS, "GET", "POST")
 def index(visit: Visit) -> HttpResponse:
-    problems = list(visit.viewer.problems())
     bundled = bundled_problems()
+    known = visit.viewer.tasks().values_list("pk", "version", "open_to_hacks") if visit.is_post else ()
+    before = {pk: (version, is_open) for pk, version, is_open in known}
 
-    def add(given: dict[str, Any]) -> Problem:
+    def add(given: dict[str, Any]) -> Task:
         with tempfile.TemporaryDirectory(prefix="judge-upload-") as folder:
             path = _save(given["package"], Path(folder)) if given["package"] else bundled[given["bundled"]]
             try:
@@ -40,24 +43,29 @@ def index(visit: Visit) -> HttpResponse:
                 raise Refusal(str(error).replace(f"{folder}/", "")) from None
 
     form = PackageForm(list(bundled), **visit.posted())
-    if problem := form.attempt(add):
+    if task := form.attempt(add):
         if visit.viewer.phase is Phase.BEFORE:
-            prepare_statements([problem])
-        before = next((each for each in problems if each.pk == problem.pk), None)
-        was_open = before is not None and before.open_to_hacks
-        for warning in warnings_about(package_of(problem), was_open_to_hacks=was_open)[:5]:
+            prepare_statements([task])
+        old_version, was_open = before.get(task.pk, (None, False))
+        for warning in warnings_about(package_of(task), was_open_to_hacks=was_open)[:5]:
             messages.warning(visit.request, warning[:300])
-        if before is None:
-            notice = _("Added {name}.", name=problem.name)
-        elif before.version_id == problem.version_id:
-            notice = _("{name} is unchanged.", name=problem.name)
+        if old_version is None:
+            notice = _("Added {name}.", name=task.name)
+        elif old_version == task.version_id:
+            notice = _("{name} is unchanged.", name=task.name)
         else:
             notice = _(
                 "{name} has a new version. Rejudge it to apply that to earlier submissions.",
-                name=problem.name,
+                name=task.name,
             )
-        return visit.done(url("organise-problems"), notice)
-    return with_status(visit.render("organise/problems.html", problems=problems, form=form), form.refusal)
+        return visit.done(url("organise-problems", visit.contest), notice)
+    tasks, number = visit.viewer.tasks().select_related("problem"), min(visit.number("page") or 1, 1 << 20)
+    first = (number - 1) * _SHOWN
+    shown = list((tasks.reverse() if visit.contest.is_archive else tasks)[first : first + _SHOWN + 1])
+    response = visit.render(
+        "organise/problems.html", tasks=shown[:_SHOWN], number=number, has_more=len(shown) > _SHOWN, form=form
+    )
+    return with_status(response, form.refusal)
 
 
 def _save(upload: "UploadedFile[bytes]", folder: Path) -> Path:
@@ -73,12 +81,16 @@ def _save(upload: "UploadedFile[bytes]", folder: Path) -> Path:
 
 @page(Who.ORGANISERS, "POST")
 def edit(visit: Visit, name: str) -> HttpResponse:
-    problem, given = find_problem(visit, name), ProblemForm(**visit.posted()).require()
-    if given["open_to_hacks"] and (obstacle := why_no_hacks(package_of(problem))):
+    task, given = find_task(visit, name), ProblemForm(**visit.posted()).require()
+    if given["open_to_hacks"] and (obstacle := why_no_hacks(package_of(task))):
         raise Refusal(obstacle)
     with changing(visit.contest.pk) as changes:
-        if visit.contest.problems.filter(label=given["label"]).exclude(pk=problem.pk).exists():
+        if visit.contest.tasks.filter(label=given["label"]).exclude(pk=task.pk).exists():
             raise Refusal(_("Another problem has the label {label}.", label=given["label"]))
-        Problem.objects.filter(pk=problem.pk).update(**given)
-        changes.add(Change.PROBLEM, problem.pk)
-    return visit.done(url("organise-problems"), _("Saved."))
+        is_draft = task.problem.status == Problem.Status.DRAFT
+        if visit.contest.is_archive and given.pop("visible") == is_draft:
+            status = Problem.Status.PUBLIC if is_draft else Problem.Status.DRAFT
+            Problem.objects.filter(pk=task.problem_id).update(status=status)
+        Task.objects.filter(pk=task.pk).update(**given)
+        changes.add(Change.TASK, task.pk)
+    return visit.done(url("organise-problems", visit.contest), _("Saved."))

@@ -15,6 +15,7 @@ from judge.server.models import Contest, Judgement, Rejudge
 from judge.server.refusals import Refusal
 from judge.server.standings import as_ranked, standings
 from judge.server.text import gettext as _
+from judge.server.web.forms import offered
 from judge.server.web.organiser_forms import RejudgeForm
 from judge.server.web.pages import Visit, Who, page, with_status
 from judge.server.web.templating import url
@@ -35,9 +36,10 @@ def index(visit: Visit) -> HttpResponse:
         except UsageError as error:
             raise Refusal(str(error), HTTPStatus.CONFLICT) from None
 
-    form = RejudgeForm(visit.viewer.problems(), initial=visit.request.GET.dict(), **visit.posted())
+    tasks = offered(visit.viewer.tasks(), visit.chosen("problem"))
+    form = RejudgeForm(tasks, initial=visit.request.GET.dict(), **visit.posted())
     if rejudge := form.attempt(start):
-        return visit.done(url("organise-rejudge", rejudge.pk))
+        return visit.done(url("organise-rejudge", visit.contest, rejudge.pk))
     earlier = (
         visit.contest.rejudges.select_related("author").annotate(size=Count("judgements")).order_by("-pk")
     )
@@ -77,7 +79,7 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
         judged=len(judged),
         changed=len(changed),
         transitions=Counter((each.old_verdict, each.verdict) for each in changed).most_common(),
-        judgements=list(shown.select_related("submission__user", "submission__problem").order_by("pk")),
+        judgements=list(shown.select_related("submission__user", "submission__task__contest").order_by("pk")),
         moves=_moves(visit.contest, rejudge)[:_SHOWN] if is_open and not waiting else [],
     )
 
@@ -90,15 +92,17 @@ def _decide(visit: Visit, rejudge: Rejudge) -> HttpResponse:
         (apply_rejudge if action == "apply" else cancel_rejudge)(rejudge)
     except UsageError:
         raise Refusal(_("Wait until every submission has been judged again."), HTTPStatus.CONFLICT) from None
-    return visit.done(url("organise-rejudge", rejudge.pk))
+    return visit.done(url("organise-rejudge", visit.contest, rejudge.pk))
 
 
 def _moves(contest: Contest, rejudge: Rejudge) -> list[tuple[Row, Row]]:
     """The rows of the scoreboard whose totals or rank would change, before and after."""
+    if contest.is_archive:
+        return []
     before = standings(contest, frozen=False)
     fresh = rejudge.judgements.filter(state=Judgement.State.DONE)
     of_those_teams = Judgement.objects.filter(
-        current=True, submission__contest=contest, submission__user__in=fresh.values("submission__user")
+        current=True, submission__participation__in=fresh.values("submission__participation")
     )
     submissions = {each.id: each for found in (of_those_teams, fresh) for each in as_ranked(contest, found)}
     touched = {each.team for each in submissions.values()}

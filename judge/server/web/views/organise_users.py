@@ -1,4 +1,4 @@
-"""The organisers' pages for accounts."""
+"""The administrators' pages for accounts."""
 
 from base64 import b64encode
 from collections.abc import Sequence
@@ -10,19 +10,25 @@ from django.shortcuts import get_object_or_404
 
 from judge.errors import UsageError
 from judge.server.account_list import MAX_BYTES, Entry
-from judge.server.accounts import Credentials, create_account, credentials_csv, import_accounts, reset_account
+from judge.server.accounts import (
+    Credentials,
+    create_account,
+    credentials_csv,
+    import_accounts,
+    reset_account,
+    update_account,
+)
 from judge.server.models import User
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.organiser_forms import AddUserForm, ImportForm, UserForm
 from judge.server.web.pages import Visit, Who, page, with_status
 from judge.server.web.templating import url
-from judge.server.web.views.accounts import update_user
 
 _SHOWN = 100
 
 
-@page(Who.ORGANISERS, "GET", "POST")
+@page(Who.ADMINS, "GET", "POST")
 def index(visit: Visit) -> HttpResponse:
     def create(given: dict[str, Any]) -> list[Credentials]:
         try:
@@ -53,14 +59,14 @@ def index(visit: Visit) -> HttpResponse:
     return with_status(response, adding.refusal or importing.refusal)
 
 
-@page(Who.ORGANISERS, "GET", "POST")
+@page(Who.ADMINS, "GET", "POST")
 def edit(visit: Visit, username: str) -> HttpResponse:
     user = get_object_or_404(User, username=username)
 
     def save(given: dict[str, Any]) -> bool:
         if user == visit.user and not given["is_active"]:
             raise Refusal(_("You cannot disable your own account."))
-        update_user(visit.contest, user, **given)
+        update_account(user, **given)
         return True
 
     if visit.request.POST.get("action") == "reset":

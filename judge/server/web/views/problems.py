@@ -8,7 +8,7 @@ from django.http import Http404, HttpResponse
 
 from judge.model import Markup, read_content
 from judge.server.judging import submitting
-from judge.server.models import Problem, Submission
+from judge.server.models import Submission, Task
 from judge.server.problems.editing import package_of
 from judge.server.text import gettext as _
 from judge.server.text import language
@@ -21,39 +21,39 @@ from judge.server.web.templating import url
 from judge.text import decode_lossy
 
 
-def find_problem(visit: Visit, name: str) -> Problem:
-    if problem := visit.viewer.problem(name):
-        return problem
+def find_task(visit: Visit, name: str) -> Task:
+    if task := visit.viewer.task(name):
+        return task
     raise Http404
 
 
 @page(Who.ANYONE)
 def statement(visit: Visit, name: str) -> HttpResponse:
-    viewer, problem = visit.viewer, find_problem(visit, name)
-    package = package_of(problem)
-    view, is_complete = statement_of(problem, visit.query("language") or language())
+    viewer, task = visit.viewer, find_task(visit, name)
+    package = package_of(task)
+    view, is_complete = statement_of(task, visit.query("language") or language())
     if not is_complete:
         messages.warning(
             visit.request,
             _("The samples' pictures and outputs are still being made. Reload the page in a moment."),
         )
-    own = viewer.submissions(by=viewer.user, of=problem) if viewer.user else None
+    own = viewer.submissions(by=viewer.user, of=task) if viewer.user else None
     return visit.render(
         "statement.html",
-        problem=problem,
+        task=task,
         package=package,
         view=view,
         versions=list(dict.fromkeys(each.language for each in package.statements)),
-        stats=statistics_for(viewer, problem),
+        stats=statistics_for(viewer, task),
         own=None if own is None else list_submissions(viewer, own, size=5),
-        form=viewer.user and _submit_form(visit, problem),
-        takes_trials=submitting.takes_trials(problem),
+        form=viewer.user and _submit_form(visit, task),
+        takes_trials=submitting.takes_trials(task),
     )
 
 
 @page(Who.ANYONE)
 def statement_pdf(visit: Visit, name: str) -> HttpResponse:
-    found = package_of(find_problem(visit, name)).statement(visit.query("language") or language())
+    found = package_of(find_task(visit, name)).statement(visit.query("language") or language())
     if found is None or found.markup is not Markup.PDF:
         raise Http404
     headers = {"Content-Disposition": f'attachment; filename="{name}.pdf"'}
@@ -62,31 +62,29 @@ def statement_pdf(visit: Visit, name: str) -> HttpResponse:
 
 @page(Who.USERS, "GET", "POST")
 def submit(visit: Visit, name: str) -> HttpResponse:
-    problem = find_problem(visit, name)
-    form = _submit_form(visit, problem)
+    task = find_task(visit, name)
+    form = _submit_form(visit, task)
     is_trial = visit.request.POST.get("action") == "trial"
 
     def store(given: dict[str, Any]) -> Submission:
         return submitting.submit(
             visit.user,
-            problem,
+            task,
             form.sources(),
             language=given["language"] or None,
-            received=visit.viewer.now,
+            viewer=visit.viewer,
             input=form.input_bytes() if is_trial else None,
         )
 
     if submission := form.attempt(store):
         return visit.done(url("submission", submission.pk))
-    response = visit.render(
-        "submit.html", problem=problem, form=form, takes_trials=submitting.takes_trials(problem)
-    )
+    response = visit.render("submit.html", task=task, form=form, takes_trials=submitting.takes_trials(task))
     return with_status(response, form.refusal)
 
 
-def _submit_form(visit: Visit, problem: Problem) -> SubmitForm:
+def _submit_form(visit: Visit, task: Task) -> SubmitForm:
     """Filled in from the user's submission that `?from=` names. Otherwise their last language is selected."""
-    languages = submitting.allowed_languages(visit.contest, problem)
+    languages = submitting.allowed_languages(visit.contest, task)
     own = Submission.objects.filter(user=visit.user)
     last_uses = own.values_list("language").annotate(last=Max("pk")).order_by("-last")
     recent = [id for id, _last in last_uses]

@@ -17,7 +17,7 @@ from judge.server.models import Feedback, Judgement, Submission, User
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.text import language
-from judge.server.web.forms import InputForm
+from judge.server.web.forms import InputForm, offered
 from judge.server.web.listing import list_submissions
 from judge.server.web.pages import Visit, Who, page
 from judge.server.web.statements import package_to_translate
@@ -26,8 +26,12 @@ _RARE = 1000
 
 
 def find_submission(visit: Visit, pk: int) -> Submission:
-    known = visit.viewer.submissions(trials=True).select_related("user", "problem__version").defer("input")
-    return get_object_or_404(known, pk=pk)
+    """Also turns the visit to the submission's contest."""
+    visit.turn_to_owner(Submission.objects.filter(pk=pk).values_list("contest__slug", flat=True))
+    known = visit.viewer.submissions(trials=True).select_related("user", "participation", "task__version")
+    found = get_object_or_404(known.defer("input"), pk=pk)
+    found.contest = found.task.contest = visit.contest
+    return found
 
 
 @page(Who.ANYONE)
@@ -41,7 +45,7 @@ def index(visit: Visit) -> HttpResponse:
         listing=listing,
         filters=filters,
         is_own=is_own,
-        problems=visit.viewer.problems(),
+        tasks=offered(visit.viewer.tasks(), filters["problem"]),
         verdicts=list(Verdict),
     )
 
@@ -49,7 +53,7 @@ def index(visit: Visit) -> HttpResponse:
 def _filtered(visit: Visit, user: str, problem: str, verdict: str) -> QuerySet[Submission]:
     viewer = visit.viewer
     by = User.objects.named(user).first() if user else None
-    of = viewer.problems().filter(name=problem).first() if problem else None
+    of = viewer.task(problem) if problem else None
     if (user and by is None) or (problem and of is None):
         return Submission.objects.none()
     found = viewer.submissions(by=by, of=of, trials=by is not None and not verdict)
@@ -65,7 +69,7 @@ def _filtered(visit: Visit, user: str, problem: str, verdict: str) -> QuerySet[S
 
 @page(Who.ANYONE)
 def detail(visit: Visit, pk: int) -> HttpResponse:
-    viewer, submission = visit.viewer, find_submission(visit, pk)
+    submission, viewer = find_submission(visit, pk), visit.viewer
     judgement = submission.judgements.get(current=True) if viewer.sees_verdict(submission) else None
     every_s = None
     if judgement is None:
@@ -76,7 +80,7 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
         every_s = 0.2 if waited_s < 3 else 0.5 if judgement.started else min(waited_s / 5, 5)
     result, feedback = judgement and viewer.result(submission, judgement), viewer.feedback(submission)
     if result:
-        result = translate_result(result, language(), package_to_translate(submission.problem))
+        result = translate_result(result, language(), package_to_translate(submission.task))
     context: dict[str, Any] = {}
     if not visit.is_poll:
         history = (
@@ -85,13 +89,13 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
         context = {
             "sources": submission.sources() if viewer.sees_source(submission) else {},
             "hack_form": InputForm() if viewer.may_hack(submission) else None,
-            "history": list(history) if viewer.is_organiser else [],
+            "history": list(history) if viewer.is_jury(submission.problem_id) else [],
         }
     return visit.live(
         "judged.html",
         every_s,
         submission=submission,
-        problem=submission.problem,
+        task=submission.task,
         judgement=judgement,
         result=result,
         # Counts and maxima over the samples alone would mislead.

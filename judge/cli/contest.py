@@ -1,0 +1,39 @@
+"""`judge contest`"""
+
+from pathlib import Path
+
+import click
+
+from judge.cli.options import json_option
+from judge.cli.terminal import echo, emit_json, printable, warn
+from judge.server import bootstrap
+
+
+@click.group("contest")
+def command() -> None:
+    """Manage the site's contests, whether or not the site is running."""
+
+
+@command.command("add")
+@click.argument("contest_file", metavar="CONTEST.yaml", type=click.Path(path_type=Path))
+@json_option
+def add(contest_file: Path, as_json: bool) -> None:
+    """Add a contest, or apply what has changed in its file. The featured contest stays the same."""
+    bootstrap.setup()
+    from judge.server.apply_contest_file import open_contest, warnings_in
+    from judge.server.contest_file import read_contest_file
+    from judge.server.problems.editing import site_config
+
+    file = read_contest_file(contest_file, site_config())
+    for warning in warnings_in(file):
+        warn(warning)
+    if file.settings.registration_open is not None:
+        warn("`registration` is a setting of the whole site, which only `judge serve` applies.")
+    bootstrap.setup(migrate=True)
+    contest = open_contest(file, feature=False)
+    path = f"/contests/{contest.slug}"
+    if as_json:
+        problems = list(contest.tasks.filter(visible=True).values_list("name", flat=True))
+        emit_json({"id": contest.slug, "name": contest.name, "path": path, "problems": problems})
+    else:
+        echo(printable(f"{contest.name} is at {path}"))

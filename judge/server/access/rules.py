@@ -1,0 +1,71 @@
+"""The conditions that hold for everyone alike, as filters for queries."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db.models import DateTimeField, Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet, Value
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Coalesce
+
+from judge.server.models import ARCHIVE, Contest, Problem, Role, Submission, Task
+
+
+def _end(prefix: str) -> Combinable:
+    return ExpressionWrapper(F(f"{prefix}start") + F(f"{prefix}duration"), DateTimeField())
+
+
+def is_over(now: datetime, prefix: str = "") -> Q:
+    """A filter for the contests that have closed and thawed. `prefix` is the lookup that leads to them."""
+
+    def where(**conditions: object) -> Q:
+        return Q(**{prefix + name: value for name, value in conditions.items()})
+
+    return (
+        where(start__isnull=False, start__lte=Value(now) - F(f"{prefix}duration"))
+        & (where(last_own_end=None) | where(last_own_end__lte=now))
+        & (where(freeze_duration=None) | where(thawed__isnull=False, thawed__lte=now))
+    )
+
+
+def held_problems(now: datetime) -> QuerySet[Task, Any]:
+    """The ids of the problems that a contest keeps out of the archive."""
+    holders = Contest.objects.filter(~is_over(now), holds_problems=True, start__isnull=False)
+    return Task.objects.filter(contest__in=holders).values("problem")
+
+
+def is_public(now: datetime, prefix: str = "") -> Q:
+    """A filter for the problems that the archive shows to everyone. `prefix` is the lookup to them."""
+    released = Task.objects.filter(
+        is_over(now, "contest__"), problem=OuterRef(f"{prefix}pk"), visible=True, contest__public=True
+    )
+    status = f"{prefix}status"
+    published = Q(**{status: Problem.Status.PUBLIC}) | Q(Exists(released), **{status: Problem.Status.CONTEST})
+    return published & ~Q(**{f"{prefix}pk__in": held_problems(now)})
+
+
+def is_scored(contest: Contest, prefix: str = "") -> Q:
+    """A filter for the submissions on the contest's scoreboard. It is `window_of` in SQL."""
+    conditions: dict[str, object] = {"kind": Submission.Kind.SOLUTION}
+    if contest.is_archive:
+        conditions |= {"user__role": Role.CONTESTANT, "user__is_active": True}
+    else:
+        own = f"{prefix}participation__own_"
+        conditions |= {"task__visible": True, "participation__ranked": True}
+        conditions["participation__is_virtual"] = False
+        conditions["received__gte"] = Coalesce(f"{own}start", Value(contest.origin))
+        if contest.end:
+            conditions["received__lt"] = Coalesce(f"{own}end", Value(contest.end))
+    return Q(**{prefix + name: value for name, value in conditions.items()})
+
+
+def counts_for_site() -> Q:
+    """A filter for the submissions that count towards profiles and the archive's figures.
+
+    They were made in the archive, or in a public contest that holds its problems. So once their problem is
+    public, none of them has a frozen or hidden verdict. What managers sent before the end is left out.
+    """
+    in_the_open = Q(participation__isnull=False, received__gte=F("contest__start")) | Q(
+        received__gte=_end("contest__")
+    )
+    in_contest = Q(in_the_open, contest__public=True, contest__holds_problems=True)
+    return Q(Q(contest__slug=ARCHIVE) | in_contest, kind=Submission.Kind.SOLUTION)

@@ -1,0 +1,135 @@
+"""What somebody may see of the site as a whole."""
+
+from datetime import datetime
+from functools import cached_property
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from judge.server.access import rules
+from judge.server.models import (
+    Attempt,
+    Contest,
+    Manager,
+    Member,
+    Participation,
+    Phase,
+    Problem,
+    Role,
+    Setter,
+    Site,
+    Submission,
+    User,
+    window_of,
+)
+from judge.server.models.rows import has_row, row_where
+
+
+class Visitor:
+    """One user, or the public, at one moment. What is hidden from them must look as if it did not exist."""
+
+    def __init__(self, user: User | None, now: datetime | None = None) -> None:
+        self.user = user
+        self.now = now or timezone.now()
+        self.is_admin = user is not None and user.is_admin
+        self._locks: dict[int, set[int]] = {}
+
+    @cached_property
+    def site(self) -> Site:
+        return Site.current()
+
+    @property
+    def may_visit(self) -> bool:
+        """False on a private site until they log in. Every page and API route checks this first."""
+        return self.user is not None or not self.site.private
+
+    def contests(self) -> QuerySet[Contest]:
+        """This includes the archive's row."""
+        if self.is_admin:
+            return Contest.objects.all()
+        known = Q(public=True)
+        if self.user:
+            for table in (Manager, Member):
+                known |= Q(pk__in=table.objects.filter(user=self.user).values("contest"))
+        return Contest.objects.filter(known)
+
+    def contest(self, slug: str | None) -> Contest | None:
+        """The contest with this id, if they may know of it. Without an id, the featured one."""
+        if slug is None:
+            featured = Contest.current()
+            return featured if self.sees(featured) else Contest.archive()
+        found = row_where(Contest, "slug = %s", slug) if slug.isprintable() else None
+        if found is None and Contest(slug=slug).is_archive:
+            return Contest.archive()
+        return found if found and self.sees(found) else None
+
+    def sees(self, contest: Contest) -> bool:
+        return contest.public or self.contests().filter(pk=contest.pk).exists()
+
+    def manages(self, contest: Contest) -> bool:
+        if self.user is None or self.is_admin:
+            return self.is_admin
+        return has_row(Manager, "contest_id = %s AND user_id = %s", contest.pk, self.user.pk)
+
+    @property
+    def may_upload_packages(self) -> bool:
+        if self.user is None or self.is_admin:
+            return self.is_admin
+        return any(has_row(table, "user_id = %s", self.user.pk) for table in (Manager, Setter))
+
+    def problem_filter(self, prefix: str = "") -> Q:
+        """A filter for the problems that they see in the archive. `prefix` is the lookup to the problem."""
+        if self.is_admin:
+            return Q()
+        public = rules.is_public(self.now, prefix)
+        return public | Q(**{f"{prefix}pk__in": self.own_problems}) if self.own_problems else public
+
+    def problems(self) -> QuerySet[Problem]:
+        return Problem.objects.filter(self.problem_filter())
+
+    @cached_property
+    def own_problems(self) -> set[int]:
+        """The ids of the problems of which they are a setter."""
+        return set(self.user.set_problems.values_list("pk", flat=True)) if self.user else set()
+
+    def may_edit(self, problem_id: int) -> bool:
+        return self.is_admin or problem_id in self.own_problems
+
+    def submissions(self, *, by: User | None = None, of: int | None = None) -> QuerySet[Submission]:
+        """The submissions to public problems, wherever they were made. `of` is a problem's id.
+
+        Every one of their verdicts may be shown.
+        """
+        found = Submission.objects.all()
+        if by:
+            found = found.filter(user=by)
+        if of:
+            found = found.filter(problem=of)
+        shown = Q(user__role=Role.CONTESTANT, user__is_active=True) & ~Q(participation__ranked=False)
+        return found.alias(author=F("user") + 0).filter(  # adding 0 keeps SQLite off the index of users
+            rules.counts_for_site(),
+            rules.is_public(self.now, "problem__"),
+            shown | Q(author=self.user.pk) if self.user else shown,
+        )
+
+    def attempts(self) -> QuerySet[Attempt]:
+        """Who has tried and solved which public problem."""
+        return Attempt.objects.filter(rules.is_public(self.now, "problem__"))
+
+    def locks_on(self, problem_id: int) -> set[int]:
+        """The ids of the contests whose rules follow this problem, for this visitor, to every address.
+
+        These are the running contests that hold the problem, and those in which the visitor's own window is
+        open, as in a virtual run. While there is one, nothing may give the problem's solution away.
+        """
+        if problem_id not in self._locks:
+            timed = Contest.objects.filter(tasks__problem=problem_id, start__lte=self.now).in_bulk()
+            running = (each for each in timed.values() if each.phase(self.now) is Phase.RUNNING)
+            locks = {each.pk for each in running if each.holds_problems}
+            if self.user and timed:
+                own = Participation.objects.filter(members__user=self.user, members__contest__in=timed)
+                locks |= {
+                    each.contest_id for each in own if self.now in window_of(timed[each.contest_id], each)
+                }
+            self._locks[problem_id] = locks
+        return self._locks[problem_id]
