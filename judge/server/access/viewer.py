@@ -138,10 +138,10 @@ class Viewer:
         return self.phase in (Phase.BEFORE, Phase.RUNNING) or bool(self.visitor.locks_on(problem_id))
 
     def may_submit_to(self, task: Task) -> bool:
-        """Nobody may try a solution where it costs nothing, while a contest is using the problem."""
+        """Nobody may try a solution where it costs nothing, while another contest is using the problem."""
         if self.is_jury(task.problem_id) or self.phase is Phase.RUNNING:
             return True
-        return not self.visitor.locks_on(task.problem_id)
+        return self.visitor.locks_on(task.problem_id) <= {self.contest.pk}
 
     def trials_are_checked(self, problem_id: int) -> bool:
         """False during a contest, when a checked trial would tell the right answer for any input."""

@@ -50,14 +50,16 @@ def test_a_faulty_list_makes_no_account(db, content, fault):
     assert not User.objects.exists()
 
 
-def test_imported_accounts_work_and_reach_the_scoreboard(scene):
-    assert len(scene.get("scoreboard")["rows"]) == 3
+def test_imported_accounts_work_and_reach_the_archives_scoreboard(scene):
+    board = "/api/contests/practice/scoreboard"
+    assert len(scene.get(board)["rows"]) == 3
     dan, eve = import_accounts(
         b"username,name,password,role\ndan,=1+1,,\neve,,chosen by eve,Admin\n", "t.csv"
     )
     assert User.objects.get(username="dan").check_password(dan.password)
-    assert eve.password == "chosen by eve" and Token.owner(eve.token).is_organiser
-    assert {row["team_id"] for row in scene.get("scoreboard")["rows"]} == {"ada", "bob", "cyd", "dan"}
+    assert eve.password == "chosen by eve" and Token.owner(eve.token).is_admin
+    assert {row["team_id"] for row in scene.get(board)["rows"]} == {"ada", "bob", "cyd", "dan"}
+    assert len(scene.get("scoreboard")["rows"]) == 3
     assert credentials_csv([dan]).decode().splitlines()[1].startswith(f"dan,'=1+1,{dan.password},")
 
 

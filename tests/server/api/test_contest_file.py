@@ -105,7 +105,7 @@ def test_lengths_of_time():
 def test_a_restart_applies_only_what_changed_in_the_file(db, read):
     first = open_contest(read())
     assert first.slug == "spring-cup"
-    Contest.objects.update(duration=timedelta(hours=6))
+    Contest.objects.filter(featured=True).update(duration=timedelta(hours=6))
     again = open_contest(
         read(CLEAN, ("time: 20\n", "time: 10\n"), ("Spring", "Sprung"), ("sums, tree", "tree"))
     )
@@ -125,12 +125,12 @@ def test_a_restart_applies_only_what_changed_in_the_file(db, read):
 def test_a_contest_that_starts_now_does_not_start_again(db, read):
     file = read(CLEAN, ("2026-04-01T10:00:00+09:00", "now"))
     assert open_contest(file).phase() == "running"
-    Contest.objects.update(start=(earlier := datetime(2020, 1, 1, tzinfo=UTC)))
+    Contest.objects.filter(featured=True).update(start=(earlier := datetime(2020, 1, 1, tzinfo=UTC)))
     assert open_contest(file).start == earlier
 
 
 def test_a_later_start_freezes_again(db, read):
-    Contest.objects.update(thawed=open_contest(read()).end)
+    Contest.objects.filter(featured=True).update(thawed=open_contest(read()).end)
     assert open_contest(read()).thawed
     assert open_contest(read(CLEAN, ("-04-", "-05-"))).thawed is None
 
@@ -163,14 +163,14 @@ def test_a_file_that_loses_its_duration_stops_the_clock(db, read):
 
 def test_a_new_start_in_the_file_has_an_end_though_the_site_had_none(db, read):
     open_contest(read())
-    Contest.objects.update(start=None, duration=None, freeze_duration=None)
+    Contest.objects.filter(featured=True).update(start=None, duration=None, freeze_duration=None)
     assert open_contest(read()).start is None
     assert open_contest(read(CLEAN, ("-04-", "-05-"))).end == datetime(2026, 5, 1, 6, tzinfo=UTC)
 
 
 def test_a_thaw_in_the_file_never_falls_inside_a_contest_extended_on_the_site(db, read):
     open_contest(read())
-    Contest.objects.update(duration=timedelta(hours=6))
+    Contest.objects.filter(featured=True).update(duration=timedelta(hours=6))
     contest = open_contest(read(CLEAN + "scoreboard_thaw_time: 2026-04-01 15:30 +09:00\n"))
     assert contest.is_frozen(contest.end - timedelta(seconds=1))
 

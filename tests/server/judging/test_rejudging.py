@@ -185,7 +185,7 @@ def test_a_hack_after_the_end_leaves_the_standings_alone(practice, send, hack, c
     scored = send(LUCKY)
     start = timezone.now() - timedelta(hours=2)
     Submission.objects.update(received=start)
-    Contest.objects.update(start=start, duration=timedelta(hours=1))
+    Contest.objects.filter(featured=True).update(start=start, duration=timedelta(hours=1))
     if practice:
         send(LUCKY)
     judge_pending(engine)
@@ -205,7 +205,7 @@ def test_a_hack_after_the_end_leaves_the_standings_alone(practice, send, hack, c
 def end_contest(contest):
     """Whatever has been sent so far was in time."""
     start = timezone.now() - timedelta(hours=1)
-    return lambda: Contest.objects.update(start=start, duration=timezone.now() - start)
+    return lambda: Contest.objects.filter(featured=True).update(start=start, duration=timezone.now() - start)
 
 
 def test_a_late_hack_spares_a_scored_submission_that_still_waits(send, hack, end_contest, engine):

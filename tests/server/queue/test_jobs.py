@@ -152,8 +152,8 @@ def test_a_worker_passes_on_what_proves_to_need_another_language(
     if cause == "upload":
         add_problem({**SUM, "checker.py": "def check(*files): pass\n"})
     elif cause == "hack's test":
-        ExtraTest.objects.create(problem=problem, since_version=1, input=b"1 1\n")
-        ProblemVersion.objects.update(test_count=2)
+        test = ExtraTest.objects.create(problem=problem.problem, input=b"1 1\n")
+        ProblemVersion.objects.update(test_count=2, extra_test_ids=[test.pk])
     both = make_worker("both", ["c", "python"])
     JobRunner(engine, make_worker("c-only", ["c"])).run(ticketed(judgement).ticket)
     assert (fresh(judgement).state, entry_of(judgement).queue_name) == ("queued", pool_name(both))

@@ -137,7 +137,9 @@ def test_a_process_that_stands_still_loses_the_contest_s_lock(postgres, home):
 
 
 def test_a_row_is_read_as_the_orm_reads_it(contest, problem, ada):
-    Contest.objects.update(start=timezone.now(), duration=timedelta(hours=5), languages=["c"])
+    Contest.objects.filter(featured=True).update(
+        start=timezone.now(), duration=timedelta(hours=5), languages=["c"]
+    )
     for stored in (contest, problem, problem.version, ada):
         table = type(stored)
         ours, theirs = row_where(table, "id = %s", stored.pk), table.objects.get(pk=stored.pk)

@@ -1,9 +1,7 @@
 """A site of the first release opens whole, and its unfinished work is judged.
 
-first-release.zip is a backup that commit 22e98b4 made of a problem that is open to hacks, with these
-submissions: 1 is accepted by luck, and a hack on it waits; 2 is wrong, and its rejudge waits; 3 is right, and
-was running; 4 is right, and waits; 5 is a trial, and waits; 6 is right, and waits without a row in the job
-table.
+make_first_release.py made first-release.zip with commit 22e98b4, and kept that release's API replies in
+first-release.json.
 """
 
 import json
@@ -18,8 +16,11 @@ import psycopg
 import pytest
 
 from tests.server.live import LiveServer, wait_for
+from tests.server.queue.processes import WorkerProcess
 
 BACKUP = Path(__file__).with_name("first-release.zip")
+# Columns that the upgrade renames, removes or gives other values.
+REPLACED = {"active", "registration_open", "problem_id", "since_version", "number"}
 # Leaves the database as the first release did: its tables and rows, and no later migration.
 LOAD_WITHOUT_UPGRADE = """
 import sys, zipfile, msgspec
@@ -42,12 +43,19 @@ def tables_in(backup):
         return {Path(name).stem: list(map(json.loads, archive.read(name).splitlines())) for name in members}
 
 
+def as_far_as(old, new):
+    """The new reply without the properties that have been added since the old one."""
+    if isinstance(old, list):
+        return [as_far_as(*pair) for pair in zip(old, new, strict=True)]
+    return {key: as_far_as(old[key], new[key]) for key in old} if isinstance(old, dict) else new
+
+
 @pytest.mark.parametrize("source", ["database", "backup"])
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
 def test_a_site_of_the_first_release_is_upgraded(kind, source, home, tmp_path, request):
     url = request.getfixturevalue("postgres").create_database() if kind == "postgresql" else ""
     env = {"JUDGE_DATABASE_URL": url, "JUDGE_WORKER_TIMEOUT": "3"}
-    server = LiveServer(home, "--workers", 1, env=env, cwd=tmp_path)
+    server = LiveServer(home, "--workers", 0, env=env, cwd=tmp_path)
     old_queue = home / "site" / "queue.sqlite3"
 
     def query(sql):
@@ -71,12 +79,39 @@ def test_a_site_of_the_first_release_is_upgraded(kind, source, home, tmp_path, r
         row.update(needs=job["needs"], priority=job["priority"], ticket=None)
     for worker in old["server_worker"]:
         del worker["stopped"]  # a restore sets it
+    places = {row["id"]: row for row in new["server_task"]}
+    by_name = {(row["contest_id"], row["name"]): row for row in places.values()}
+    for problem in old.pop("server_problem"):
+        task = by_name[problem["contest_id"], problem["name"]]
+        assert all(task[name] == problem[name] for name in problem.keys() - {"id"})
     for table, rows in old.items():
-        assert [{name: now[name] for name in row} for row, now in zip(rows, new[table], strict=True)] == rows
+        kept = [{name: row[name] for name in row.keys() - REPLACED} for row in rows]
+        assert [{name: now[name] for name in row} for row, now in zip(kept, new[table], strict=True)] == kept
+    assert sorted((row["name"], row["status"]) for row in new["server_problem"]) == [
+        ("sum", "public"),
+        ("sum-2", "contest"),
+    ]
 
     with server:
-        states = "SELECT state FROM server_judgement UNION SELECT state FROM server_hack"
-        wait_for(lambda: sorted(query(states)) == [("done",), ("succeeded",)], "the verdicts", every_s=0.2)
+        for path, before in json.loads(BACKUP.with_suffix(".json").read_text()).items():
+            assert as_far_as(before, server.request(path).json) == before, path
+        assert [each["id"] for each in server.request("/api/contests").json] == [
+            "autumn",
+            "practice",
+            "spring",
+        ]
+        assert server.request("/register").status == 403
+        assert b"Add them." in server.request("/archive/sum/discussion").body
+        assert b"/archive/sum" in server.request("/archive?q=sum").body
+        assert server.request("/archive/sum-2").status == 404  # its contest is still frozen
+        assert query("SELECT solved_count, tried_count FROM server_problem ORDER BY name") == [(3, 3), (2, 2)]
+
+        worker = WorkerProcess(home, env=env)
+        try:
+            states = "SELECT state FROM server_judgement UNION SELECT state FROM server_hack"
+            wait_for(lambda: sorted(query(states)) == [("done",), ("succeeded",)], "verdicts", every_s=0.2)
+        finally:
+            worker.kill()
     verdicts = query("SELECT verdict FROM server_judgement WHERE current ORDER BY submission_id")
-    assert [verdict for (verdict,) in verdicts] == ["WA", "WA", "AC", "AC", "AC", "AC"]
+    assert " ".join(verdict for (verdict,) in verdicts) == "WA AC AC AC AC WA AC AC WA WA AC AC AC AC"
     assert not old_queue.exists()

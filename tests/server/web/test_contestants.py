@@ -12,7 +12,7 @@ from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 
 from judge.server.access import Viewer
-from judge.server.models import Judgement, Site, Submission, Token, User
+from judge.server.models import Judgement, Participation, Site, Submission, Token, User
 from judge.server.problems.editing import add_problem
 from judge.server.standings import standings
 from judge.server.web import statements
@@ -53,7 +53,7 @@ def test_registering(scene):
     assert "too short" in client.post("/register", {"username": "cy", "password": "x"}).text
     given = {"username": " cy ", "password": PASSWORD, "display_name": "Cy", "role": "organiser"}
     assert "Welcome, Cy." in client.post("/register", given, follow=True).text
-    assert not User.objects.get(username="cy").is_organiser
+    assert not User.objects.get(username="cy").is_admin
     Site.change(sign_up_open=False)
     assert scene.client().post("/register", {**given, "username": "di"}).status_code == 403
 
@@ -153,8 +153,8 @@ def test_waiting_for_a_thread_makes_no_submission_late(scene):
     scene.go_to(minute=301)
     request = RequestFactory().post(SUBMIT, PASTED)
     request.user, request.received = scene.users["ada"], scene.contest.end - timedelta(milliseconds=1)
-    assert problems.submit(request, name="sum").status_code == 302
-    assert scene.contest.counts(Submission.objects.get().received)
+    assert problems.submit(request, contest_id=None, name="sum").status_code == 302
+    assert Submission.objects.get().is_in_time
 
 
 def test_a_trial_costs_nothing_and_is_no_oracle_during_the_contest(scene, engine):
@@ -249,7 +249,7 @@ def test_the_discussion_opens_after_the_end(scene):
     scene.go_to(minute=300)
     scene.client("ada").post(path, {"text": "Add them."})
     assert "Add them." in scene.text(None, path)
-    delete = f"/comments/{scene.problem.comments.get().pk}/delete"
+    delete = f"/comments/{scene.task.comments.get().pk}/delete"
     assert [scene.client(name).post(delete).status_code for name in ("bob", "ada")] == [403, 302]
     assert "Add them." not in scene.text(None, path)
 
@@ -264,9 +264,9 @@ def test_a_pdf_statement_is_served_once_the_contest_starts(scene, tmp_path):
 
 
 def test_users_text_stays_text(scene):
-    scene.go_to(minute=400)
     client = scene.client("ada")
     client.post("/account", {"action": "profile", "display_name": HOSTILE, "affiliation": "\x1b[31m"})
+    scene.go_to(minute=400)
     pages = ["/problems/sum/discussion", "/problems/sum/issues", "/clarifications"]
     for path in pages:
         assert client.post(path, {"text": HOSTILE}).status_code == 302
@@ -279,10 +279,12 @@ def test_users_text_stays_text(scene):
 
 
 def test_a_long_board_is_paged_and_searchable_and_keeps_your_row(scene):
-    User.objects.bulk_create(
-        User(username=f"a{number:03}", display_name=f"Åa {number}") for number in range(150)
+    Participation.objects.bulk_create(
+        Participation(
+            contest=scene.contest, handle=f"a{n:03}", name=f"Åa {n}" if n > 99 else "Aa", ranked=True
+        )
+        for n in range(150)
     )
-    User.objects.filter(username__startswith="a0").update(display_name="Aa")
     first = scene.text("bob", "/scoreboard")
     assert (first.count("<tr data-search"), first.count('class="own"')) == (101, 1)
     assert scene.text(None, "/scoreboard?page=99").count("<tr data-search") == 52

@@ -28,7 +28,7 @@ def test_every_page_and_every_empty_form(scene, things):  # noqa: F811
 
 
 def test_a_bundled_problem_s_messages_and_captions(scene, engine):
-    scene.problem = add_problem(scene.contest, "make-white")
+    scene.task = add_problem(scene.contest, "make-white")
     trial = scene.submit("ada", 10, source="print(-1)", kind=Submission.Kind.TRIAL, input=b"1 1\nX\n")
     wrong = scene.submit("ada", 11, source="print(-1)")
     judge_pending(engine)

@@ -7,7 +7,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile as Upload
 
-from judge.server.models import Contest, Worker
+from judge.server.models import Contest, User, Worker
+from judge.server.participating import enter
 from judge.server.problems.editing import add_problem
 from tests.conftest import write_files
 from tests.server.queue.inline import judge_pending
@@ -32,12 +33,7 @@ def test_settings_are_read_in_their_time_zone(scene):
     saved = Contest.current()
     assert saved.start == datetime(2031, 3, 1, 1, tzinfo=UTC)
     assert (saved.duration, saved.freeze_duration) == (timedelta(hours=5), timedelta(minutes=45))
-    assert (saved.rules, saved.feedback, saved.languages) == (
-        "ioi",
-        "groups",
-        ["c"],
-        False,
-    )
+    assert (saved.rules, saved.feedback, saved.languages) == ("ioi", "groups", ["c"])
 
 
 @pytest.mark.parametrize(
@@ -133,6 +129,7 @@ def test_accounts_are_imported_and_disabled(scene):
     page = client.post("/organise/users", {"action": "import", "accounts": Upload("a.csv", roster)}).text
     password = re.search("<code>(.*?)</code>", page)[1]
     assert scene.client().post("/login", {"username": "kim", "password": password}).status_code == 302
+    enter(scene.contest, User.objects.get(username="kim"))
     assert "김민수" in scene.text(None, "/scoreboard")
     client.post("/organise/users/kim", {"display_name": "김민수"})
     assert "김민수" not in scene.text(None, "/scoreboard")
@@ -147,8 +144,8 @@ def test_the_exported_site_has_the_sample_outputs_that_the_statement_has(scene, 
 
 
 def test_exports_are_unfrozen_and_safe_in_a_spreadsheet(scene):
-    scene.go_to(minute=400)
     scene.client("ada").post("/account", {"action": "profile", "display_name": "=1+1"})
+    scene.go_to(minute=400)
     scored, late = scene.submit("ada", 250, "AC", source=RIGHT), scene.submit("bob", 300, "AC")
     content = scene.client("olga").get("/organise/results/site.zip").getvalue()
     with zipfile.ZipFile(io.BytesIO(content)) as site:

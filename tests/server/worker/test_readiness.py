@@ -45,7 +45,7 @@ def test_limits_are_derived_at_once_and_tests_made_before_the_start(
     assert made == ["untimed"]
     assert not ProblemVersion.objects.filter(time_limit_pending=True).exists()
 
-    Contest.objects.update(start=timezone.now() + timedelta(hours=1))
+    Contest.objects.filter(featured=True).update(start=timezone.now() + timedelta(hours=1))
     service._prepare(), service._prepare()
     assert made == ["untimed", "sum"]
     add_problem({**SUM, "cases/1.ans": "0\n"})

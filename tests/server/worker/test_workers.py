@@ -59,7 +59,7 @@ def test_a_worker_prepares_tests_and_charges_no_pause_to_the_contestant(
     add_problem({**SUM, "problem.yaml": SUM["problem.yaml"].replace("time_limit: 5", "time_limit: 0.5")})
     broken = {**SUM, "validator.py": "def validate(input): input.integer('n', 7, 7)\n"}
     editing.add_problem(contest, write_files(tmp_path / "broken", broken))
-    Contest.objects.update(start=timezone.now() + timedelta(hours=1))
+    Contest.objects.filter(featured=True).update(start=timezone.now() + timedelta(hours=1))
     worker = start_worker("--jobs", 1)
     wait_for(lambda: "broken cannot be prepared" in worker.log, "the warning")
 
