@@ -28,7 +28,7 @@ def threads_for(method: str, path: str) -> ThreadPoolExecutor:
 def _is_scoreboard(path: str) -> bool:
     """Whether it is any contest's scoreboard page. Few other paths have to be resolved to tell."""
     found = path.endswith("/scoreboard") and is_valid_path(path)
-    return bool(found and found.view_name == "scoreboard")
+    return bool(found and found.view_name in ("scoreboard", "featured-scoreboard"))
 
 
 async def in_thread(function: Callable[..., _T], *args: object) -> _T:

@@ -25,7 +25,7 @@ def is_refused(server, *args):
 
 
 def served(server):
-    (contest,) = server.request("/api/contests").json
+    contest = server.request("/api/contests").json[0]
     return contest["id"], contest["duration"]
 
 

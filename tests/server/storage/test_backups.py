@@ -52,10 +52,10 @@ def site(send, problem, ada, contest, engine, home, monkeypatch):
     Announcement.objects.create(contest=contest, text="안녕\n<b> \\ \U0001f600")
     send(RIGHT, input=b"7 7\n")
     target = send(LUCKY).submission
-    enqueue_hack(Hack(hacker=ada, target=target, problem=problem, input=b"5 5\n"))
+    enqueue_hack(Hack(hacker=ada, target=target, task=problem, input=b"5 5\n"))
     luckier = send("print(3 if input() == '1 2' else 10)").submission
     judge_pending(engine)
-    enqueue_hack(Hack(hacker=ada, target=luckier, problem=problem, input=b"6 6\n"))
+    enqueue_hack(Hack(hacker=ada, target=luckier, task=problem, input=b"6 6\n"))
     return send(RIGHT)
 
 
