@@ -38,6 +38,11 @@ def describe_error(error: JudgeError | OSError) -> str:
     return text.encode(errors="backslashreplace").decode()  # a path that is not UTF-8 could not be stored
 
 
+def missing_extra(what: str, extra: str) -> str:
+    """The message for a feature whose optional dependencies are not installed."""
+    return f"{what} needs the extra judge[{extra}]: in a clone, pip install '.[{extra}]'"
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """Returns " Did you mean ...?" with the nearest word in `known`, or "" if none is near."""
     import difflib

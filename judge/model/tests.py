@@ -5,7 +5,7 @@ from enum import StrEnum
 from fractions import Fraction
 
 from judge.model.base import Frozen
-from judge.model.program import Checker, Content, Tool
+from judge.model.program import Checker, Content, Program, Tool
 
 # The least and greatest value of each named quantity of the input.
 Constraints = Mapping[str, tuple[int | float, int | float]]
@@ -18,6 +18,11 @@ class Generated(Frozen):
     args: tuple[str, ...]
     repeat: int = 0  # a Python generator's seed comes from `args` and this
     file: str | None = None  # the input is this file of the working folder, not standard output
+    # As in BAPCtools, the generator may write the input as STEM.in, and the answer as STEM.ans.
+    stem: str | None = None
+    needs_answer: bool = True  # False: the answer is empty unless the generator writes one
+    seed: int = 0  # the number in `args` that grows by 1 for each new attempt after a crash
+    attempts: int = 1
 
 
 class ScoreRule(StrEnum):
@@ -45,6 +50,7 @@ class TestCase(Frozen):
     args: tuple[str, ...] = ()  # the submission's command-line arguments
     files: Mapping[str, Content] = {}  # put in the submission's working folder
     score_rule: ScoreRule = ScoreRule.BOUNDED
+    answered_by: Program | None = None  # supplies a missing answer in place of the main solution
 
     def sibling(self, name: str, input: Content) -> "TestCase":
         """A test of another input that is run and checked as this one is, and is worth nothing."""

@@ -1,30 +1,63 @@
 """Runs generators for inputs, and the main solution for answers."""
 
+import re
 from fractions import Fraction
 
 from msgspec.structs import replace
 
 from judge.checking import TestData, Toolbox
 from judge.checking.conventions import adapter_for
+from judge.checking.ruling import read_file
+from judge.checking.toolbox import Call
 from judge.errors import ToolError
 from judge.execution import executor_for
 from judge.languages import with_included
 from judge.model import Content, Generated, Limits, Problem, TestCase, Verdict
 
 _MAIN = "main solution"
+_JUDGING_SETTINGS = re.compile(rb"\b(args|\w+_validator_(args|flags)|full_feedback)\W?\s*:")
 
 
 def generate_input(toolbox: Toolbox, recipe: Generated) -> bytes:
-    return adapter_for(recipe.generator.convention).generate(toolbox, recipe)
+    return generate_test(toolbox, recipe)[0]
+
+
+def generate_test(toolbox: Toolbox, recipe: Generated) -> tuple[bytes, bytes | None]:
+    """The input, and the answer if the generator settles that too."""
+    if recipe.stem is None:
+        return adapter_for(recipe.generator.convention).generate(toolbox, recipe), None
+    tool, limits = recipe.generator, toolbox.config.generator_limits
+    for attempt in range(recipe.attempts):
+        seed = str((recipe.seed + attempt) % 2**31)
+        args = [word.replace(str(recipe.seed), seed) for word in recipe.args]
+        with toolbox.run(tool, "generator", limits, Call(args)) as run:
+            if not run.result.succeeded:
+                error = toolbox.failure(tool.program, "generator", limits, run.result, run.stderr)
+                continue
+            input, answer, settings = (
+                read_file(run, f"{recipe.stem}.{part}") for part in ("in", "ans", "yaml")
+            )
+            who = f"the generator {tool.program.name}"
+            if _JUDGING_SETTINGS.search(settings or b""):
+                cause = f"{who} writes arguments to {recipe.stem}.yaml, which is not supported"
+                raise ToolError(f"{cause}; give them under the test's `yaml` key in generators.yaml")
+            if input is None and not (input := run.stdout.read()):
+                error = ToolError(f"{who} printed nothing, and did not write {recipe.stem}.in")
+                continue
+            return input, answer if answer is not None or recipe.needs_answer else b""
+    raise error
 
 
 def main_answer(toolbox: Toolbox, problem: Problem, input: Content, test: TestCase) -> bytes:
     """The main solution's output. Empty if there is no main solution, or the interactor writes no file."""
     interactor = test.interactor or problem.interactor
     leaves_answer = interactor is None or adapter_for(interactor.convention).interactor_output
-    if problem.main_solution is None or not leaves_answer:
+    solution = test.answered_by or problem.main_solution
+    if solution is None and isinstance(test.input, Generated) and test.input.stem:
+        raise ToolError("its generator wrote no answer, and there is no solution to make one")
+    if solution is None or not leaves_answer:
         return b""
-    program = with_included(problem.main_solution, problem, toolbox.config)
+    program = with_included(solution, problem, toolbox.config)
     executor = executor_for(toolbox, problem, toolbox.build(program, _MAIN))
     # The limits are generous here. `judge verify` checks the solution against the problem's own.
     tools, own = toolbox.config.generator_limits, problem.limits

@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import astuple
 
 from judge.cache import cached, digest, find
 from judge.checking import TestData, Toolbox, validate_input
 from judge.checking.validators import validators_of
 from judge.errors import ToolError
 from judge.model import Content, Generated, Problem, TestCase
-from judge.testdata.generate import generate_input, main_answer
+from judge.testdata.generate import generate_test, main_answer
 from judge.testdata.text import clean_text
 
 _KIND = "tests"
@@ -71,7 +72,7 @@ class TestStore:
             problem, source = self._problem, test.input
             self._keys[test.name] = digest(
                 _RECIPE_VERSION,
-                (self._once(source.generator), source.args, source.repeat, source.file)
+                (self._once(source.generator), astuple(source)[1:])
                 if isinstance(source, Generated)
                 else source,
                 [self._once(tool) for tool in validators_of(problem, test)],
@@ -81,7 +82,7 @@ class TestStore:
                 and [
                     self._once(part)
                     for part in (
-                        problem.main_solution,
+                        test.answered_by or problem.main_solution,
                         problem.included,
                         test.interactor or problem.interactor,
                     )
@@ -98,14 +99,18 @@ class TestStore:
     def _make(self, test: TestCase, folder: Path) -> None:
         made: dict[str, bytes] = {}
         input: Content
+        answer = None
         with _naming(test):
             if isinstance(test.input, Generated):
-                input = made[_INPUT] = generate_input(self._toolbox, test.input)
+                input, answer = generate_test(self._toolbox, test.input)
+                made[_INPUT] = input
             else:
                 input = self._clean(test.input)
             self._require_valid(test, input)
             if test.answer is None:
-                made[_ANSWER] = main_answer(self._toolbox, self._problem, input, test)
+                made[_ANSWER] = (
+                    main_answer(self._toolbox, self._problem, input, test) if answer is None else answer
+                )
         for suffix, content in made.items():
             (folder / suffix).write_bytes(content)
         hashes = {suffix: hashlib.sha256(content).hexdigest() for suffix, content in made.items()}

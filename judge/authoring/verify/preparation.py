@@ -21,16 +21,15 @@ def check_package(subject: Subject) -> Check:
     for test in problem.tests():
         for role, tool in _tools(subject, test):
             programs[role, tool.program.name] = tool.program
+        if test.answer is None and (answering := test.answered_by or problem.main_solution):
+            programs["main solution", answering.name] = answering
     if problem.visualiser:
         programs["visualiser", problem.visualiser.program.name] = problem.visualiser.program
-    answering = problem.main_solution if any(test.answer is None for test in problem.tests()) else None
-    if answering:
-        programs["main solution", answering.name] = answering
 
     def build(key: tuple[str, str]) -> str | None:
         program = programs[key]
         try:
-            if program is answering:
+            if key[0] == "main solution":
                 program = with_included(program, problem, subject.judge.config)
             subject.toolbox.build(program, key[0])
         except (ToolError, UsageError) as error:
