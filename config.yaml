@@ -28,9 +28,29 @@ languages:
       if line.decode(errors='ignore').encode() != line and b'coding' not in b''.join(lines[:2])]" {build}/{entry}
     run: "{executable} -B {build}/{entry}"
     env: {PYTHONUTF8: "1", PYTHONHASHSEED: "0"}
+    debug: {run_flags: -X faulthandler -W default -W ignore::ResourceWarning}
     error_pattern: '^(?P<cause>[\w.]*(?:Error|Exception|Iteration|Interrupt)\b.*)'
     line_pattern: '^ +File "(?P<file>[^/<].*)", line (?P<line>\d+)'
     memory_pattern: '^MemoryError\b'
+    recursion_pattern: '^RecursionError\b'
+    # Python keeps its calls on the heap. So a thread watches their depth, once half of the memory is used.
+    recursion_probe: |
+      {executable} -B -c '
+      import _thread, itertools, os, resource, runpy, sys, time, traceback
+      def watch():
+          while True:
+              time.sleep(0.002)
+              if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > {memory_mib*512}:
+                  for frame in sys._current_frames().values():
+                      if any(itertools.islice(traceback.walk_stack(frame), {memory_mib*500}, None)):
+                          traceback.print_stack(frame, 1)
+                          os.write(2, b"RecursionError")
+                          os._exit(1)
+                  time.sleep(0.05)
+      _thread.start_new_thread(watch, ())
+      del sys.argv[0]
+      sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))
+      runpy.run_path(sys.argv[0], run_name="__main__")' {build}/{entry}
     prompt_pattern: '\binput\(\s*f?["''](?P<prompt>[^"''{\\\n]+)'
     hints:
       '^ModuleNotFoundError': >-
@@ -48,6 +68,7 @@ languages:
     name: PyPy
     executable: base-pypy3
     install: sudo apt install pypy3
+    recursion_probe: null
     # By default, PyPy's garbage collector sizes itself by the machine's memory and processor cache.
     env:
       PYTHONUTF8: "1"
@@ -70,7 +91,14 @@ languages:
     compile: >-
       {executable} -std=gnu17 -O2 -DONLINE_JUDGE -pthread -iquote . -idirafter . {flags} -o main -x c {sources} -lm
     sanitize: &sanitize -O0 -g1 -w -fsanitize=address,undefined -D_GLIBCXX_ASSERTIONS
+    debug: &c_debug
+      drop_pattern: '-O\w*|-DONLINE_JUDGE'
+      compile_flags: >-
+        -O0 -g1 -DLOCAL -Wall -Wextra -Wshadow -Wno-sign-compare -D_GLIBCXX_DEBUG
+        -fsanitize=address,undefined -fno-sanitize-recover=all
+      time_factor: 5
     run: "{build}/main"
+    recursion_pattern: &c_recursion 'AddressSanitizer: stack-overflow'
     error_pattern: '(?P<cause>Assertion .* failed|stack smashing detected|buffer overflow detected)'
     line_pattern: &assertion_line '^main: (?P<file>[^/].*?):(?P<line>\d+): '
 
@@ -88,6 +116,7 @@ languages:
       {executable} -std=gnu++20 -O2 -DONLINE_JUDGE -pthread -iquote . -idirafter . -I{prebuilt} {flags}
       -o main -x c++ {sources}
     sanitize: *sanitize
+    debug: *c_debug
     newer_standard: -std=gnu++23
     prebuild:
       when: '#\s*include\s*[<"]bits/stdc\+\+\.h'
@@ -99,6 +128,7 @@ languages:
     error_pattern: >-
       (?P<cause>Assertion .* failed|stack smashing detected|buffer overflow detected|(?<=throwing an instance of ).*(?:\n +what.*)?)
     line_pattern: *assertion_line
+    recursion_pattern: *c_recursion
     memory_pattern: "throwing an instance of 'std::bad_alloc'"
 
   java:
@@ -121,16 +151,19 @@ languages:
       {executable} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-XX:ActiveProcessorCount=1
       -J-Xss64m -J-Xmx{heap_mib}m -encoding UTF-8 -proc:none -cp . -d . {flags} {sources}
     # NewRatio gives most of the heap to the old generation, since a large array must fit in it whole.
+    # With reserved pages, an overflow of the stack takes three times the stack's memory to report.
     run: >-
       {bin}/java -XX:+UseSerialGC -XX:ActiveProcessorCount=1 -XX:-UsePerfData
-      -Xms{heap_mib}m -Xmx{heap_mib}m -Xss{stack_mib}m -XX:NewRatio=15
+      -Xms{heap_mib}m -Xmx{heap_mib}m -Xss{stack_mib}m -XX:NewRatio=15 -XX:StackReservedPages=0
       -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning:stderr
       -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -cp {build} {main_class}
+    debug: {drop_pattern: -DONLINE_JUDGE=true, compile_flags: "-Xlint:all,-serial,-path", run_flags: -ea -DLOCAL=true}
     runtime_mib: 60
-    error_pattern: '^(?:Exception in thread ".*?"|Caused by:|Error:) (?:java\.\w+\.)?(?P<cause>.*)'
+    recursion_pattern: &jvm_recursion 'java\.lang\.StackOverflowError'
+    error_pattern: &jvm_error '^(?:Exception in thread ".*?"|Caused by:|Error:) (?:java\.\w+\.)?(?P<cause>.*)'
     line_pattern: '^\tat [^/(\n]+\((?P<file>.+):(?P<line>\d+)\)$'
-    memory_pattern: 'java\.lang\.OutOfMemoryError(?!: unable to create)|^Too small (?:initial|maximum) heap'
-    hints:
+    memory_pattern: &jvm_memory 'java\.lang\.OutOfMemoryError(?!: unable to create)|^Too small (?:initial|maximum) heap'
+    hints: &jvm_hints
       '^NoSuchElementException': The program may have asked for more input than there is.
       '^InputMismatchException': The next value is not of the type asked for, or is too large for it.
       '^NumberFormatException: For input string: "\S+ \S': "The line holds several values: split it first."
@@ -156,6 +189,11 @@ languages:
       --emit=link,dep-info=.files-read {flags} -o main {entry}
     run: "{build}/main"
     env: {RUST_MIN_STACK: "{stack_mib*1048576}"}
+    debug:
+      drop_pattern: -O|--cfg ONLINE_JUDGE
+      compile_flags: -C opt-level=1 -C debug-assertions -C overflow-checks --cfg LOCAL
+      time_factor: 5
+    recursion_pattern: '^thread .* has overflowed its stack'
     error_pattern: >-
       ^thread '.*?'(?: \(\d+\))? (?:panicked at (?:.*:\d+:\d+:\n)?|has (?=overflowed))(?P<cause>.*)
     line_pattern: '^thread .*? panicked at (?:''.*'', )?(?P<file>[^/''].*):(?P<line>\d+):\d+:?$'
@@ -202,6 +240,9 @@ languages:
     error_pattern: '^(?:panic|fatal error): (?:runtime error: )?(?P<cause>.*)'
     line_pattern: '^\t(?P<file>[^/\t].*):(?P<line>\d+)(?: \+0x.*)?$'
     memory_pattern: '^fatal error: (?:runtime: )?(?:out of|cannot allocate) memory'
+    # Go keeps its stacks on the heap. Refused memory, it shows whether it was enlarging one.
+    recursion_probe: /bin/sh -c 'ulimit -d {memory_mib*768}; exec "$0" "$@"' {build}/main
+    recursion_pattern: '^runtime\.stackalloc\(0x\w{7}|^fatal error: stack overflow'
 
   javascript:
     name: JavaScript
@@ -229,11 +270,75 @@ languages:
     line_pattern: '^(?!.*\bnode:)(?: +at (?:[^(\n]* \()?)?(?P<file>\S.*?):(?P<line>\d+)(?::\d+\)?)?$'
     memory_pattern: >-
       ^FATAL ERROR: .*out of memory|^# Fatal .*(?:out of memory|OOM|invalid size)|^RangeError: Array buffer allocation failed
+    recursion_pattern: '^RangeError: Maximum call stack'
+    debug: {run_flags: --trace-warnings --trace-uncaught}
     hints:
       '^Error.*Cannot find (?:module|package)': Only Node's own modules are available.
       '^ReferenceError: (?:prompt|readline|print) is not': >-
         This is Node: read with require("fs").readFileSync(0, "utf8"), and write with console.log.
       '^Error: ENOENT': *no_files
+
+  kotlin:
+    name: Kotlin
+    extensions: [.kt]
+    executable: kotlinc
+    runtime: java
+    version: -J-XX:-UsePerfData -version
+    install: sdk install kotlin
+    example: |
+      fun main() = println(readLine()!!.split(" ").sumOf { it.toInt() })
+    # conda's kotlinc finds the real one through CONDA_PREFIX.
+    env: {JAVACMD: "{runtime_bin}/java", CONDA_PREFIX: "{bin}/.."}
+    compile: >-
+      {executable} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-XX:ActiveProcessorCount=1
+      -J-Xss64m -J-Xmx{memory_mib/2}m -J-Djava.io.tmpdir=. -J-Dfile.encoding=UTF-8 -include-runtime -no-reflect
+      {flags} -d main.jar {sources}
+    # The compiler accepts a program with no main function, or with several.
+    check: >-
+      /bin/sh -c '"$0" -XX:-UsePerfData -Xmx64m --dry-run -jar "$1" 2>/dev/null ||
+      { echo "the program needs exactly one fun main()" >&2; exit 1; }' {runtime_bin}/java {build}/main.jar
+    run: >-
+      {runtime_bin}/java -XX:+UseSerialGC -XX:ActiveProcessorCount=1 -XX:-UsePerfData
+      -Xms{heap_mib}m -Xmx{heap_mib}m -Xss{stack_mib}m -XX:NewRatio=15 -XX:StackReservedPages=0
+      -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning:stderr
+      -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -jar {build}/main.jar
+    debug: {drop_pattern: -DONLINE_JUDGE=true, run_flags: -ea -DLOCAL=true}
+    runtime_mib: 60
+    error_pattern: *jvm_error
+    line_pattern: '^\tat (?!kotlin\.)[^/(\n]+\((?P<file>.+):(?P<line>\d+)\)$'
+    memory_pattern: *jvm_memory
+    recursion_pattern: *jvm_recursion
+    hints:
+      <<: *jvm_hints
+      'ReadAfterEOFException': The program asked for more input than there is.
+
+  csharp:
+    name: C#
+    extensions: [.cs]
+    executable: mcs
+    install: sudo apt install mono-mcs libmono-system-numerics4.0-cil
+    readable: [/etc/mono/config]
+    example: |
+      class Sum { static void Main() {
+        var words = System.Console.ReadLine().Split();
+        System.Console.WriteLine(int.Parse(words[0]) + int.Parse(words[1]));
+      } }
+    compile: >-
+      {executable} -optimize+ -unsafe -debug -langversion:latest -codepage:utf8 -define:ONLINE_JUDGE -warn:1
+      -r:System.Numerics {flags} -out:main.exe {sources}
+    run: >-
+      {bin}/mono --debug --gc-params=soft-heap-limit={memory_mib/2}m,max-heap-size={memory_mib*2}m {build}/main.exe
+    env: {MONO_DISABLE_SHARED_AREA: "1", MONO_CRASH_NOFILE: "1", MONO_DEBUG: no-gdb-backtrace}
+    debug:
+      drop_pattern: -optimize\+|-define:ONLINE_JUDGE|-warn:1
+      compile_flags: -checked+ -define:LOCAL -define:DEBUG
+    error_pattern: '^\[ERROR\] FATAL UNHANDLED EXCEPTION: (?:System\.)?(?P<cause>.*)'
+    line_pattern: '^  at .* \[0x\w+\] in (?P<file>[^</\n].*):(?P<line>\d+) ?$'
+    memory_pattern: 'OutOfMemoryException|Garbage collector could not allocate'
+    recursion_pattern: '^(?:StackOverflowException|Stack overflow)'
+    hints:
+      '^FormatException': The next value is not of the type asked for, or is too large for it.
+      '^IO\.FileNotFoundException': *no_files
 
   pascal:
     name: Pascal
@@ -249,10 +354,73 @@ languages:
       begin readln(a, b); writeln(a + b) end.
     # -O2 alone would leave out the stack frames from which a crash's line is found.
     compile: "{executable} -l- -v0e -O2 -OoNOSTACKFRAME -Xs- -gl -Sgic -dONLINE_JUDGE -FE. {flags} -omain {entry}"
+    extension_flags: {.dpr: -Mdelphi}
     run: "{build}/main"
+    debug: {drop_pattern: -O2|-v0e|-dONLINE_JUDGE, compile_flags: -vewn -dLOCAL -Cr -Co -CR -Sa}
     error_pattern: '^(?P<cause>Runtime error \d+(?= at)|E[A-Z]\w+: .*)'
     line_pattern: '^ +\$[0-9A-F]+ .*line (?P<line>\d+) of (?P<file>[^/].*)'
     memory_pattern: '^Runtime error 203 |^EOutOfMemory'
+    recursion_pattern: '^Runtime error 202 |^EStackOverflow'
+    hints:
+      '^Runtime error (?:2|103)$': *no_files
+      '^Runtime error 106': The next value is not of the type asked for, or is too large for it.
+      '^Runtime error (?:200|208)': The program divided by zero.
+      '^Runtime error 201': An index or a value is out of its range.
+      '^Runtime error 215': A number overflowed.
+      '^Runtime error 216': The program used an index far out of range, or a bad pointer.
+
+  ruby:
+    name: Ruby
+    extensions: [.rb]
+    executable: ruby
+    locate: -e "print RbConfig.ruby"
+    install: sudo apt install ruby
+    imports: ruby
+    entry_pattern: '^if (?:__FILE__ ==|\$0 ==|\$PROGRAM_NAME ==)'
+    example: puts gets.split.sum(&:to_i)
+    check: "{executable} --disable-gems -c {build}/{entry}"
+    run: "{executable} -E UTF-8 -I {build} {build}/{entry}"
+    env: {RUBY_THREAD_VM_STACK_SIZE: "{stack_mib*1000000}", RUBY_THREAD_MACHINE_STACK_SIZE: "{stack_mib*1000000}"}
+    debug: {run_flags: -w}
+    error_pattern: '^\S.*?:\d+:in [`''].*?'': (?P<cause>.*)'
+    line_pattern: '^(?:\tfrom )?(?P<file>[^/<\s].*?):(?P<line>\d+):in '
+    memory_pattern: '\(NoMemoryError\)$|^\[FATAL\] failed to allocate memory'
+    recursion_pattern: '^.*\(SystemStackError\)$'
+    hints:
+      'for nil(?::NilClass)? \(NoMethodError': The program may have asked for more input than there is.
+      '\(Errno::ENOENT\)': *no_files
+
+  php:
+    name: PHP
+    extensions: [.php]
+    executable: php
+    locate: -n -r "echo PHP_BINARY;"
+    install: sudo apt install php-cli
+    readable: [/etc/php, /etc/php.ini, /etc/php.d]  # these load the installed extensions, such as ctype
+    imports: php
+    example: <?php fscanf(STDIN, "%d %d", $a, $b); echo $a + $b, "\n";
+    check: "{executable} -n -d display_errors=stderr -d short_open_tag=1 -l {build}/{entry}"
+    run: >-
+      {executable} -d display_errors=stderr -d log_errors=0 -d short_open_tag=1 -d memory_limit={heap_mib}M
+      -d include_path={build} -f {build}/{entry} --
+    debug: {run_flags: -d zend.assertions=1 -d assert.exception=1 -d error_reporting=-1}
+    runtime_mib: 24
+    error_pattern: '^(?:Fatal|Parse) error: (?:Uncaught )?(?P<cause>.*?)(?: in \S.*(?::| on line )\d+)?$'
+    line_pattern: '^(?:Fatal|Parse) error: .* in (?P<file>[^/].*?)(?::| on line )(?P<line>\d+)$'
+    memory_pattern: '^Fatal error: (?:Allowed memory size of \d+ bytes exhausted|Out of memory)'
+    recursion_pattern: '^Fatal error: .*Maximum call stack size'
+    # PHP keeps its calls on the heap. So each function is made to look at their depth now and then.
+    recursion_probe: |
+      {executable} -d display_errors=stderr -d memory_limit={memory_mib}M -d include_path={build} -r '
+      function judge_probe($line) {
+          static $calls = 0;
+          if (++$calls % 20000 == 0 && memory_get_usage() > {memory_mib*200000}
+              && count(debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS, {memory_mib*400})) == {memory_mib*400})
+              exit(fwrite(STDERR, "Fatal error: Maximum call stack size in " . $GLOBALS["argv"][0] . ":$line\n"));
+      }
+      array_shift($argv);
+      eval(preg_replace(["/^<\?(php)?/", "/\bfunction\b[^{;]*\{/"], ["", "$0 judge_probe(__LINE__);"], file_get_contents($argv[0])));
+      ' -- {build}/{entry}
 
   text:
     name: Text

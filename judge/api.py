@@ -63,6 +63,7 @@ def read_submission(
     *,
     output_only: bool = False,
     config: Config | None = None,
+    debug: bool = False,
 ) -> Program:
     """The user's own program. A single file comes with the headers or modules that it uses."""
     path = folder = Path(submission)
@@ -71,7 +72,8 @@ def read_submission(
             from judge.packages.archive import MAX_SUBMISSION_MIB, unpack
 
             folder = unpack(path, max_mib=None if output_only else MAX_SUBMISSION_MIB)
-        program = replace(read_program(folder, path.resolve().name), language=language and language.lower())
+        program = read_program(folder, path.resolve().name)
+        program = replace(program, language=language and language.lower(), debug=debug)
         for file in program.sources.values():
             open_content(file).close()  # an unreadable source would otherwise end in a judge error
         return with_used_files(program, config or load_config()) if folder.is_file() else program

@@ -11,7 +11,8 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from judge.errors import PackageError, suggestion
+from judge.cache import cached, digest
+from judge.errors import JudgeError, PackageError, suggestion
 from judge.folders import bundled_folder, config_folder
 from judge.model import Frozen, Limits
 from judge.yamlfile import MAX_BYTES, YamlFile
@@ -22,9 +23,10 @@ FILE_NAME = "config.yaml"
 PLACEHOLDER = re.compile(r"(?<!\$)\{(\w+)(?:([*/])([1-9]\d*))?\}")
 
 _SIZES = ("memory_mib", "heap_mib", "stack_mib")
-_ANYWHERE = ("executable", "bin", *_SIZES)
+_ANYWHERE = ("executable", "bin", "runtime_bin", *_SIZES)
 _PLACEHOLDERS = {
     "run": (*_ANYWHERE, "build", "entry", "main_class"),
+    "recursion_probe": (*_ANYWHERE, "build", "entry", "main_class"),
     "check": (*_ANYWHERE, "build", "entry", "main_class"),
     "compile": (*_ANYWHERE, "sources", "siblings", "flags", "entry", "main_class", "prebuilt"),
     "command": _ANYWHERE,
@@ -51,6 +53,16 @@ class Prebuild(Frozen, forbid_unknown_fields=True):
     files: dict[str, str] = {}
 
 
+class Debug(Frozen, forbid_unknown_fields=True):
+    """How `--debug` changes a language's commands."""
+
+    drop_pattern: str | None = None
+    compile_flags: str = ""
+    run_flags: str = ""
+    env: dict[str, str] = {}
+    time_factor: Annotated[float, msgspec.Meta(ge=1, le=100)] = 2.0
+
+
 class Language(Frozen, forbid_unknown_fields=True):
     """The settings of one language. docs/configuration.md explains each key."""
 
@@ -62,7 +74,10 @@ class Language(Frozen, forbid_unknown_fields=True):
     check: str | None = None
     sanitize: str | None = None  # flags for the build that explains a failure
     newer_standard: str | None = None  # flags for a second try at compiling a package's own program
+    extension_flags: dict[Extension, str] = {}  # flags for a program that starts in such a file
     prebuild: Prebuild | None = None
+    debug: Debug = Debug()
+    runtime: str | None = None  # the id of the language whose toolchain runs it
     locate: str | None = None
     locate_pattern: str | None = None
     version: str = "--version"
@@ -84,6 +99,8 @@ class Language(Frozen, forbid_unknown_fields=True):
     error_pattern: str | None = None
     line_pattern: str | None = None
     memory_pattern: str | None = None
+    recursion_pattern: str | None = None
+    recursion_probe: str | None = None
     prompt_pattern: str | None = None
     hints: dict[str, str] = {}
 
@@ -110,8 +127,8 @@ class Config(Frozen, forbid_unknown_fields=True):
 
 def load_config() -> Config:
     """Applies to the defaults the user's file, those in and above the current folder, and JUDGE_CONFIG."""
-    defaults = YamlFile(bundled_folder() / FILE_NAME)
-    data, config = defaults.data, defaults.convert(Config)
+    defaults = _defaults()
+    data, config = msgspec.json.decode(defaults), msgspec.json.decode(defaults, type=Config)
     for file, trusted in _changes():
         _refuse_misspelt_languages(file, config)
         data = _merge(data, file.data)
@@ -125,6 +142,21 @@ def load_config() -> Config:
             changed = file.convert(Config, data)
         config = changed
     return config
+
+
+def _defaults() -> bytes:
+    """The bundled settings as JSON. They are cached, as parsing the YAML would slow every command."""
+    path = bundled_folder() / FILE_NAME
+
+    def parsed() -> bytes:
+        return msgspec.json.encode(YamlFile(path).convert(Config))
+
+    def store(folder: Path) -> None:
+        (folder / "json").write_bytes(parsed())
+
+    with suppress(JudgeError, OSError):
+        return (cached("settings", digest(path, Path(__file__)), store) / "json").read_bytes()
+    return parsed()
 
 
 def config_files() -> list[Path]:
@@ -238,9 +270,15 @@ def _language_faults(file: YamlFile, before: Config, after: Config, *, trusted: 
         if "{entry}" in language.run and "{build}" not in f"{language.run} {language.env}":
             cause = "a run starts in an empty folder, so write {build}/{entry}"
             faults.append(file.fault(("languages", name, "run"), cause))
+        if language.runtime is not None and language.runtime not in after.languages:
+            cause = f"unknown language.{suggestion(language.runtime, after.languages)}"
+            faults.append(file.fault(("languages", name, "runtime"), cause))
+        values: list[tuple[tuple[str, ...], Any]]
         values = [((key,), value) for key, value in msgspec.structs.asdict(language).items()]
-        step = msgspec.structs.asdict(language.prebuild) if language.prebuild else {}
-        for keys, value in [*values, *((("prebuild", key), value) for key, value in step.items())]:
+        for part, settings in (("prebuild", language.prebuild), ("debug", language.debug)):
+            inner = msgspec.structs.asdict(settings) if settings else {}
+            values += [((part, key), value) for key, value in inner.items()]
+        for keys, value in values:
             try:
                 if value is not None:
                     _check_value(keys[-1], value)
@@ -252,7 +290,7 @@ def _language_faults(file: YamlFile, before: Config, after: Config, *, trusted: 
 def _check_value(key: str, value: Any) -> None:
     if key in _PLACEHOLDERS:
         _check_command(shlex.split(value), _PLACEHOLDERS[key])
-    elif key == "sanitize":
+    elif key in ("sanitize", "compile_flags", "run_flags"):
         shlex.split(value)
     elif key.endswith("_pattern") or key in ("when", "unless"):
         for group in _PATTERN_GROUPS.get(key, ()):

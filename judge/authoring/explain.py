@@ -6,24 +6,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from judge.authoring.sanitizer_reports import Finding, read_findings
 from judge.checking import TestData
+from judge.checking.sanitizer_reports import Finding, findings_of
 from judge.errors import JudgeError
 from judge.execution import executor_for
 from judge.grading import Judge, Options
 from judge.grading.admission import admit
 from judge.grading.selection import apply_options
 from judge.languages import CompileError, Executable
+from judge.languages.debug import SANITIZER_ENVIRONMENT
 from judge.model import Frozen, Limits, Problem, Program, SubmissionResult, TestCase, TestResult
 from judge.model.verdict import Verdict
 from judge.testdata import TestStore
 
-_ENVIRONMENT = {
-    # The leak detector needs ptrace, which the sandbox denies.
-    "ASAN_OPTIONS": "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:quarantine_size_mb=64"
-    ":verify_asan_link_order=0",  # judge may preload a library that enlarges the stack
-    "UBSAN_OPTIONS": "print_stacktrace=1",
-}
 _OWN_TROUBLE = re.compile(rb"(?m)^==\d+==|AddressSanitizer|error while loading shared libraries")
 _SLOWDOWN = 30  # unoptimised and instrumented
 _LEAST_TIME_S, _MOST_TIME_S = 3.0, 20.0
@@ -68,18 +63,17 @@ def explain_run(
     )
     try:
         with judge.slots.take():
-            flags = (*admitted.flags, *shlex.split(language.sanitize))
+            # The debug build has the sanitizers already.
+            flags = (*admitted.flags, *shlex.split("" if program.debug else language.sanitize))
             executable = judge.toolbox.builder.build(replace(admitted, flags=flags), hidden=(problem.folder,))
             executor = executor_for(judge.toolbox, problem, executable)
-            with executor.run(test, data, limits, env=_ENVIRONMENT) as run:
+            with executor.run(test, data, limits, env=SANITIZER_ENVIRONMENT) as run:
                 ending, stderr = run.result, run.stderr
     except CompileError:
         return Explanation(f"{language.executable} cannot build it with the sanitizers here.")
     except (JudgeError, OSError) as error:
         return Explanation(f"the run under the sanitizers failed: {error}.")
-    names = [*executable.renamed] or [*admitted.sources, *admitted.support]
-    findings = read_findings(stderr.decode(errors="replace"), names)
-    if findings:
+    if findings := findings_of(executable, stderr):
         return _explanation(_culprit(findings, failure.verdict), executable)
     if ending.stop is not None:
         return Explanation(f"the sanitizers found nothing before that run reached its {ending.stop} limit.")
@@ -98,10 +92,10 @@ def _culprit(findings: list[Finding], verdict: Verdict) -> Finding:
 
 
 def _explanation(finding: Finding, executable: Executable) -> Explanation:
+    sentence = f"{finding.sentence(executable)}."
     if finding.file is None or finding.line is None:
-        return Explanation(f"the program {finding.cause}.", found=True)
+        return Explanation(sentence, found=True)
     lines = (executable.folder / finding.file).read_bytes().splitlines()
     source = b"".join(lines[finding.line - 1 : finding.line]).decode(errors="replace").strip()
     name = executable.renamed.get(finding.file, finding.file)
-    sentence = f"line {finding.line} of {name} {finding.cause}."
     return Explanation(sentence, True, name, finding.line, source[:_SOURCE_COLUMNS])

@@ -35,7 +35,7 @@ def describe_ending(result: RunResult, limits: Limits, language: Language, stder
         case Stop.OUTPUT:
             return f"wrote more than the output limit of {limits.output_mib} MiB"
         case Stop.THREADS:
-            return f"had more than {language.threads} threads at once"
+            return f"had more than {language.threads} processes and threads at once"
         case Stop.CANCELLED:
             return "was interrupted"
     cause = reported_cause(language, stderr)
@@ -54,25 +54,46 @@ def describe_ending(result: RunResult, limits: Limits, language: Language, stder
 
 def reported_cause(language: Language, stderr: str) -> str:
     """The last error that the language's runtime printed, with its line and any hint."""
-    # Lines are cut short first, as a pattern could take quadratic time on an endless one.
-    text = "\n".join(line[: 4 * _CAUSE_CHARACTERS] for line in stderr.splitlines())
+    text = _with_short_lines(stderr)
     errors = _matches(language.error_pattern, text)
     if not errors:
         return ""
     error = errors[-1]
     cause = " ".join(error["cause"].split())[:_CAUSE_CHARACTERS]
     hint = next((words for pattern, words in language.hints.items() if re.search(pattern, cause)), None)
-    # A runtime lists its call stack before or after the error. Either way the innermost call is nearest.
-    places = _matches(language.line_pattern, text)
-    if places:
-        place = next((each for each in places if each.start() >= error.start()), places[-1])
-        cause += f" (line {place['line']} of {place['file']})"
+    if hint is None and _matches(language.recursion_pattern, text):
+        hint = "The recursion is endless, or too deep."
+    cause += _place_of(error, language)
     return f"{cause}. {hint}" if hint else cause
+
+
+def reported_recursion(language: Language, stderr: str) -> str:
+    """Words that blame the recursion, if the language's runtime said that the stack overflowed."""
+    errors = _matches(language.recursion_pattern, _with_short_lines(stderr))
+    return too_deep(_place_of(errors[0], language)) if errors else ""
+
+
+def too_deep(place: str = "") -> str:
+    return f"the recursion is endless, or too deep{place}"
 
 
 def reports_no_memory(language: Language, stderr: str) -> bool:
     """Whether the language's runtime said that it was refused memory."""
     return bool(_matches(language.memory_pattern, stderr))
+
+
+def _with_short_lines(text: str) -> str:
+    """A pattern could take quadratic time on an endless line."""
+    return "\n".join(line[: 4 * _CAUSE_CHARACTERS] for line in text.splitlines())
+
+
+def _place_of(error: re.Match[str], language: Language) -> str:
+    """A runtime lists its call stack before or after the error. Either way the innermost call is nearest."""
+    places = _matches(language.line_pattern, error.string)
+    if not places:
+        return ""
+    place = next((each for each in places if each.start() >= error.start()), places[-1])
+    return f" (line {place['line']} of {place['file']})"
 
 
 def _matches(pattern: str | None, text: str) -> list[re.Match[str]]:

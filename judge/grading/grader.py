@@ -7,11 +7,12 @@ from typing import BinaryIO
 
 from msgspec.structs import replace
 
-from judge.checking import Ruling, TestData, Toolbox, check_output, describe_ending
+from judge.checking import Ruling, TestData, Toolbox, check_output
 from judge.checking.failure_messages import reported_cause, reports_no_memory
 from judge.checking.ruling import content_size
 from judge.errors import ToolError
 from judge.execution import Execution, WholeStderr, executor_for
+from judge.execution.endings import describe_failure
 from judge.grading.attempt import FairTimer
 from judge.grading.evidence import EvidenceCollector
 from judge.grading.named_files import named_file_hint
@@ -151,7 +152,7 @@ class Grader:
         if conversation and conversation.overrides:
             return conversation.ruling
         if not result.succeeded:
-            return self._failure(attempt, stderr)
+            return self._failure(test, data, attempt, stderr)
         if conversation and (conversation.output is None or conversation.ruling.verdict is not Verdict.AC):
             return conversation.ruling
         checkers = test.checkers or self._problem.checkers
@@ -162,20 +163,19 @@ class Grader:
         ):
             return conversation.ruling
         ruling = check_output(self._toolbox, checkers, data, attempt.output, test.points)
+        # Running out of memory in a second thread leaves the exit code at 0.
         if ruling.verdict is Verdict.WA and reports_no_memory(self.executable.language, stderr):
-            return self._failure(attempt, stderr)  # in a second thread, which leaves the exit code at 0
+            return self._failure(test, data, attempt, stderr)
         if ruling.verdict is Verdict.WA and (hint := self._hint(attempt.output, stderr)):
             for_team = f"{ruling.public_message}. {hint}".removeprefix(". ")
             return replace(ruling, message=f"{ruling.message}. {hint}", team_message=for_team)
         return ruling
 
-    def _failure(self, attempt: Execution, stderr: str) -> Ruling:
+    def _failure(self, test: TestCase, data: TestData, attempt: Execution, stderr: str) -> Ruling:
         result, language = attempt.result, self.executable.language
+        message = describe_failure(self._toolbox, self._problem, self.executable, test, data, attempt)
         if result.stop is None and reports_no_memory(language, stderr):
-            return Ruling(
-                Verdict.MLE, f"asked for more memory than the limit of {attempt.limits.memory_mib} MiB"
-            )
-        message = describe_ending(result, attempt.limits, language, stderr)
+            return Ruling(Verdict.MLE, message)
         if result.stop is Stop.WALL and attempt.conversation:
             message += ". Flush the output after each line, and read only what the judge sends."
         return Ruling(_STOP_VERDICTS.get(result.stop, Verdict.RTE) if result.stop else Verdict.RTE, message)

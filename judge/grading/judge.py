@@ -26,6 +26,7 @@ from judge.grading.slots import Slots, default_jobs
 from judge.grading.tally import tally
 from judge.grading.time_limit import derive_time_s
 from judge.languages import CompileError
+from judge.languages.debug import debug_limits
 from judge.model import (
     MIB,
     Content,
@@ -80,7 +81,9 @@ class Judge:
             problem.name, admitted.language, self.level.value, judged.root.max_score, problem.limits
         )
         try:
-            blank = replace(blank, limits=self.limits(problem, admitted.language, options, listen))
+            blank = replace(
+                blank, limits=self.limits(problem, admitted.language, options, listen, debug=program.debug)
+            )
             if admitted.language != OUTPUTS:
                 check_size(problem, program, self.config)
             if options.input is not None:
@@ -127,7 +130,13 @@ class Judge:
             raise UsageError(f"{problem.name} has no main solution to answer {name}: give its .ans file too")
 
     def limits(
-        self, problem: Problem, language: str, options: Options | None = None, listen: Listener = ignore
+        self,
+        problem: Problem,
+        language: str,
+        options: Options | None = None,
+        listen: Listener = ignore,
+        *,
+        debug: bool = False,
     ) -> Limits:
         """The limits that a submission in `language` is held to."""
         options = options or Options()
@@ -139,9 +148,11 @@ class Judge:
                 run = partial(self.run, options=patient)
                 time_s = derive_time_s(problem, problem.time_rule, self.fingerprint(problem), run, listen)
             time_s *= self.config.languages[language].time_factor if language in self.config.languages else 1
-        return replace(
+        limits = replace(
             problem.limits, time_s=time_s, memory_mib=options.memory_mib or problem.limits.memory_mib
         )
+        settings = self.config.languages.get(language)
+        return debug_limits(limits, settings) if debug and settings else limits
 
     def generate(self, problem: Problem, listen: Listener = ignore) -> TestStore:
         """Makes every test ready, and validates every input. Raises one ToolError with all the faults."""

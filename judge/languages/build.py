@@ -16,6 +16,7 @@ from judge.config import Config, Language
 from judge.errors import SandboxError, UsageError
 from judge.languages import stack
 from judge.languages.compiler import OWN_LIMITS, Compiler, Recipe
+from judge.languages.debug import debug_language
 from judge.languages.executable import Executable
 from judge.languages.layout import CompileError, Layout, lay_out
 from judge.languages.outside_files import OutsideFiles
@@ -53,10 +54,14 @@ class Builder:
         self._compiler.outside = OutsideFiles()
 
     def toolchain(self, language: Language) -> Toolchain:
-        key = (language.executable, language.locate, language.readable)
+        key = (language.executable, language.locate, language.readable, language.runtime)
         known = self._toolchains.get(key)
         if known is None or not known.executable.exists():
-            known = self._toolchains[key] = find_toolchain(language)
+            known = find_toolchain(language)
+            if language.runtime:
+                runtime = replace(self._config.languages[language.runtime], name=language.name)
+                known = known.running_on(find_toolchain(runtime))
+            self._toolchains[key] = known
         return known
 
     def build(self, program: Program, *, scripts: bool = False, hidden: tuple[Path, ...] = ()) -> Executable:
@@ -113,6 +118,7 @@ class Builder:
         if scripts and program.language is None and {"build", "run"} & program.sources.keys():
             return _SCRIPTS
         language = self._config.languages[detect_language(program, self._config)]
+        language = debug_language(language) if program.debug else language
         return replace(language, forks=True) if program.forks else language
 
     def _recipe(self, program: Program, language: Language, *, scripts: bool) -> Recipe:
@@ -123,7 +129,8 @@ class Builder:
             layout = lay_out(program, language)
         newer = language.newer_standard if scripts or program.from_package else None
         limits = self._config.compile_limits
-        return Recipe(language, self.toolchain(language), layout, limits, program.flags, newer, scripts)
+        flags = (*language.extension_flags.get(Path(layout.entry).suffix.lower(), "").split(), *program.flags)
+        return Recipe(language, self.toolchain(language), layout, limits, flags, newer, scripts)
 
     def check_syntax(self, executable: Executable, source: str | None = None) -> None:
         """Raises CompileError for a syntax error in an interpreted program's `source`, or in its entry."""

@@ -18,6 +18,8 @@ from judge.sandbox import Command, Profile
 _MAX_STACK_MIB = 1024  # runtimes refuse more
 _CARRIED = ".program"  # the subfolder of the working folder that a one-file script is copied to
 _CARRIED_PATH = re.compile(r"""(?:(?:file://)?/[^"'():\n]{0,300}?)?\.program/""")
+# The sandbox's working folder, which a compiler puts into the paths of a program's debugging information.
+_COMPILED_IN = re.compile(r"/tmp/\.judge/|(?<!\S)/\S{0,300}?/judge-run-\w+/")
 _words = lru_cache(shlex.split)
 
 
@@ -53,6 +55,7 @@ def sandbox_command(
     values = {
         "executable": str(toolchain.executable),
         "bin": str(toolchain.bin),
+        "runtime_bin": str(toolchain.runtime_bin or toolchain.bin),
         "memory_mib": str(limits.memory_mib),
         "heap_mib": str(max(limits.memory_mib - language.runtime_mib, limits.memory_mib // 4, 1)),
         "stack_mib": str(min(limits.memory_mib, _MAX_STACK_MIB)),
@@ -86,12 +89,16 @@ class Executable(Frozen):
     sources: tuple[str, ...] = ()
     stack_library: Path | None = None  # see stack.py
     carried: Mapping[str, Content] = {}  # see `as_carried`
+    stack_mib: int | None = None  # see `with_small_stack`
 
     def command(self, limits: Limits, args: Sequence[str] = (), *, forks: bool = False) -> Command:
         command = self._command(self.language.run + " {args}", limits, args, forks or self.language.forks)
         if self.stack_library is None:
             return command
-        env = {"LD_PRELOAD": str(self.stack_library), "JUDGE_STACK_MIB": str(limits.memory_mib)}
+        env = {
+            "LD_PRELOAD": str(self.stack_library),
+            "JUDGE_STACK_MIB": str(self.stack_mib or limits.memory_mib),
+        }
         return replace(
             command,
             env={**env, **command.env},
@@ -123,6 +130,12 @@ class Executable(Frozen):
         """Sets less memory aside for the runtime. More data fits, but garbage may pass the memory limit."""
         return replace(self, language=replace(self.language, runtime_mib=self.language.runtime_mib // 2))
 
+    def with_small_stack(self, stack_mib: int) -> "Executable":
+        """Makes deep recursion overflow the stack before it reaches the memory limit."""
+        run = self.language.recursion_probe or self.language.run
+        run = f"""/bin/sh -c 'ulimit -S -s {stack_mib * 1024}; exec "$@"' sh {run}"""
+        return replace(self, language=replace(self.language, run=run), stack_mib=stack_mib)
+
     def check_command(self, limits: Limits) -> Command | None:
         """The language's syntax check, if it has one."""
         return self._command(self.language.check, limits, (), True) if self.language.check else None
@@ -134,6 +147,8 @@ class Executable(Frozen):
     def _command(self, template: str, limits: Limits, args: Sequence[str], forks: bool) -> Command:
         profile = Profile.FORKING if forks else Profile.SOLUTION
         folders, values = {"build": self.folder}, {"entry": self.entry, "main_class": self.main_class}
+        if self.stack_mib:
+            values["stack_mib"] = str(min(self.stack_mib, _MAX_STACK_MIB // 2))
         if self.carried:
             folders, values = {}, {**values, "build": _CARRIED}
         command = sandbox_command(
@@ -146,7 +161,7 @@ class Executable(Frozen):
         """What the program printed, with its files named as their author knows them."""
         text = printed.decode(errors="replace")
         text = text.replace(f"{self.folder.as_uri()}/", "").replace(f"{self.folder}/", "")
-        return restore_names(_CARRIED_PATH.sub("", text), self.renamed)
+        return restore_names(_COMPILED_IN.sub("", _CARRIED_PATH.sub("", text)), self.renamed)
 
 
 def restore_names(text: str, renamed: Mapping[str, str]) -> str:

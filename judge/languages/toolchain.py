@@ -8,6 +8,8 @@ import sys
 import time
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.cache import cached, digest
 from judge.config import Language
 from judge.errors import UsageError
@@ -33,6 +35,11 @@ class Toolchain(Frozen):
     identity: str  # changes when the executable is replaced
     bin: Path  # where the executable really lies, beside the other programs of its version
     prefixes: tuple[Path, ...]  # the installations whose packages it uses: each holds a `bin` folder
+    runtime_bin: Path | None = None  # the `bin` of the language that runs its programs
+
+    def running_on(self, runtime: "Toolchain") -> "Toolchain":
+        readable, identity = (*self.readable, *runtime.readable), digest(self.identity, runtime.identity)
+        return replace(self, readable=readable, identity=identity, runtime_bin=runtime.bin)
 
 
 def find_toolchain(language: Language) -> Toolchain:

@@ -33,6 +33,7 @@ class Program(Frozen):
 
     forks: bool = False  # it may start processes, whatever its language allows
     from_package: bool = False  # a problem's setter wrote it, perhaps in the language's `newer_standard`
+    debug: bool = False  # build it with its language's checks, and judge it under relaxed limits
 
 
 class Convention(StrEnum):

@@ -97,7 +97,8 @@ def shared_rules(level: Level, profile: Profile, landlock_abi: int) -> Iterator[
         yield Rule("ioctl", ENOTTY, (Test(1, "&", 0xFF00, kind << 8),))
 
     # A run may have the same user id as its keeper or judge, so the kernel would let it slow them down.
-    yield from _each("setpriority ioprio_set sched_setparam sched_setscheduler sched_setattr", EPERM)
+    yield from _each("setpriority ioprio_set sched_setparam sched_setattr", EPERM)
+    yield Rule("sched_setscheduler", PRETEND)  # if it is refused, Mono says so in the program's output
     yield from _each("prlimit64 sched_setaffinity", EPERM, Test(0, "!=", 0))
     yield Rule("prctl", EPERM, (_equals(0, _PR_SET_DUMPABLE),))  # would hide it from measurement
 

@@ -77,7 +77,9 @@ def _is_within(path: str, folder: str) -> bool:
 def _mounts(shown: dict[str, str], covered: set[str]) -> Iterator[Step]:
     steps = {source: Step(SHOW, source, source) for source in shown.values()}
     for path, source in shown.items():
-        steps[path] = Step(LINK if path != source and path in _system() else SHOW, path, source)
+        # A link to a file stays a link, as a program such as gcc finds its parts from where it really is.
+        is_link = path != source and (path in _system() or os.path.isfile(source))  # noqa: PTH113
+        steps[path] = Step(LINK if is_link else SHOW, path, source)
     for step in [step for step in steps.values() if step.kind == SHOW]:
         for secret in covered:
             if _is_within(secret, step.source):

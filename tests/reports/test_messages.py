@@ -23,7 +23,7 @@ OWN_CATALOGUE = LOCALE / "messages.ko.po"
 # The modules that word the verdicts which contestants read.
 VERDICT_MODULES = (
     "checking/failure_messages", "checking/standard", "grading/grader", "grading/outputs",
-    "kit/dialogue", "kit/reader", "kit/strict",
+    "execution/endings", "kit/dialogue", "kit/reader", "kit/strict",
 )  # fmt: skip
 SUM = {
     "problem.yaml": "time_limit: 0.3\nmemory_limit: 64\noutput_limit: 1",

@@ -66,7 +66,7 @@ def stress(
     """
     progress("Compiling", 0, 0)
     problem = apply_options(problem, options)
-    limits = judge.limits(problem, detect_language(program, judge.config), options)
+    limits = judge.limits(problem, detect_language(program, judge.config), options, debug=program.debug)
     jury = Jury(judge, problem)
     inputs = Inputs(jury, seed)
     search = Search(Trial(jury, program, limits), inputs, judge.slots.count, progress)

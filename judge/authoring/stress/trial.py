@@ -124,7 +124,7 @@ class Trial:
         self._grader = Grader(jury.toolbox, judge.slots, jury.problem, executable, limits, Options())
         self._source: bytes | None = None
         self._warm = None
-        if is_python(executable) and keeps_to_streams(jury.problem, jury.test):
+        if is_python(executable) and keeps_to_streams(jury.problem, jury.test) and not program.debug:
             self._source = (executable.folder / executable.entry).read_bytes()
             self._warm = warm or WarmPython(judge.toolbox, admitted, executable, limits)
 

@@ -34,3 +34,5 @@ deep recursion:
       #include <stdio.h>
       int depth(int n) { volatile char a[100] = {1}; return n ? depth(n - 1) + a[0] : 0; }
       int main() { printf("%d", depth(500000) - 499997); }
+endless recursion:
+  {files: {a.c: "int f(int n) { volatile int a = n; return f(n + 1) + a; }\nint main() { return f(0); }"}, memory_mib: 32, verdict: MLE, says: recursion is endless}

@@ -17,3 +17,5 @@ deep recursion:
       #include <thread>
       int depth(int n) { volatile char a[100] = {1}; return n ? depth(n - 1) + a[0] : 0; }
       int main() { int n = depth(500000); std::thread([&] { printf("%d", n - depth(499997)); }).join(); }
+endless recursion:
+  {files: {a.cpp: "int f(int n) { volatile int a = f(n + 1); return a; }\nint main() { return f(0); }"}, memory_mib: 32, verdict: MLE, says: recursion is endless}

@@ -40,3 +40,5 @@ garbage is not held against it:
       }
 a comment in a legacy encoding:
   {files: {a.go: "\n// <<C7>><<D1>>\npackage main; func main() {}"}, verdict: CE, says: "a.go:2: not UTF-8 text; save it"}
+endless recursion:
+  {files: {a.go: "package main\nfunc f(n int) int { return f(n+1) + 1 }\nfunc main() { f(0) }"}, verdict: MLE, says: recursion is endless.*line 2 of a.go}

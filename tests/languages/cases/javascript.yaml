@@ -19,7 +19,6 @@ syntax error: {files: {sol.js: "console.log(3);\nlet = = 1;"}, verdict: CE, says
 syntax error after an import: {files: {sol.js: "import fs from 'fs';\nlet x = = 1;"}, verdict: CE}
 several files: {files: {index.js: "console.log(require('./util'))", util.js: "module.exports = 3"}}
 deep recursion: {files: {a.js: "const depth = n => n && depth(n - 1) + 1;\nconsole.log(depth(500000) - 499997);"}}
-endless recursion: {files: {a.js: "const f = () => f() + 1;\nf();"}, memory_mib: 128, verdict: [MLE, RTE]}
 a thread with a large stack:
   files:
     a.js: |
@@ -35,3 +34,5 @@ garbage is not held against it:
       const kept = Array(15000);
       for (let i = 0; i < 45000; i++) kept[i % 15000] = Array(1000).fill(i);
       console.log(3);
+endless recursion:
+  {files: {a.js: "const f = n => f(n + 1) + 1;\nf(0);"}, memory_mib: 128, verdict: [MLE, RTE], says: recursion is endless}

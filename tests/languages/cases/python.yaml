@@ -51,3 +51,5 @@ garbage is not held against it:
       kept = [None] * 400
       for i in range(8000): kept[i % 400] = [i] * 10000
       print(3)
+endless recursion:
+  {files: {a.py: "import sys; sys.setrecursionlimit(10**9)\ndef f(n): return f(n + 1) + 1\nf(0)"}, verdict: [MLE, RTE], says: 'recursion is endless'}

@@ -27,3 +27,5 @@ deep recursion:
       }
 a comment in a legacy encoding:
   {files: {a.rs: "\n// <<C7>><<D1>>\nfn main() {}"}, verdict: CE, says: "a.rs:2: not UTF-8 text; save it"}
+endless recursion:
+  {files: {a.rs: "fn f(n: u64) -> u64 { if n == 0 { 0 } else { let a = f(n + 1); print!(\"{}\", a); a } }\nfn main() { f(1); }"}, memory_mib: 32, verdict: MLE, says: recursion is endless}

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from judge.languages import Executable
 from judge.model import Frozen
 
 _START = re.compile(r"runtime error: |ERROR: AddressSanitizer: ")
 _PLACE = re.compile(r"(?:^ *#\d+ .* |^)(?P<path>[^\s:]+):(?P<line>\d+)(?::\d+)?(?:$|: runtime error)")
 _FOREIGN = re.compile(r"^/usr/|/libsanitizer/|/compiler-rt/|/sysdeps/|/include/c\+\+/")
 _LINE_CHARACTERS = 1000
-_LINES_BEFORE = 4  # where the C++ library says why it aborts
+_LINES_BEFORE = 30  # where the C++ library says why it aborts
 
 # The first pattern that matches a report gives the words that follow "line 7 of main.cpp".
 _UNDEFINED = {
@@ -27,6 +28,12 @@ _UNDEFINED = {
     r"runtime error: (.*)": r"has undefined behaviour: \1",
 }
 _FATAL = {
+    r"out-of-bounds\s+index\s+(\S+),\s+but\s+container\s+only\s+holds\s+(\d+)": (
+        r"uses index \1 of a container of \2 elements"
+    ),
+    r"Error: attempt to access an element in an empty": "takes an element from an empty container",
+    r"Error: comparison doesn't meet": "sorts with a comparison that is not strict: use < instead of <=",
+    r"(?m)^Error: ([^.]*)": r"misuses the standard library: \1",
     r"Assertion '__(?:n|pos) <=? (?:this->)?size\(\)' failed": "uses an index outside its container",
     r"Assertion '!(?:this->)?empty\(\)' failed": "takes an element from an empty container",
     r"Assertion [`'](.*)' failed": r"fails the assertion \1",
@@ -53,6 +60,18 @@ class Finding(Frozen):
     file: str | None = None  # the innermost place in the program's own files
     line: int | None = None
 
+    def sentence(self, executable: Executable) -> str:
+        if self.file is None:
+            return f"the program {self.cause}"
+        return f"line {self.line} of {executable.renamed.get(self.file, self.file)} {self.cause}"
+
+
+def findings_of(executable: Executable, stderr: bytes) -> list[Finding]:
+    built = {known: name for name, known in executable.renamed.items()}
+    return read_findings(
+        stderr.decode(errors="replace"), [built.get(each, each) for each in executable.files()]
+    )
+
 
 def read_findings(stderr: str, files: Sequence[str]) -> list[Finding]:
     """The reports, in order. `files` are the program's own, as they were compiled."""
@@ -68,7 +87,7 @@ def read_findings(stderr: str, files: Sequence[str]) -> list[Finding]:
             (match.expand(words) for each, words in causes if (match := re.search(each, text))), None
         )
         if cause:
-            findings.append(Finding(cause, is_fatal, *_own_place(lines[start:end], files)))
+            findings.append(Finding(" ".join(cause.split()), is_fatal, *_own_place(lines[start:end], files)))
     return findings
 
 
