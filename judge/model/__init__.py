@@ -24,8 +24,9 @@ from judge.model.results import (
     judge_error_result,
     round_score,
 )
-from judge.model.run import RunResult, Stop
+from judge.model.run import RunResult, Stop, Usage
 from judge.model.tests import Aggregation, Constraints, Generated, Group, ScoreRule, TestCase, VerdictRule
+from judge.model.unit_tests import UnitTest, UnitTests, Visibility
 from judge.model.verdict import Verdict
 
 __all__ = [
@@ -61,8 +62,12 @@ __all__ = [
     "TestResult",
     "TimeRule",
     "Tool",
+    "UnitTest",
+    "UnitTests",
+    "Usage",
     "Verdict",
     "VerdictRule",
+    "Visibility",
     "judge_error_result",
     "read_content",
     "round_score",

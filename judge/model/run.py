@@ -16,6 +16,14 @@ class Stop(StrEnum):
     CANCELLED = "cancelled"
 
 
+class Usage(Frozen):
+    """What a run has used up to some moment. The fields are as in RunResult."""
+
+    cpu_s: float = 0.0
+    starved_s: float = 0.0
+    memory_bytes: int = 0
+
+
 class RunResult(Frozen):
     stop: Stop | None  # None: it ended by itself, within every limit
     exit_code: int | None  # None when a signal ended it

@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from judge.errors import SandboxError
-from judge.model import RunResult
+from judge.model import RunResult, Usage
 from judge.sandbox import cache, protocol
 from judge.sandbox.command import Command, Level, Profile
 from judge.sandbox.inputs import FileSource, anonymous_file, folder_entries, is_executable, open_content
@@ -113,14 +113,22 @@ class IsolatedRun(Run):
         return self._channel.fileno()
 
     def is_waiting(self) -> bool:
+        return self._ask(protocol.IS_WAITING) == b"y"
+
+    def _live_usage(self) -> Usage | None:
+        answer = self._ask(protocol.USAGE)
+        return protocol.decode_usage(answer) if answer else None
+
+    def _ask(self, question: bytes) -> bytes:
+        """The keeper's answer, which is empty if the run has ended."""
         answer, theirs = os.pipe()  # not over the channel, which is readable only once the run has ended
         try:
             with self._closing, suppress(OSError):
-                protocol.send(self._channel, protocol.IS_WAITING, (theirs,))
+                protocol.send(self._channel, question, (theirs,))
         finally:
             os.close(theirs)
         with os.fdopen(answer, "rb", buffering=0) as reply:
-            return reply.read(1) == b"y"
+            return reply.read(64)
 
     def _collect(self) -> RunResult:
         message, fds = protocol.receive(self._channel)

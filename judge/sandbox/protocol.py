@@ -7,12 +7,12 @@ import sys
 from collections.abc import Sequence
 
 from judge.errors import SandboxError
-from judge.model import RunResult, Stop
+from judge.model import RunResult, Stop, Usage
 from judge.sandbox.command import UNLIMITED, Command
 from judge.sandbox.inputs import BASE_ENVIRONMENT
 
 COPY_STDIN, CAPTURE_STDOUT, KEEP_FILES, STDIN_HAS_PATH, OUTPUT_IS_TOTAL, READ_ONLY = 1, 2, 4, 8, 16, 32
-KILL, IS_WAITING = b"k", b"w"
+KILL, IS_WAITING, USAGE = b"k", b"w", b"u"
 
 _REQUEST, _REPORT = struct.Struct("9q"), struct.Struct("7q")
 _MAX_REQUEST_BYTES, _MAX_REPORT_BYTES = 128 << 10, 65 << 10
@@ -65,6 +65,11 @@ def receive(channel: socket.socket) -> tuple[bytes, list[int]]:
     except ConnectionResetError:  # the keeper left files unread; its report is still to come
         return receive(channel)
     return message, [fd for _, _, data in rights for fd in memoryview(data).cast("i")]
+
+
+def decode_usage(answer: bytes) -> Usage:
+    cpu_ns, starved_ns, memory_bytes = struct.unpack("3q", answer)
+    return Usage(cpu_ns / 1e9, starved_ns / 1e9, memory_bytes)
 
 
 def decode_report(message: bytes) -> tuple[RunResult, bytes, bool]:

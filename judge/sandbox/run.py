@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO, Self
 
 from judge.errors import SandboxError
-from judge.model import RunResult
+from judge.model import RunResult, Usage
 from judge.sandbox.command import Command
 from judge.sandbox.inherited import MachineCheck
 
@@ -46,6 +46,10 @@ class Run(ABC):
         """Whether the run is alive and all its threads sleep. Waiting for a core or a disk is not sleep."""
 
     @abstractmethod
+    def _live_usage(self) -> Usage | None:
+        """None if the run has ended."""
+
+    @abstractmethod
     def _collect(self) -> RunResult:
         """Blocks until the run has ended, and takes over its output and folder."""
 
@@ -67,6 +71,10 @@ class Run(ABC):
         if isinstance(self._outcome, SandboxError):
             raise self._outcome
         return self._outcome
+
+    def usage(self) -> Usage:
+        """What the run has used so far, whether or not it has ended."""
+        return self._live_usage() or Usage(self.result.cpu_s, self.result.starved_s, self.result.memory_bytes)
 
     @property
     def result(self) -> RunResult:

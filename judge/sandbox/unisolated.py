@@ -18,7 +18,7 @@ from typing import BinaryIO
 import psutil
 
 from judge.errors import SandboxError
-from judge.model import RunResult, Stop
+from judge.model import RunResult, Stop, Usage
 from judge.sandbox import plain_keeper
 from judge.sandbox.command import UNLIMITED, Command
 from judge.sandbox.inherited import count_tasks
@@ -125,6 +125,9 @@ class WatchedRun(Run):
                 states |= {process.status(), *(psutil.Process(thread.id).status() for thread in threads)}
         states.discard(psutil.STATUS_ZOMBIE)
         return bool(states) and not states & {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP}
+
+    def _live_usage(self) -> Usage | None:
+        return Usage(self._cpu_s, self._starved_s, self._memory_bytes) if self._thread.is_alive() else None
 
     def _watch(self) -> None:
         try:

@@ -74,13 +74,21 @@ static bool first_process_ended(void) {
     }
 }
 
-/* The judge asks whether the run is waiting by sending a pipe for the answer. Anything else kills it. */
+/* The judge asks whether the run is waiting ('w'), or what it has used ('u'), by sending a pipe for the
+ * answer. Anything else kills it. */
 static bool answer_judge(struct pollfd *run_events, size_t count) {
     char question;
     int fds[MAX_FDS];
-    if (receive(run.channel, &question, 1, fds) != 1 || question != 'w') return false;
-    bool waiting = run_is_waiting() && poll(run_events, count, 0) == 0; /* not waiting for this keeper */
-    bool answered = write(fds[0], waiting ? "y" : "n", 1) == 1;
+    if (receive(run.channel, &question, 1, fds) != 1 || (question != 'w' && question != 'u')) return false;
+    bool answered;
+    if (question == 'u') {
+        sample_run(true);
+        int64_t usage[] = {exact_cpu_ns(), run.report.starved_ns, run.report.memory_bytes};
+        answered = write(fds[0], usage, sizeof usage) == sizeof usage;
+    } else {
+        bool waiting = run_is_waiting() && poll(run_events, count, 0) == 0; /* not waiting for this keeper */
+        answered = write(fds[0], waiting ? "y" : "n", 1) == 1;
+    }
     close(fds[0]);
     return answered || errno == EPIPE;
 }

@@ -162,6 +162,7 @@ bool image_cannot_fit(void);
 enum stop sample_run(bool with_starvation);
 void sample_starvation(pid_t pid);
 bool run_is_waiting(void);
+int64_t exact_cpu_ns(void);
 pid_t reap(pid_t pid);
 void measure_ended_run(void);
 

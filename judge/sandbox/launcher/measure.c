@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 
 enum { FORKED_WITHOUT_EXEC = 0x40 }; /* PF_FORKNOEXEC, in the flags of /proc/PID/stat */
 
@@ -135,6 +136,14 @@ bool run_is_waiting(void) {
     /* Look twice: thread B could wake thread A after A was looked at, and fall asleep before its turn. */
     for (int pass = 0; pass < 2; pass++) visit_processes(add_states, &sample);
     return sample.some_asleep && !sample.some_awake;
+}
+
+/* Samples count in ticks of 10 ms. The first process's own clock is finer. */
+int64_t exact_cpu_ns(void) {
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(run.pid, &clock) || clock_gettime(clock, &used)) return run.report.cpu_ns;
+    return MAX(run.report.cpu_ns, used.tv_sec * INT64_C(1000000000) + used.tv_nsec);
 }
 
 /* For a process that has ended but is not yet reaped. */
