@@ -3,6 +3,7 @@
 import json
 import re
 
+import psycopg
 import pytest
 
 from judge.server.access import Viewer
@@ -105,17 +106,21 @@ def test_the_archive_is_the_contest_practice_and_a_verdict_does_not_write_its_ro
         assert season.status("olga", path) == 200
 
 
-def test_the_commands_work_before_the_first_start_and_beside_the_server(home, tmp_path):
+def test_the_commands_work_before_the_first_start_and_beside_the_server(home, tmp_path, postgres):
     write_files(tmp_path / "sum", SUM), write_files(tmp_path / "tree", PLAIN)
     write_files(tmp_path, {"cup.yaml": "name: Cup\nduration: 1h\nproblems: [tree]\n", "a.py": RIGHT})
-    server = LiveServer(home, "--workers", 1, cwd=tmp_path)
+    url = postgres.create_database()
+    server = LiveServer(home, "--workers", 1, env={"JUDGE_DATABASE_URL": url}, cwd=tmp_path)
     done = server.judge("archive", "add", "sum", "nothing", "--json")
     assert done.returncode == 2 and "nothing" in done.stderr
     assert [each["outcome"] for each in json.loads(done.stdout)["problems"]] == ["added", "failed"]
     with server:
         assert "/contests/cup" in server.judge("contest", "add", "cup.yaml").stdout
         env = {"JUDGE_TOKEN": server.add_user("ada")["token"], "JUDGE_SERVER": server.url}
-        assert server.judge("submit", "sum", "a.py", env=env).returncode == 0
+        with psycopg.connect(url) as holder:  # the archive's verdicts wait for no contest's lock
+            holder.execute("SELECT id FROM server_contest FOR NO KEY UPDATE")
+            assert server.judge("submit", "sum", "a.py", env=env).returncode == 0
+        assert b'1<span class="muted"> / 1' in server.request("/archive?q=su").body
         assert server.judge("submit", "A", "a.py", "--contest", "cup", env=env).returncode == 0
         assert (
             "Did you mean 'cup'" in server.judge("submit", "A", "a.py", "--contest", "cupp", env=env).stderr

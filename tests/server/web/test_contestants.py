@@ -10,6 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile as Upload
 from django.db import connection
 from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
+from msgspec.structs import replace
 
 from judge.server.access import Viewer
 from judge.server.models import Judgement, Participation, Site, Submission, Token, User
@@ -194,7 +195,8 @@ def test_the_lines_shown_of_a_trial_do_not_tell_where_it_is_wrong(scene, engine,
     viewer, judged = Viewer(scene.contest, scene.users["ada"]), Judgement.objects.order_by("pk")
     assert [each.verdict for each in judged] == ["AC", "WA"]
     first, second = (viewer.result(each.submission, each).tests[0].evidence for each in judged)
-    assert first == second
+    assert second.output.longer == first.output.longer.replace("\n500\n", "\n501\n")  # each its own output
+    assert replace(second, output=replace(second.output, longer=first.output.longer)) == first
 
 
 def test_a_statement_that_is_being_drawn_holds_up_no_reader(scene, monkeypatch, tmp_path):

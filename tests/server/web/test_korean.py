@@ -13,7 +13,7 @@ from tests.server.web.test_roles import ROUTES, address, things  # noqa: F401 (a
 KOREAN = {"headers": {"Accept-Language": "ko"}}
 USERS_TEXT = "ada bob olga sum Sum of two Add and is easy"
 NAMES = """
-    beautiful square logo make white matrix flip rectangle sums  Go Java Rust  Polygon Library Checker
+    beautiful square logo make white matrix flip rectangle sums  Go Java Pascal Rust  Polygon Library Checker
     judge worker  csv html json zip results scoreboard site standings  name affiliation password label ordinal
 """  # of problems, languages, formats, commands, files, and columns or fields
 
