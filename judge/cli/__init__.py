@@ -11,6 +11,7 @@ from judge.errors import JudgeError
 # Each command's summary. The command is `command` in the module of the same name.
 COMMANDS = {
     "run": "Judge a submission.",
+    "bundle": "Print a source and your headers or modules as one file.",
     "check": "Run only the checker on an output.",
     "list": "List the problems in ./problems and the bundled ones.",
     "show": "Show a problem's statement, limits and samples.",

@@ -10,7 +10,9 @@ from judge.cli.options import json_option, language_option
 from judge.cli.progress import ProgressBar
 from judge.cli.result import EXIT_CODES, print_result
 from judge.cli.terminal import echo, emit_json, printable, warn
+from judge.config import load_config
 from judge.errors import UsageError
+from judge.languages.bundle import files_to_send
 from judge.server.client import Site
 
 
@@ -44,7 +46,8 @@ def command(
     PROBLEM is a name or a label. JUDGE_TOKEN holds your API token.
     Exits with 0 if it is accepted, 1 if not, 2 if the site refuses it and 3 if the site fails.
     """
-    program = read_submission(submission, language)
+    config = load_config()
+    program = files_to_send(read_submission(submission, language, config=config), config)
     if not (token := os.environ.get("JUDGE_TOKEN", "").strip()):
         raise UsageError("set JUDGE_TOKEN to your API token, from your account's page or the organisers")
     site = Site(server, token, contest)

@@ -41,11 +41,11 @@ def _c(text: str, stem: str) -> Iterator[Import]:
     for match in _matches(text, wanted, C_NOT_CODE):
         name = match["quoted"] or match["angled"]
         # <math.h> means the system's header, even beside a file of that name.
-        if match["quoted"] or not _is_system_header(name):
+        if match["quoted"] or not is_system_header(name):
             yield Import((name,) if match["quoted"] else (), (name,), match.span())
 
 
-def _is_system_header(name: str) -> bool:
+def is_system_header(name: str) -> bool:
     return name.startswith(("bits/", "sys/", "ext/")) or Path("/usr/include", name).is_file()
 
 

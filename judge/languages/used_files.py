@@ -17,7 +17,6 @@ from judge.errors import UsageError
 from judge.languages.imports import RULES, Import
 from judge.languages.sources import MAX_FILES, as_utf8, detect_language
 from judge.model import Program
-from judge.text import decode_lossy
 
 
 class File(NamedTuple):
@@ -40,7 +39,7 @@ class Search:
 
     def text(self, path: Path) -> str:
         with path.open("rb") as file:
-            return decode_lossy(as_utf8(file.read(self._limit_bytes)))
+            return as_utf8(file.read(self._limit_bytes + 1)).decode(errors="surrogateescape")
 
     def imports(self, file: File) -> Iterator[tuple[Import, File]]:
         """Those of the file's imports that lead to one of the user's files."""

@@ -82,6 +82,7 @@ class Site:
     def submit(self, problem: str, program: Program) -> Receipt:
         files = [{"data": base64.b64encode(_packed(program)).decode()}]
         body = {"problem_id": problem, "language_id": program.language, "files": files}
+        body |= {"entry_point": program.entry} if program.entry else {}
         try:
             return self._call(self._submissions, Receipt, body)
         except Unreachable as error:

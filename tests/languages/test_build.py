@@ -1,5 +1,6 @@
 """Compiling: the cache, the precompiled header, and what the machine's size must not change."""
 
+import shutil
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
@@ -127,3 +128,14 @@ def test_a_compiler_that_is_killed_from_outside_does_not_give_ce(engine):
         compilers()[0].kill()
         with pytest.raises(SandboxError, match="out of memory"):
             building.result()
+
+
+@pytest.mark.parametrize("link", ["tools/my-gcc", "tools/bin/gcc"])
+def test_a_compiler_may_be_a_link_in_any_folder(engine, tmp_path, link):
+    link = tmp_path / link
+    link.parent.mkdir(parents=True)
+    link.symlink_to(shutil.which("gcc"))
+    language = replace(engine.config.languages["c"], executable=str(link))
+    builder = Builder(replace(engine.config, languages={"c": language}), engine.toolbox.sandbox)
+    source = f'// {uuid.uuid4()}\nint main() {{ __builtin_printf("3"); }}'
+    assert output_of(engine, builder.build(Program("a", {"a.c": source.encode()}))) == "3"

@@ -1,0 +1,32 @@
+"""`judge bundle`"""
+
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from judge.cli.options import language_option
+from judge.cli.terminal import warn
+from judge.config import load_config
+from judge.errors import UsageError, describe_error
+from judge.languages import read_program
+from judge.languages.bundle import bundle
+
+
+@click.command("bundle")
+@click.argument("source", type=click.Path(path_type=Path, readable=False))
+@language_option
+def command(source: Path, language: str | None) -> None:
+    """Print SOURCE, with your own headers or modules that it uses, as one file to submit elsewhere.
+
+    It takes C, C++ and Python. Save the result under a new name: judge bundle a.cpp > submit.cpp
+    """
+    try:
+        if source.is_dir():
+            raise UsageError(f"{source}: give the source file in which the program starts, not a folder")
+        bundled = bundle(replace(read_program(source), language=language and language.lower()), load_config())
+    except OSError as error:
+        raise UsageError(describe_error(error)) from None
+    for name in bundled.missing:
+        warn(f"{name} was not found beside the source or in library_folders, so its #include stays.")
+    click.echo(bundled.source, nl=False)
