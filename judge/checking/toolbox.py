@@ -22,6 +22,7 @@ class Call(Frozen):
     files: Mapping[str, Content] = {}  # put in its working folder, by name
     folders: tuple[str, ...] = ()  # made there, empty
     start_in: str = "."  # its current folder: the working folder, or one of `folders`
+    env: Mapping[str, str] = {}  # more environment variables
 
 
 class Toolbox:
@@ -56,7 +57,12 @@ class Toolbox:
     def command(self, tool: Tool, role: str, limits: Limits, call: Call) -> Command:
         command = self.build(tool.program, role).command(limits, (*call.args, *tool.args), forks=True)
         return replace(
-            command, files=call.files, folders=call.folders, start_in=call.start_in, keep_files=True
+            command,
+            env={**command.env, **call.env},
+            files=call.files,
+            folders=call.folders,
+            start_in=call.start_in,
+            keep_files=True,
         )
 
     def run(self, tool: Tool, role: str, limits: Limits, call: Call) -> Run:

@@ -46,6 +46,8 @@ class Command(Frozen):
     # Path keeps its executable bit.
     files: Mapping[str, Path | bytes | BinaryIO] = {}
     folders: tuple[str, ...] = ()  # empty folders made in the working folder first
+    # Named pipes that the run may open in either direction, by their names in the working folder.
+    fifos: Mapping[str, Path] = {}
     start_in: str = "."  # the program's current folder: the working folder, or a folder given inside it
     read_only: bool = False  # the run cannot change its working folder; level `none` ignores this
     keep_files: bool = False  # whether the working folder can be read once the run has ended

@@ -103,6 +103,12 @@ class IsolatedRun(Run):
                     protocol.send(self._channel, kind + os.fsencode(name), (fd,))
                 finally:
                     os.close(fd)
+            for name, fifo in self._command.fifos.items():
+                fd = os.open(fifo, os.O_PATH)  # this is neither a reading nor a writing end
+                try:
+                    protocol.send(self._channel, b"p" + os.fsencode(name), (fd,))
+                finally:
+                    os.close(fd)
 
     def kill(self) -> None:
         with self._closing, suppress(OSError):
@@ -177,7 +183,7 @@ class Isolator:
             | (protocol.CAPTURE_STDOUT if stdout is None else 0)
             | (protocol.KEEP_FILES if command.keep_files else 0)
         )
-        request = protocol.encode_request(command, flags, len(entries))
+        request = protocol.encode_request(command, flags, len(entries) + len(command.fifos))
         channel, theirs = protocol.connected_pair()
         stdin_fd = None
         try:
@@ -190,7 +196,7 @@ class Isolator:
                 if stdin_fd is not None and not isinstance(stdin, int):
                     os.close(stdin_fd)
             run = IsolatedRun(command, channel, launcher, flags)
-            if entries:
+            if entries or command.fifos:
                 run.send_entries(entries)
         except BaseException:
             channel.close()

@@ -89,6 +89,8 @@ class WatchedRun(Run):
                 continue
             with (self._folder / name).open("xb") as file:
                 os.fchmod(file.fileno(), 0o755 if _copy(content, file) else 0o644)
+        for name, fifo in self._command.fifos.items():
+            (self._folder / name).symlink_to(fifo)
         sizes = self._file_sizes()
         self._given_bytes = sum(sizes)
         self._given_oversize = sum(size > self._command.output_bytes for size in sizes)

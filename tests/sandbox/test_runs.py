@@ -227,3 +227,12 @@ def test_a_run_can_start_in_a_folder_that_it_is_given(each_level):
 def test_a_read_only_working_folder_can_only_be_read(isolated):
     script = "read word <inner/a; for f in new inner/new inner/a; do true >$f && exit 1; done; echo $word"
     assert isolated.output("/bin/sh", "-c", script, files={"inner/a": b"kept\n"}, read_only=True) == "kept\n"
+
+
+def test_two_runs_open_a_named_pipe_in_the_direction_that_they_choose(anywhere, folder):
+    os.mkfifo(pipe := folder / "pipe")
+    pipe.chmod(0o666)
+    writing = anywhere.command("/bin/sh", "-c", "test -p out && echo hello >out", fifos={"out": pipe})
+    with anywhere.sandbox.start(writing) as writer:
+        assert anywhere.output("/bin/cat", "in", fifos={"in": pipe}, read_only=True).strip() == "hello"
+        assert writer.result.succeeded

@@ -59,6 +59,8 @@ void prepare_ruleset(void) {
     CHECK(allow(run.folder, anything), "cannot add a Landlock rule for %s", run.folder_path);
 }
 
+void allow_fifo(int fd) { CHECK(allow(fd, FS_READ | FS_WRITE), "cannot add a Landlock rule for a pipe"); }
+
 static void restrict_files(void) {
     if (!jail.full) STEP(allow_path(jail.forking ? "/proc" : "/proc/self", FS_READING), "read /proc");
     if (run.shares_stdin) STEP(allow(run.streams[0], FS_READ), "read its input");

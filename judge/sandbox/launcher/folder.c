@@ -29,7 +29,8 @@ void create_folder(void) {
 /* The run cannot undo this, since only compilers may change modes. */
 static void make_read_only(int parent, const char *name) {
     struct stat status;
-    CHECK(fstatat(parent, name, &status, 0), "cannot find %s", name);
+    CHECK(fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW), "cannot find %s", name);
+    if (S_ISLNK(status.st_mode)) return;
     CHECK(fchmodat(parent, name, status.st_mode & 0555, 0), "cannot make %s read-only", name);
     if (!S_ISDIR(status.st_mode)) return;
     DIR *folder = fdopendir(openat(parent, name, FOLDER_FLAGS));
@@ -39,12 +40,25 @@ static void make_read_only(int parent, const char *name) {
     closedir(folder);
 }
 
-/* Each entry is a message: 'd' (folder), 'f' (file) or 'x' (executable), then its name. */
+/* The pipe lies outside the run's view, so the run reaches it through a descriptor that it inherits. */
+static void link_fifo(int fd, const char *name) {
+    char target[32];
+    snprintf(target, sizeof target, "/proc/self/fd/%d", fd);
+    CHECK(fcntl(fd, F_SETFD, 0), "cannot hand over %s", name);
+    CHECK(symlinkat(target, run.folder, name), "cannot link %s", name);
+    if (jail.landlock_abi) allow_fifo(fd);
+}
+
+/* Each entry is a message: 'd' (folder), 'f' (file), 'x' (executable) or 'p' (named pipe), then its name. */
 void fill_folder(void) {
     for (int64_t i = 0; i < run.limits.entries; i++) {
         char entry[PATH_MAX] = "", *name = entry + 1;
         int fds[MAX_FDS];
         if (receive(run.channel, entry, sizeof entry - 1, fds) <= 0) fail("cannot receive the run's files");
+        if (entry[0] == 'p') {
+            link_fifo(fds[0], name);
+            continue;
+        }
         if (entry[0] == 'd') CHECK(mkdirat(run.folder, name, 0755), "cannot create the folder %s", name);
         else {
             int copy = openat(run.folder, name, O_WRONLY | O_CREAT | O_EXCL, entry[0] == 'x' ? 0755 : 0644);

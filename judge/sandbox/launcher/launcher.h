@@ -152,6 +152,7 @@ void report_run(void);
 /* confine.c */
 void load_shared_filter(void);
 void prepare_ruleset(void);
+void allow_fifo(int fd);
 void start_run(void);
 
 /* notify.c */
