@@ -164,13 +164,18 @@ class Judge:
         return store
 
     def with_sample_outputs(self, problem: Problem) -> Problem:
-        """Has the main solution answer the `unanswered_samples`. Raises ToolError."""
+        """Fills in the missing inputs and outputs of the `unanswered_samples`. Raises ToolError."""
         store, tests = TestStore(self.toolbox, problem), {test.name: test for test in problem.tests()}
-        outputs: dict[str, Content] = {}
+        made = {}
         for name, input in problem.unanswered_samples().items():
             with self.slots.take():
-                outputs[name] = store.data(tests.get(name) or TestCase(name, input)).answer
-        samples = (replace(each, output=outputs.get(each.name, each.output)) for each in problem.samples)
+                made[name] = store.data(tests.get(name) or TestCase(name, input or b""))
+        samples = (
+            replace(each, input=each.input or data.input, output=each.output or data.answer)
+            if (data := made.get(each.name))
+            else each
+            for each in problem.samples
+        )
         return replace(problem, samples=tuple(samples))
 
     def picture(self, problem: Problem, input: Content, output: Content, answer: Content) -> str | None:
@@ -183,6 +188,9 @@ class Judge:
         """Changes whenever the result of a submission to the problem, in that language, might."""
         judged = replace(
             problem, folder=Path(__file__), titles={}, statements=(), samples=(), solutions=(), warnings=()
+        )
+        judged = replace(
+            judged, source="", summary="", tags=(), difficulty=None, editorials=(), attachments={}
         )
         builder, settings = self.toolbox.builder, self.config.languages.get(language or "")
         builder.refresh()

@@ -143,12 +143,20 @@ class Problem(Frozen):
         """The editorial in `language`, or else in English, or else the first."""
         return _nearest(self.editorials, language)
 
-    def unanswered_samples(self) -> dict[str, Content]:
-        """The inputs, by name, of the samples whose output only the main solution can supply."""
-        if self.main_solution is None or self.interactor or self.max_passes > 1:
-            return {}
+    def unanswered_samples(self) -> dict[str, Content | None]:
+        """The inputs, by name, of the samples that can be shown only once the package's programs have run.
+
+        An input is None if a generator has yet to make it.
+        """
+        has_solution = self.main_solution is not None and not self.interactor and self.max_passes == 1
         return {
-            each.name: each.input for each in self.samples if each.input is not None and each.output is None
+            each.name: each.input
+            for each in self.samples
+            if (
+                each.judged and not each.interaction
+                if each.input is None
+                else has_solution and each.output is None
+            )
         }
 
     def checks_new_inputs(self) -> bool:

@@ -42,6 +42,7 @@ class Convention(StrEnum):
     PYTHON = "python"  # a function over judge.kit
     TESTLIB = "testlib"
     ICPC = "icpc"
+    CHECKTESTDATA = "checktestdata"  # for input validators only
 
 
 class Scale(StrEnum):

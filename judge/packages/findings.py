@@ -51,6 +51,12 @@ class Findings:
         except PackageError as error:
             self._faults.update((f"{place}: {fault}" if place else fault, None) for fault in error.faults)
 
+    def share(self, other: "Findings") -> None:
+        """Takes over what `other` has recorded, and whatever it records from now on."""
+        self._faults |= other._faults
+        self._warnings |= other._warnings
+        other._faults, other._warnings = self._faults, self._warnings
+
     def conclude(self) -> tuple[str, ...]:
         """Raises PackageError if any fault was recorded, and otherwise returns the warnings."""
         if self._faults:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
-from judge.errors import UsageError
+from judge.errors import UsageError, missing_extra
 from judge.folders import data_folder
 
 OWNER_ADVICE = "The user in JUDGE_DATABASE_URL should own the database."
@@ -24,7 +24,7 @@ def site_folder() -> Path:
 def setup(*, migrate: bool = False) -> None:
     """Starts Django, unless it has started. With `migrate`, also creates or upgrades the tables."""
     if find_spec("django") is None:
-        raise UsageError("this command needs the extra judge[server]: in a clone, pip install '.[server]'")
+        raise UsageError(missing_extra("this command", "server"))
     import django
     from django.apps import apps
 

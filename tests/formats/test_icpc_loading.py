@@ -73,12 +73,12 @@ def test_input_validators_get_their_own_arguments_and_then_the_test_s(load):
             "problem.yaml": NEW + "constants: {top: 7}",
             "input_validators/a.py": "",
             "input_validators/b/b.c": "",
-            "input_validators/c.ctd": "",
+            "input_validators/c.viva": "",
             "data/secret/test_group.yaml": "input_validator_args:\n  a: [{{top}}]\nargs: [x]",
         }
     )
     assert [tool.args for tool in problem.tests()[0].validators] == [("7", "x"), ("x",)]
-    assert "c.ctd: this input validator is not run" in problem.warnings[0]
+    assert "c.viva: this input validator is not run" in problem.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_input_validators_get_their_own_arguments_and_then_the_test_s(load):
     ],
 )
 def test_a_missing_time_limit_follows_from_the_solutions(load, yaml, multiplier, timed):
-    names = ("accepted/slow.py", "accepted/other.kt", "wrong_answer/w.py", "time_limit_exceeded/t.py")
+    names = ("accepted/slow.py", "accepted/other.hs", "wrong_answer/w.py", "time_limit_exceeded/t.py")
     # Each rule bounds the limit by itself, so opting out of one leaves the others.
     rules = "accepted: {use_for_time_limit: false}\naccepted/a.py: {permitted: [AC]}\n"
     opt_out = rules + "wrong_answer/w.py: {use_for_time_limit: false}" if yaml else None
@@ -251,7 +251,6 @@ def group(name, yaml):
         ({"data/secret/testdata.yaml": "acept_score: 5"}, "'accept_score'"),
         ({"data/secret/testdata.yaml": "grader_flags: median"}, "no flag 'median'"),
         ({"data/secret/testdata.yaml": "grading: custom"}, "needs one program in graders/"),
-        ({"generators/generators.yaml": "data: {secret: {data: [a: gen 1, b: gen 2]}}"}, "bt generate"),
         ({"submissions/submissions.yaml": "accepted: {permitted: [OK]}"}, "OK is not one of"),
         ({"submissions/submissions.yaml": "'" + "{a,b}" * 40 + "': {}"}, "alternatives"),
         (SCORING | group("a", ""), "needs a max_score"),

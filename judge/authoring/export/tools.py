@@ -28,6 +28,7 @@ from judge.model import (
     Tool,
     read_content,
 )
+from judge.packages.icpc.checktestdata import SCRIPT
 from judge.packages.icpc.side_file import JudgesRecord, ToolRecord
 
 _COMPILERS = {"c": "gcc -std=gnu17", "cpp": "g++ -std=gnu++20"}
@@ -55,7 +56,7 @@ class Tools:
             if [each.program for each in self._judges(test) if isinstance(each, Tool)] != programs:
                 raise bundle.refusal("different checkers for different tests")
         for tool in (*judges, *(each for test in tests for each in validators_of(problem, test))):
-            if isinstance(tool, Tool) and tool.convention not in _GIVES_SCORES:
+            if isinstance(tool, Tool) and tool.convention not in (*_GIVES_SCORES, Convention.CHECKTESTDATA):
                 raise bundle.refusal(f"{tool.program.name}, a program of the {tool.convention} convention")
         first = judges[0]
         self._wrapped = (
@@ -91,6 +92,7 @@ class Tools:
                 else [*tool.args][: len(tool.args) - len(test.args)]
             )
             for tool in validators_of(self._problem, test)
+            if tool.convention is not Convention.CHECKTESTDATA
         }
         first = next(iter(by_name.values()), [])
         if all(args == first for args in by_name.values()):
@@ -131,7 +133,9 @@ class Tools:
                 continue
             name = names[tool.program.name] = portable(PurePosixPath(tool.program.name).stem, names.values())
             folder = f"input_validators/{name}"
-            if tool.convention is Convention.ICPC:
+            if tool.convention is Convention.CHECKTESTDATA:
+                self._bundle.files[f"{folder}.ctd"] = tool.program.support[SCRIPT]
+            elif tool.convention is Convention.ICPC:
                 self._add_as_it_is(folder, tool.program)
             else:
                 constraints = {name: list(bounds) for name, bounds in self._problem.constraints.items()}

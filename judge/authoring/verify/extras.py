@@ -1,7 +1,6 @@
 """Checks a package's visualiser, and the valid and invalid examples of an ICPC package."""
 
 import io
-from pathlib import Path
 from xml.etree import ElementTree
 
 from judge.authoring.verify.probing import JUNK, without_last_token
@@ -11,7 +10,7 @@ from judge.authoring.wording import counted
 from judge.checking import TestData, check_output, validate_input
 from judge.errors import PackageError, ToolError
 from judge.grading.evidence import draw
-from judge.model import TestCase, Verdict, read_content
+from judge.model import Generated, TestCase, Verdict, read_content
 from judge.packages.formats import format_of
 from judge.packages.icpc.examples import Example, read_examples
 
@@ -73,7 +72,7 @@ def check_examples(subject: Subject) -> Check | None:
 
 def _fault(subject: Subject, example: Example) -> str | None:
     test = example.test
-    assert isinstance(test.input, Path) and test.answer is not None and test.checkers is not None
+    assert not isinstance(test.input, Generated) and test.answer is not None and test.checkers is not None
     try:
         validation = validate_input(subject.toolbox, subject.problem, test.input, test)
         if example.output is None:

@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from judge.config import Config
-from judge.model import MIB, Limits, OutputRule, Problem, Program, TimeRule
+from judge.model import MIB, Generated, Limits, OutputRule, Problem, Program, TimeRule
 from judge.packages.attachments import read_attachments
 from judge.packages.icpc.data import DataReader, Folder
-from judge.packages.icpc.generators import check_generated
 from judge.packages.icpc.groups import build_groups
 from judge.packages.icpc.package import Package, entries, language_ids
 from judge.packages.icpc.side_file import SIDE_FILE, with_side_file
@@ -27,6 +26,9 @@ def load(folder: Path, config: Config) -> Problem:
     _check_data(package, data)
     root = build_groups(package, data)
     submissions = read_submissions(package, root)
+    main_solution = reader.main_solution or submissions.main
+    if main_solution is None and reader.is_generated:
+        _require_answers(package, data)
     statements = read_statements(package)
     time_rule = _time_rule(package, submissions)
     problem = Problem(
@@ -53,7 +55,7 @@ def load(folder: Path, config: Config) -> Problem:
         samples=tuple(reader.samples),
         checkers=reader.checkers,
         validators=reader.validators,
-        main_solution=submissions.main,
+        main_solution=main_solution,
         solutions=submissions.solutions,
         interactor=reader.interactor,
         max_passes=metadata.max_passes,
@@ -67,7 +69,6 @@ def load(folder: Path, config: Config) -> Problem:
 
 
 def _check_data(package: Package, data: Folder) -> None:
-    check_generated(package, data)
     if not any(test.name.startswith("secret/") for test in data.tests()):
         if any(data.tests()) and "scoring" not in package.metadata.kinds:
             package.findings.warn(data.path / "secret", "holds no tests, so only the samples are judged")
@@ -75,6 +76,14 @@ def _check_data(package: Package, data: Folder) -> None:
             package.findings.fault(data.path / "secret", "holds no tests; each is a NAME.in with a NAME.ans")
     if package.is_program(static := package.folder / "static_validator"):
         package.findings.fault(static, "static validators are not supported")
+
+
+def _require_answers(package: Package, data: Folder) -> None:
+    """Only a generator's test can still get an answer, since a generator may write one."""
+    for test in data.tests():
+        if test.answer is None and test.answered_by is None and not isinstance(test.input, Generated):
+            cause = f"{test.name} has no answer; give it `ans`, or name a `solution`"
+            package.findings.fault(package.folder / "generators/generators.yaml", cause)
 
 
 def _output_rule(package: Package, data: Folder) -> OutputRule:

@@ -7,14 +7,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.model import Frozen, Sample, TestCase
+from judge.model import Content, Frozen, Sample, TestCase
 from judge.packages.icpc.fields import Fields
+from judge.packages.icpc.generators import Described, Generators
 from judge.packages.icpc.package import INVALID_NAME, Package, is_leftover, is_valid_name
+from judge.packages.icpc.rules import FolderRule
 from judge.packages.icpc.settings import GROUP_FILES, Settings, inherit, read_group_file, read_test_file
 from judge.packages.icpc.validators import Validators
 from judge.packages.paths import files_below, is_followed, require_followed
 from judge.packages.plain import find_pairs
 
+_JUDGED = ("sample", "secret")
 _NOT_JUDGED = (
     "invalid_input", "invalid_output", "invalid_answer", "valid_output", "invalid_inputs", "invalid_outputs",
     "invalid_answers", "valid_outputs", "bad", "fuzz", "testing_tool_test",
@@ -53,7 +56,11 @@ class DataReader:
         self._validators = Validators(package)
         self._templates: dict[Settings, TestCase] = {}
         self._path = package.folder / "data"
-        self._fields = read_group_file(package, self._path)
+        self._generators = Generators(package)
+        self._rules = self._generators.missing(_JUDGED)
+        self.is_generated = self._rules is not None
+        self.main_solution = self._generators.main_solution() if self._rules else None
+        self._fields = self._group_fields(self._path, self._rules)
         self._settings = inherit(Settings(), self._fields)
         self.checkers = self._validators.checkers(self._settings)
         self.interactor = self._validators.interactor(self._settings)
@@ -63,9 +70,11 @@ class DataReader:
         package = self._package
         is_modern = any((package.folder / name).exists() for name in ("data", "generators", "attachments"))
         children = self._flat_folders() if package.metadata.for_domjudge and not is_modern else []
-        for path in map(Path, self._listing(self._path)):
-            if path.is_dir() and path.name.lower() in ("sample", "secret"):
-                children.append(self._folder(path, path.name.lower(), self._settings))
+        rules = self._rules.folders if self._rules else {}
+        paths = {*map(Path, self._listing(self._path)), *(self._path / name for name in rules)}
+        for path in sorted(paths):
+            if path.name in rules or (path.is_dir() and path.name.lower() in _JUDGED):
+                children.append(self._folder(path, path.name.lower(), self._settings, rules.get(path.name)))
             elif path.name.lower().endswith(".in"):
                 self._package.findings.fault(path, "tests belong in data/sample/ or data/secret/")
             elif path.is_dir() and path.name not in _NOT_JUDGED:
@@ -106,9 +115,14 @@ class DataReader:
         is_test = path.with_suffix(".in").exists() and path.with_suffix(".ans").exists()
         return self._package.metadata.legacy and (is_test or path.is_dir())
 
-    def _folder(self, path: Path, name: str, inherited: Settings) -> Folder:
+    def _group_fields(self, path: Path, rule: FolderRule | None) -> Fields | None:
+        return (rule and self._generators.settings(rule)) or read_group_file(self._package, path)
+
+    def _folder(self, path: Path, name: str, inherited: Settings, rule: FolderRule | None) -> Folder:
+        """What `rule` describes replaces any files of the same name."""
         findings = self._package.findings
-        fields = read_group_file(self._package, path)
+        fields = self._group_fields(path, rule)
+        subfolders: dict[str, FolderRule | None] = dict(rule.folders) if rule else {}
         settings = inherit(inherited, fields)
         children: list[TestCase | Folder] = []
         parts_by_stem: dict[str, dict[str, Path]] = {}
@@ -120,8 +134,17 @@ class DataReader:
                     findings.fault(entry.path, "differs from another file only in case; keep one")
                 parts[found[2].lower()] = path / entry.name
             elif entry.is_dir():
-                children.append(self._folder(path / entry.name, f"{name}/{entry.name}", settings))
+                subfolders.setdefault(entry.name, None)
+        children += (
+            self._folder(path / own, f"{name}/{own}", settings, each) for own, each in subfolders.items()
+        )
+        for stem, test_rule in rule.tests.items() if rule else ():
+            parts_by_stem.pop(stem, None)
+            if described := self._generators.describe(test_rule):
+                children += self._add_described(f"{name}/{stem}", described, settings)
         for stem, parts in parts_by_stem.items():
+            if rule and "in" in parts:
+                findings.warn(parts["in"], "is judged, though generators.yaml does not list it")
             children += self._add_test(f"{name}/{stem}", parts, settings)
         children.sort(key=lambda child: child.name)
         return Folder(name, path, fields, settings, tuple(children))
@@ -160,25 +183,37 @@ class DataReader:
             findings.fault(parts["in"], f"has no answer; add {parts['in'].stem}.ans, which may be empty")
         if "yaml" in parts:
             settings = inherit(settings, read_test_file(self._package, parts["yaml"]))
-        test = replace(
-            self._template(settings),
-            name=name,
-            input=parts["in"],
-            answer=parts.get("ans"),
-            sample=_is_sample(name) if settings.full_feedback is None else settings.full_feedback,
-            files=self._package.well_named(files_below(parts["files"])) if "files" in parts else {},
-        )
-        return [test]
+        files = self._package.well_named(files_below(parts["files"])) if "files" in parts else {}
+        return [self._test(name, settings, input=parts["in"], answer=parts.get("ans"), files=files)]
 
-    def _sample(self, name: str, parts: Mapping[str, Path]) -> Sample | None:
+    def _add_described(self, name: str, described: Described, settings: Settings) -> list[TestCase]:
+        """As `_add_test`, for a test of generators.yaml."""
+        parts, input = described.parts, described.recipe or described.parts.get("in")
+        if _is_sample(name):
+            sample = self._sample(name, parts)
+            if described.recipe and self.interactor is None:  # its input is filled in once it is made
+                sample = sample or Sample(name, output=parts.get("ans.statement") or parts.get("out"))
+            self.samples += [replace(sample, judged=input is not None)] if sample else []
+        if input is None:
+            return []
+        settings = inherit(settings, described.settings)
+        return [
+            self._test(name, settings, input=input, answer=parts.get("ans"), answered_by=described.solution)
+        ]
+
+    def _test(self, name: str, settings: Settings, **data: object) -> TestCase:
+        is_shown = _is_sample(name) if settings.full_feedback is None else settings.full_feedback
+        return replace(self._template(settings), name=name, sample=is_shown, **data)
+
+    def _sample(self, name: str, parts: Mapping[str, Content]) -> Sample | None:
         metadata = self._package.metadata
         judged = "in" in parts
         if "interaction" in parts:
             return Sample(name, interaction=parts["interaction"], judged=judged)
-        shown_input = parts.get("in.statement") or parts.get("in")
+        shown_input = parts.get("in.statement", parts.get("in"))
         if shown_input is None or (metadata.legacy and "interactive" in metadata.kinds):
             return None  # a legacy interactive problem's .in and .ans are the interactor's secrets
-        shown_output = parts.get("ans.statement") or parts.get("out") or parts.get("ans")
+        shown_output = parts.get("ans.statement", parts.get("out", parts.get("ans")))
         return Sample(name, shown_input, shown_output, judged=judged)
 
 

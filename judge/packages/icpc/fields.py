@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from judge.errors import PackageError, suggestion
 from judge.packages.findings import Findings, parse_number, parse_positive, read_small
-from judge.yamlfile import YamlFile
+from judge.yamlfile import Keys, YamlFile
 
 T = TypeVar("T")
 
@@ -21,13 +21,13 @@ class Fields:
         path: Path,
         findings: Findings,
         file: YamlFile | None = None,
-        keys: tuple[str, ...] = (),
+        keys: Keys = (),
     ) -> None:
         self.path = path
         self.findings = findings
         self._file = file
         self._keys = keys
-        self._values = {str(key): value for key, value in data.items()} if isinstance(data, dict) else {}
+        self._values = {str(key or ""): each for key, each in data.items()} if isinstance(data, dict) else {}
         if data is not None and not isinstance(data, dict):
             findings.fault(self.place(), "expected keys with values")
 
@@ -36,15 +36,30 @@ class Fields:
         """Reads a file, after `fill` has put constants into its text. A missing file is an empty map."""
         if path.exists():
             with findings.collecting():
-                content = fill(read_small(path))
-                file = YamlFile(path, content)
-                return cls(file.data, path, findings, file)
+                return cls.parse(path, fill(read_small(path)), findings)
         return cls(None, path, findings)
+
+    @classmethod
+    def parse(cls, path: Path, content: bytes, findings: Findings) -> "Fields":
+        file = YamlFile(path, content)
+        return cls(file.data, path, findings, file)
+
+    def filled(self, fill: Callable[[str], str]) -> "Fields":
+        """A copy, after `fill` has put constants into each value."""
+
+        def filled(value: object) -> object:
+            if isinstance(value, dict):
+                return {key: filled(each) for key, each in value.items()}
+            if isinstance(value, list):
+                return [filled(each) for each in value]
+            return fill(value) if isinstance(value, str) else value
+
+        return Fields(filled(self._values), self.path, self.findings, self._file, self._keys)
 
     def place(self, *keys: str) -> str:
         """The file, line and key, for the start of a message."""
         if self._file is None:
-            return ": ".join((str(self.path), *self._keys, *keys))
+            return ": ".join(map(str, (self.path, *self._keys, *keys)))
         return self._file.fault((*self._keys, *keys), "").removesuffix(": ")
 
     def __contains__(self, key: str) -> bool:
@@ -67,8 +82,15 @@ class Fields:
             if key not in known:
                 self.fault(key, f"unknown key.{suggestion(key, known)}")
 
-    def section(self, key: str) -> "Fields":
-        return Fields(self.raw(key), self.path, self.findings, self._file, (*self._keys, key))
+    def section(self, key: str, meaning: object = None) -> "Fields":
+        """The map at `key`. `meaning` replaces a value that is short for a map."""
+        return Fields(meaning or self.raw(key), self.path, self.findings, self._file, (*self._keys, key))
+
+    def sections(self, key: str) -> Iterator["Fields"]:
+        """The maps in the list at `key`."""
+        items = self.raw(key)
+        for index, item in enumerate(items if isinstance(items, list) else ()):
+            yield Fields(item, self.path, self.findings, self._file, (*self._keys, key, index))
 
     def text(self, key: str) -> str | None:
         return self.parsed(key, str)

@@ -58,6 +58,7 @@ class Metadata(Frozen):
     code_kib: int | None
     allows_file_writing: bool
     max_passes: int
+    answer_is_output: bool  # a test's answer is what a right solution prints, as BAPCtools assumes
     languages: tuple[str, ...] | None
     constants: Mapping[str, str]  # by "name" and "name.variant"
     server_programs: tuple[str, ...]  # the DOMjudge keys that name a program kept on its server
@@ -107,6 +108,8 @@ def read_metadata(folder: Path, config: Config, findings: Findings) -> Metadata:
         code_kib=_whole(limits.positive("code", MAX_SIZE_MIB)),
         allows_file_writing=writes,
         max_passes=passes if "multi-pass" in kinds else 1,
+        answer_is_output=not kinds & {"interactive", "multi-pass"}
+        and fields.boolean("ans_is_output") is not False,
         languages=None if not languages or "all" in languages else languages,
         constants=_constants(fields.section("constants")),
         server_programs=tuple(

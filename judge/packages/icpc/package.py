@@ -14,6 +14,7 @@ from judge.packages.findings import HEADER_SUFFIXES, MAX_TEXT_MIB, Findings, rea
 from judge.packages.icpc.metadata import read_metadata
 from judge.packages.paths import files_below, is_metadata
 
+CHECKTESTDATA = "Checktestdata"
 SCRIPTS = ("build", "run")
 INVALID_NAME = "is ignored: a name may have only A-Z, a-z, 0-9, _, . and -, and may not start with -"
 
@@ -25,7 +26,7 @@ _EXTENSIONS = {
     ".rb": "ruby", ".php": "php", ".pl": "prolog", ".pm": "perl", ".lisp": "lisp", ".cl": "lisp",
     ".pas": "pascal", ".scala": "scala", ".sh": "bash", ".ts": "typescript", ".jl": "julia", ".d": "d",
     ".lua": "lua", ".swift": "swift", ".zig": "zig", ".nim": "nim", ".dart": "dart", ".adb": "ada",
-    ".f90": "fortran", ".ctd": "Checktestdata", ".viva": "VIVA",
+    ".f90": "fortran", ".cpy": "python", ".ctd": CHECKTESTDATA, ".viva": "VIVA",
 }  # fmt: skip
 # Files that are no program by themselves. Templates leave folders that hold nothing else.
 _NOT_PROGRAMS = (
@@ -156,6 +157,13 @@ class Package:
             with self.findings.collecting():
                 return Program(name, {"run": self._prepared("run", path)})
         return program
+
+    def tool_of_files(self, name: str, paths: list[Path]) -> Program:
+        """A program whose files lie in several places. The first file starts it."""
+        files = {file: content for path in paths for file, content in self.files(path).items()}
+        if files.keys() & SCRIPTS:
+            return Program(name, files)
+        return Program(name, files, {}, self._language(files), next(iter(files), None), from_package=True)
 
     def included(self, folder: Path) -> Program:
         """A folder of include/. Drivers and code to compile are its sources; the rest lies beside them."""

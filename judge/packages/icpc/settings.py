@@ -67,7 +67,10 @@ def read_group_file(package: Package, folder: Path) -> Fields | None:
         return None
     if len(paths) > 1:
         package.findings.fault(folder, f"has both {' and '.join(GROUP_FILES)}; keep one")
-    fields = Fields.read(paths[0], package.findings, package.fill)
+    return check_group_keys(Fields.read(paths[0], package.findings, package.fill))
+
+
+def check_group_keys(fields: Fields) -> Fields:
     fields.refuse_unknown((*_TEST_KEYS, *LEGACY_GRADING_KEYS, *SCORING_KEYS, *_STATIC_KEYS))
     for key in _STATIC_KEYS:
         if key in fields and fields.raw(key) != "false":
@@ -76,7 +79,10 @@ def read_group_file(package: Package, folder: Path) -> Fields | None:
 
 
 def read_test_file(package: Package, path: Path) -> Fields:
-    fields = Fields.read(path, package.findings)
+    return check_test_keys(Fields.read(path, package.findings))
+
+
+def check_test_keys(fields: Fields) -> Fields:
     fields.refuse_unknown(_TEST_KEYS)
     return fields
 

@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.errors import PackageError
 from judge.model import Checker, Comparison, Convention, Program, StandardChecker, Tool
 from judge.packages.findings import HEADER_SUFFIXES, parse_number
-from judge.packages.icpc.package import Package, entries
+from judge.packages.icpc.checktestdata import checktestdata_tool
+from judge.packages.icpc.package import CHECKTESTDATA, Package, entries
 from judge.packages.icpc.settings import EVERY_VALIDATOR, Settings
 from judge.packages.paths import is_whole
 
@@ -29,10 +32,10 @@ class Validators:
 
     def of_input(self, settings: Settings) -> tuple[Tool, ...]:
         return tuple(
-            Tool(
-                program, Convention.ICPC, (*_args_for(program, settings.input_validator_args), *settings.args)
-            )
-            for program in self._of_input
+            replace(tool, args=(*_args_for(tool.program, settings.input_validator_args), *settings.args))
+            if tool.convention is Convention.ICPC
+            else tool
+            for tool in self._of_input
         )
 
     def checkers(self, settings: Settings) -> tuple[Checker, ...]:
@@ -103,19 +106,27 @@ def _args_for(program: Program, by_name: Iterable[tuple[str, tuple[str, ...]]]) 
     return next((words for name, words in by_name if name == EVERY_VALIDATOR or name in _names(program)), ())
 
 
-def _input_validators(package: Package) -> list[Program]:
-    programs = []
+def _input_validators(package: Package) -> list[Tool]:
+    tools = []
     for folder in ("input_validators", "input_format_validators"):
         if not is_whole(package.folder / folder):
             package.findings.warn(package.folder / folder, "is not used, as a link in it cannot be followed")
             continue
         for path in package.programs_in(package.folder / folder):
             program = package.tool_program(path)
-            if cause := package.obstacle(program):
-                package.findings.warn(path, f"this input validator is not run: {cause}")
-            else:
-                programs.append(program)
-    return programs
+            try:
+                tools.append(_input_validator(package, program))
+            except PackageError as error:
+                package.findings.warn(path, f"this input validator is not run: {error}")
+    return tools
+
+
+def _input_validator(package: Package, program: Program) -> Tool:
+    if program.language == CHECKTESTDATA:
+        return checktestdata_tool(program)
+    if cause := package.obstacle(program):
+        raise PackageError(cause)
+    return Tool(program, Convention.ICPC)
 
 
 def _output_validators(package: Package) -> list[Program]:

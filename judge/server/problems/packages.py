@@ -162,8 +162,8 @@ def tool_languages(problem: Problem, config: Config) -> list[str]:
         tools += [*(test.checkers or ()), test.interactor]
         if isinstance(test.input, Generated):
             tools.append(test.input.generator)
-        if test.answer is None and problem.main_solution:
-            programs.append(problem.main_solution)
+        if test.answer is None and (answering := test.answered_by or problem.main_solution):
+            programs.append(answering)
         if test.answer is None or isinstance(test.input, Generated):
             tools += problem.validators if test.validators is None else test.validators
     programs += [tool.program for tool in tools if isinstance(tool, Tool)]
