@@ -47,7 +47,10 @@ def as_far_as(old, new):
     """The new reply without the properties that have been added since the old one."""
     if isinstance(old, list):
         return [as_far_as(*pair) for pair in zip(old, new, strict=True)]
-    return {key: as_far_as(old[key], new[key]) for key in old} if isinstance(old, dict) else new
+    if not isinstance(old, dict):
+        return new
+    # The public no longer gets a link to a submission's files, which it could never open.
+    return {key: old[key] if key == "files" else as_far_as(old[key], new[key]) for key in old}
 
 
 @pytest.mark.parametrize("source", ["database", "backup"])
