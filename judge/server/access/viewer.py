@@ -31,9 +31,12 @@ from judge.server.models import (
 )
 from judge.server.models.rows import row_where, row_with_id
 
-# A user's open virtual run in a contest, or else their live participation.
+# A user's open virtual run in a contest, or else their live participation. A manager has neither.
 _PARTICIPATION = """
-id IN (SELECT participation_id FROM server_member WHERE user_id = %s AND contest_id = %s)
+id IN (
+    SELECT participation_id FROM server_member m WHERE user_id = %s AND contest_id = %s
+    AND NOT EXISTS (SELECT 1 FROM server_manager WHERE user_id = m.user_id AND contest_id = m.contest_id)
+)
 AND (NOT is_virtual OR own_end > %s) ORDER BY is_virtual DESC LIMIT 1
 """
 
@@ -53,11 +56,12 @@ class Viewer:
         self.user = user
         self.visitor = visitor or Visitor(user, now)
         self.now = self.visitor.now
-        self.is_organiser = self.visitor.manages(contest)  # an administrator, or a manager of this contest
         self.participation: Participation | None = None
-        if user and not (self.is_organiser or contest.is_archive):
+        if user and not (user.is_admin or contest.is_archive):
             moment = connection.ops.adapt_datetimefield_value(self.now)
             self.participation = row_where(Participation, _PARTICIPATION, user.pk, contest.pk, moment)
+        # An administrator, or a manager of this contest.
+        self.is_organiser = self.participation is None and self.visitor.manages(contest)
         self.window = window_of(contest, self.participation)
         self.phase = self.window.phase(self.now)  # on the viewer's own clock
         self.has_closed = contest.phase(self.now) is Phase.ENDED  # everyone's time is up

@@ -24,6 +24,7 @@ from judge.server.access import Viewer, Visitor
 from judge.server.models import Contest, User
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
+from judge.server.text import remembering_language
 from judge.server.web.templating import environment, url
 
 View = Callable[..., HttpResponseBase]
@@ -156,7 +157,8 @@ class Visit:
             "csrf": csrf,
         }
         shared |= {"visit": self, "visitor": self.visitor}
-        return environment().get_template(template).render(shared | context)
+        with remembering_language():
+            return environment().get_template(template).render(shared | context)
 
 
 def page(who: Who, *methods: str) -> Callable[[View], View]:

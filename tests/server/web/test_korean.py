@@ -5,7 +5,7 @@ import re
 from django.core.files.uploadedfile import SimpleUploadedFile as Upload
 
 from judge.server.models import Submission
-from judge.server.problems.editing import add_problem
+from judge.server.problems.editing import add_problem, site_config
 from tests.reports.test_messages import english_in
 from tests.server.queue.inline import judge_pending
 from tests.server.web.test_roles import ROUTES, address, things  # noqa: F401 (a fixture)
@@ -13,9 +13,9 @@ from tests.server.web.test_roles import ROUTES, address, things  # noqa: F401 (a
 KOREAN = {"headers": {"Accept-Language": "ko"}}
 USERS_TEXT = "ada bob olga sum Sum of two Add and is easy"
 NAMES = """
-    beautiful square logo make white matrix flip rectangle sums  Go Java Pascal Rust  Polygon Library Checker
+    beautiful square logo make white matrix flip rectangle sums  Polygon Library Checker
     judge worker  csv html json zip results scoreboard site standings  name affiliation password label ordinal
-"""  # of problems, languages, formats, commands, files, and columns or fields
+"""  # of problems, formats, commands, files, and columns or fields
 
 
 def test_every_page_and_every_empty_form(scene, things):  # noqa: F811
@@ -24,7 +24,8 @@ def test_every_page_and_every_empty_form(scene, things):  # noqa: F811
         for response in (client.get(address(name, things)), client.post(address(name, things))):
             if response.get("Content-Type", "").startswith("text/html") and "<main" in response.text:
                 found |= english_in(response.text)
-    assert found - {*USERS_TEXT.split(), *NAMES.split()} == set()
+    languages = {word for each in site_config().languages.values() for word in each.name.split()}
+    assert found - {*USERS_TEXT.split(), *NAMES.split(), *languages} == set()
 
 
 def test_a_bundled_problem_s_messages_and_captions(scene, engine):
