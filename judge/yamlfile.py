@@ -90,6 +90,19 @@ class YamlFile:
 
     def fault(self, keys: Keys, cause: str) -> str:
         """A message about the value that `keys` lead to."""
+        line = self._find(keys)[1]
+        name = ".".join(key for key in keys if isinstance(key, str))
+        return f"{self.path}:{line + 1}: {name}: {cause}" if name else f"{self.path}:{line + 1}: {cause}"
+
+    def guessed(self, keys: Keys) -> Any:
+        """The value that `keys` lead to, with the types that YAML itself would guess."""
+        try:
+            return yaml.constructor.SafeConstructor().construct_document(self._find(keys)[0])
+        except (yaml.YAMLError, ValueError):
+            raise PackageError(self.fault(keys, "this is not a valid value")) from None
+
+    def _find(self, keys: Keys) -> tuple[Any, int]:
+        """The last node on the way of `keys` that exists, and its line."""
         node, line = self._root, 0
         for key in keys:
             if isinstance(node, yaml.MappingNode):
@@ -101,8 +114,7 @@ class YamlFile:
             if not found:
                 break
             line, node = found[-1][0].start_mark.line, found[-1][1]
-        name = ".".join(key for key in keys if isinstance(key, str))
-        return f"{self.path}:{line + 1}: {name}: {cause}" if name else f"{self.path}:{line + 1}: {cause}"
+        return node, line
 
     def _refuse_excess(self, content: bytes) -> None:
         """Checks the limits while parsing, because building a deep or huge document already does the harm."""

@@ -101,6 +101,9 @@ class Grader:
         self, test: TestCase, data: TestData, cancellation: Cancellation
     ) -> tuple[TestResult, TestData | None]:
         limits = self._limits
+        if (test.time_share, test.memory_share) != (1, 1):
+            time_s, memory_mib = limits.time_s * test.time_share, limits.memory_mib * test.memory_share
+            limits = replace(limits, time_s=round(time_s, 6), memory_mib=max(1, round(memory_mib)))
         if self._problem.output_rule is OutputRule.ROOMY:
             limits = replace(
                 limits, output_mib=max(limits.output_mib, 2 * content_size(data.answer) // MIB + 1)

@@ -7,7 +7,8 @@ from judge.errors import ToolError
 from judge.kit.testlib import POINTS_ROUNDING
 from judge.model import ScoreRule, TestCase, Verdict
 
-_LENIENT = (ScoreRule.BOUNDED, ScoreRule.OPEN)  # under these, a score file beside a rejection is ignored
+# Under these, a score file beside a rejection is ignored.
+_LENIENT = (ScoreRule.BOUNDED, ScoreRule.WHOLE, ScoreRule.OPEN)
 
 
 def apply_score_rule(test: TestCase, ruling: Ruling) -> Ruling:

@@ -4,6 +4,7 @@ The scorer asks for one result at a time, in the order of the tests, and only fo
 outcome. So the outcome does not depend on how many tests run at once.
 """
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
@@ -134,7 +135,10 @@ def _test_outcome(test: TestCase, result: TestResult) -> GroupScore:
         bounded = test.score_rule is ScoreRule.BOUNDED  # a shared test may be worth less in this group
         return GroupScore(result.verdict, min(result.points, test.points) if bounded else result.points)
     if result.credit is not None:
-        return GroupScore(result.verdict, result.credit * test.points, has_credit=result.credit > 0)
+        score = result.credit * test.points
+        if test.score_rule is ScoreRule.WHOLE:
+            score = Fraction(math.floor(score))
+        return GroupScore(result.verdict, score, has_credit=result.credit > 0)
     return GroupScore(result.verdict, test.points if result.verdict is Verdict.AC else test.reject_points)
 
 

@@ -23,12 +23,18 @@ class Misuse(Exception):
     """The program breaks a rule of the kit. The message is shown without the exception's name."""
 
 
-def check(module: ModuleType, input: bytes, output: bytes, answer: bytes) -> dict[str, Any]:
+def check(
+    module: ModuleType, input: bytes, output: bytes, answer: bytes, args: Sequence[str] = ()
+) -> dict[str, Any]:
+    if hasattr(module, "own_check"):  # one of judge's own programs, which gives the outcome itself
+        return dict(module.own_check(input, output, answer, args))
     contestant = Reader(output, "output")
     return _judge(_function(module, "check"), input, contestant, answer, contestant.expect_end)
 
 
 def interact(module: ModuleType, input: bytes, solution: Dialogue, answer: bytes) -> dict[str, Any]:
+    if hasattr(module, "own_interact"):
+        return dict(module.own_interact(input, *solution.descriptors, answer))
     return _judge(_function(module, "interact"), input, solution, answer, lambda: None)
 
 

@@ -20,6 +20,7 @@ class Dialogue(Reader):
 
     def __init__(self, read_fd: int, write_fd: int) -> None:
         super().__init__(b"")
+        self.descriptors = read_fd, write_fd
         self._read_fd = read_fd
         self._write_fd = write_fd
         self._unfinished = b""  # what came after the last blank, so perhaps half a token

@@ -53,8 +53,7 @@ def read_decision(
     if code == _OK:
         return Decision(True, message)
     if code in _REJECTIONS:
-        ending = _REJECTED_OR_CRASHED.search(said)
-        return None if ending and ending[1] else Decision(False, message)
+        return None if has_crashed(said) else Decision(False, message)
     if code == _FAIL:
         raise Fault(f"reports a fault of the problem: {message.strip()}")
     if code == _POINTS and (given := _POINTS_GIVEN.search(said)):
@@ -62,19 +61,25 @@ def read_decision(
     return None
 
 
+def has_crashed(said: str) -> bool:
+    """Whether a program's standard error shows an uncaught error, rather than a rejection."""
+    ending = _REJECTED_OR_CRASHED.search(said)
+    return bool(ending and ending[1])
+
+
 def _scaled(number: Fraction, scale: str, worth: Fraction, message: str) -> Decision:
     if scale == "nothing":
-        return _share(Fraction(0), message)
+        return share_of(Fraction(0), message)
     if scale == "share-or-percent":
         scale = "share" if number <= 1 else "percent"
     if scale != "points":
-        return _share(number / _FULL_MARKS[scale], message)
+        return share_of(number / _FULL_MARKS[scale], message)
     if worth:
-        return _share(Fraction(1) if abs(number - worth) <= POINTS_ROUNDING else number / worth, message)
+        return share_of(Fraction(1) if abs(number - worth) <= POINTS_ROUNDING else number / worth, message)
     return Decision(number > 0, message, points=number)
 
 
-def _share(credit: Fraction, message: str) -> Decision:
+def share_of(credit: Fraction, message: str) -> Decision:
     if credit > 1:
         raise Fault(f"gave {float(credit):.0%} of the test's points")
     if credit == 1:

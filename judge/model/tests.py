@@ -32,6 +32,7 @@ class ScoreRule(StrEnum):
     STRICT = "strict"  # as BOUNDED, even for a test worth 0, and a score for a rejection is a judge error
     OPEN = "open"  # any number replaces the test's points
     REQUIRED = "required"  # as STRICT with no upper bound, and accepting without a number is a judge error
+    WHOLE = "whole"  # as BOUNDED, and rounded down to a whole number
     IGNORED = "ignored"
     FORBIDDEN = "forbidden"  # it is a judge error
 
@@ -50,6 +51,9 @@ class TestCase(Frozen):
     args: tuple[str, ...] = ()  # the submission's command-line arguments
     files: Mapping[str, Content] = {}  # put in the submission's working folder
     score_rule: ScoreRule = ScoreRule.BOUNDED
+    # The test's limits, as shares of the problem's.
+    time_share: float = 1.0
+    memory_share: float = 1.0
     answered_by: Program | None = None  # supplies a missing answer in place of the main solution
 
     def sibling(self, name: str, input: Content) -> "TestCase":

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from math import inf  # noqa: F401  (an open bound, in the settings that are appended)
 from types import ModuleType
 from typing import Any
@@ -84,7 +85,7 @@ class KitProgram:
         return self.calls.interact(self.load(), read(test.input), solution, read(test.answer)), None
 
     def check(self, test: Test, output: bytes, args: list[str]) -> Outcome:
-        return self.calls.check(self.load(), read(test.input), output, read(test.answer))
+        return self.calls.check(self.load(), read(test.input), output, read(test.answer), args)
 
     def load(self) -> ModuleType:
         module = sys.modules["program"] = ModuleType("program")
@@ -119,23 +120,68 @@ class TestlibProgram:
         import subprocess
         from fractions import Fraction
 
-        from judge.kit.testlib import Fault, read_decision
+        from judge.kit.testlib import read_decision
 
         run = subprocess.run([*self.command, test.input, output, test.answer, *args], stderr=subprocess.PIPE)
         said, worth = run.stderr.decode(errors="replace"), Fraction(str(test.worth))
+        code = run.returncode
+        return self.outcome(lambda: read_decision(code, said, worth, *self.tool["scales"]), code, said)
+
+    def outcome(self, decide: Callable[[], Any], code: int, said: str) -> Outcome:
+        from judge.kit.testlib import Fault
+
         try:
-            decision = read_decision(run.returncode, said, worth, *self.tool["scales"])
+            decision = decide()
         except Fault as fault:
             return {"rejected": "files", "message": f"the {self.tool['folder']} {fault}"}
         if decision is None:
-            return {"rejected": self.tool["folder"], "message": f"it exited with {run.returncode}: {said}"}
+            return {"rejected": self.tool["folder"], "message": f"it exited with {code}: {said}"}
         if decision.credit is not None:
             return {"credit": decision.credit, "message": decision.message}
         return {} if decision.accepted else {"rejected": "output", "message": decision.message}
 
 
+class StyledProgram(TestlibProgram):
+    """A program of one of the conventions in judge.kit.replies."""
+
+    def interact(self, test: Test) -> tuple[Outcome, bytes | None]:
+        return self.call(test, None, self.tool["args"]), None
+
+    def check(self, test: Test, output: bytes, args: list[str]) -> Outcome:
+        return self.call(test, output, args)
+
+    def call(self, test: Test, output: bytes | None, args: list[str]) -> Outcome:
+        import subprocess
+        import tempfile
+        from fractions import Fraction
+
+        from judge.kit.replies import STYLES, Reply
+
+        style, worth = STYLES[self.tool["convention"]], Fraction(str(test.worth))
+        with tempfile.TemporaryDirectory(dir=test.feedback) as folder:
+            write(folder, "input", read(test.input))
+            write(folder, "answer", read(test.answer))
+            write(folder, style.output_file, output or b"")
+            run = subprocess.run(
+                [*self.command, *style.arguments(args, worth, interacts=output is None)],
+                cwd=folder,
+                stdout=None if output is None else subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+
+            def written(name: str) -> str:
+                path = os.path.join(folder, name)
+                return read(path).decode(errors="replace") if os.path.exists(path) else ""
+
+            printed, said = ((each or b"").decode(errors="replace") for each in (run.stdout, run.stderr))
+            reply = Reply(run.returncode, printed, said, written, worth, self.tool["scales"])
+            return self.outcome(lambda: style.decide(reply) if reply.code >= 0 else None, reply.code, said)
+
+
 def program(tool: Settings) -> KitProgram | TestlibProgram:
-    return KitProgram(tool) if tool["convention"] == "python" else TestlibProgram(tool)
+    if tool["convention"] == "python":
+        return KitProgram(tool)
+    return TestlibProgram(tool) if tool["convention"] == "testlib" else StyledProgram(tool)
 
 
 def check(checker: Settings, test: Test, output: bytes, args: list[str]) -> Outcome:
@@ -150,6 +196,8 @@ def units(standard: Settings, text: bytes) -> list[bytes]:
     text = (text.lower() if standard["ignore_case"] else text).removeprefix(BOM)
     if standard["comparison"] == "exact":
         return [text.replace(b"\r\n", b"\n")]
+    if standard["comparison"] == "filled-lines":
+        return [b" ".join(line.split()) for line in text.splitlines() if line.strip()]
     if standard["comparison"] == "lines":
         return [line.rstrip() for line in text.rstrip().split(b"\n")]
     return text.split()

@@ -26,7 +26,9 @@ class Python:
         self, toolbox: Toolbox, tool: Tool, data: TestData, output: BinaryIO, worth: Fraction
     ) -> Ruling:
         limits = toolbox.config.checker_limits
-        reply, _ = toolbox.call(tool, "checker", limits, "check", data.input, output, data.answer)
+        reply, _ = toolbox.call(
+            tool, "checker", limits, "check", data.input, output, data.answer, args=tool.args
+        )
         return _ruling(reply, data, f"the checker {tool.program.name}")
 
     def validate(
@@ -78,7 +80,8 @@ def _ruling(reply: Mapping[str, Any], data: TestData, who: str) -> Ruling:
         credit = Fraction(reply["credit"]).limit_denominator(_CREDIT_DENOMINATOR)
         if credit == 1:
             return Ruling(Verdict.AC, message)
-        return Ruling(Verdict.WA, message or "partly right", credit=credit)
+        verdict = Verdict.AC if reply.get("passed") else Verdict.WA
+        return Ruling(verdict, message or "partly right", credit=credit)
     if "next_input" in reply:
         answer = data.answer if reply["memo"] is None else reply["memo"].encode()
         return Ruling(Verdict.AC, next_pass=TestData(reply["next_input"].encode(), answer))

@@ -1,7 +1,7 @@
 """testlib's checkers and interactors: `PROGRAM input output answer`, with the message on stderr."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from judge.checking.conventions.adapter import CommandAdapter
 from judge.checking.ruling import Bound, Ruling, TestData, Validation, as_message, read_file
 from judge.checking.toolbox import Call, Toolbox
 from judge.errors import ToolError
-from judge.kit.testlib import Fault, read_decision
+from judge.kit.testlib import Decision, Fault, read_decision
 from judge.model import Constraints, Content, TestCase, Tool, Verdict
 from judge.sandbox import Run
 
@@ -30,14 +30,8 @@ class Testlib(CommandAdapter):
 
     def read_ruling(self, run: Run, tool: Tool, data: TestData, worth: Fraction, who: str) -> Ruling | None:
         said = run.stderr.decode(errors="replace")
-        try:
-            decision = read_decision(run.result.exit_code, said, worth, tool.quitp_scale, tool.pc_scale)
-        except Fault as fault:
-            raise ToolError(f"{who} {as_message(str(fault))}") from None
-        if decision is None:
-            return None
-        verdict = Verdict.AC if decision.accepted else Verdict.WA
-        return Ruling(verdict, as_message(decision.message), decision.credit, decision.points)
+        scales = tool.quitp_scale, tool.pc_scale
+        return ruling_from(lambda: read_decision(run.result.exit_code, said, worth, *scales), who)
 
     def validate(
         self, toolbox: Toolbox, tool: Tool, input: Content, test: TestCase | None, constraints: Constraints
@@ -46,6 +40,17 @@ class Testlib(CommandAdapter):
         with self._run_validator(toolbox, replace(tool, args=tool.args + args), input, test) as run:
             log = (read_file(run, _LOG) or b"").decode(errors="replace")
             return replace(self._validation(run, tool), bounds=tuple(_logged_bounds(log)))
+
+
+def ruling_from(decide: Callable[[], Decision | None], who: str) -> Ruling | None:
+    try:
+        decision = decide()
+    except Fault as fault:
+        raise ToolError(f"{who} {as_message(str(fault))}") from None
+    if decision is None:
+        return None
+    verdict = Verdict.AC if decision.accepted else Verdict.WA
+    return Ruling(verdict, as_message(decision.message), decision.credit, decision.points)
 
 
 def _logged_bounds(log: str) -> Iterator[Bound]:
