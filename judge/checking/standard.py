@@ -44,6 +44,12 @@ _CUTTINGS = {
     Comparison.LINES: _Cutting(
         lambda text: [line.rstrip() for line in _LINE.findall(text)], _LINE, _through_last_line, True
     ),
+    Comparison.LINE_TOKENS: _Cutting(
+        lambda text: [b" ".join(line.split()) for line in _LINE.findall(text)],
+        _LINE,
+        _through_last_line,
+        True,
+    ),
     Comparison.EXACT: _Cutting(
         lambda text: _LINE.findall(text.replace(b"\r\n", b"\n")), _LINE, _through_last_line, True
     ),
@@ -143,17 +149,27 @@ def _rejection(checker: StandardChecker, found: _Units, expected: _Units) -> Rul
         message = f"line {line}: expected the end of the output, found {_shown(mine)}"
     elif _CUTTINGS[checker.comparison].is_line:
         column = _common_length(found.rest[0], expected.rest[0])
+        my_column = their_column = column
+        if checker.comparison is Comparison.LINE_TOKENS:
+            my_column, their_column = (_as_written(each, found.rest[0][:column]) for each in (mine, theirs))
         spans = (
-            (my_offset + column, my_offset + column + 1),
-            (their_offset + column, their_offset + column + 1),
+            (my_offset + my_column, my_offset + my_column + 1),
+            (their_offset + their_column, their_offset + their_column + 1),
         )
         mine, theirs = found.rest[0][column:], expected.rest[0][column:]
-        message = f"line {line}, column {column + 1}: expected {_shown(theirs)}, found {_shown(mine)}"
+        message = f"line {line}, column {my_column + 1}: expected {_shown(theirs)}, found {_shown(mine)}"
     else:
         message = (
             f"line {line}: expected {_shown(theirs)}, found {_shown(mine)}{_near_miss(checker, mine, theirs)}"
         )
     return Ruling(Verdict.WA, message, difference=spans)
+
+
+def _as_written(line: bytes, start: bytes) -> int:
+    """The length in `line` of its `start`, which is given with single spaces between its tokens."""
+    *whole, partial = start.split(b" ")
+    rest = b"".join(line.split(None, len(whole))[len(whole) :])
+    return len(line) - len(rest) + len(partial) if rest else len(line.rstrip())
 
 
 def _common_length(first: bytes, second: bytes) -> int:

@@ -1,13 +1,15 @@
 """The frozen types that every other part shares."""
 
 from judge.model.base import MIB, Frozen
-from judge.model.problem import Limits, Markup, OutputRule, Problem, Sample, Statement, TimeRule
+from judge.model.problem import Limits, Markup, OutputRule, Problem, Sample, SecondRun, Statement, TimeRule
 from judge.model.program import (
     Checker,
+    Communication,
     Comparison,
     Content,
     Convention,
     Expectation,
+    ManagerOutput,
     Program,
     Scale,
     Solution,
@@ -33,6 +35,7 @@ __all__ = [
     "MIB",
     "Aggregation",
     "Checker",
+    "Communication",
     "Comparison",
     "Constraints",
     "Content",
@@ -45,6 +48,7 @@ __all__ = [
     "Group",
     "GroupResult",
     "Limits",
+    "ManagerOutput",
     "Markup",
     "OutputRule",
     "Problem",
@@ -53,6 +57,7 @@ __all__ = [
     "Sample",
     "Scale",
     "ScoreRule",
+    "SecondRun",
     "Solution",
     "StandardChecker",
     "Statement",

@@ -39,6 +39,14 @@ class OutputRule(StrEnum):
     TOTAL = "total"  # to the sum of its output, standard error and files, and never raised
 
 
+class SecondRun(StrEnum):
+    """How a solution is run again on each test. The checker judges the output of this second run."""
+
+    PLAIN = "plain"  # its input is what the interactor of the first run wrote
+    INTERACTIVE = "interactive"  # the interactor runs again, and that is the interactor's input
+    BY_FILE = "by-file"  # the runs get the arguments `0 FILE` and `1 FILE`, and the first writes FILE
+
+
 class TimeRule(Frozen):
     """A time limit that follows from the slowest test of some solutions, rounded up."""
 
@@ -120,6 +128,7 @@ class Problem(Frozen):
     # The kind of problem.
     interactor: Tool | None = None
     max_passes: int = 1  # above 1: the checker or interactor may ask for another run, on a new input
+    second_run: SecondRun | None = None
     input_file: str | None = None  # the submission reads this file, not standard input
     output_file: str | None = None
     accepts_text: bool = False  # a text file may be submitted in place of a program that prints it

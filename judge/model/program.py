@@ -56,6 +56,22 @@ class Scale(StrEnum):
     NOTHING = "nothing"  # any number earns 0
 
 
+class ManagerOutput(StrEnum):
+    """What a manager prints."""
+
+    SHARE = "share"  # the share of the test's points, as a CMS checker does
+    FOR_CHECKER = "for-checker"  # an output, which the problem's checker judges
+    EITHER = "either"  # a share if it is one number from 0 to 1, and else an output
+
+
+class Communication(Frozen):
+    """How a manager, which is an interactor of the CMS convention, is connected to the solution."""
+
+    processes: int = 1  # copies of the solution that run at once, each with two named pipes
+    uses_streams: bool = True  # the pipes are its standard input and output; else it gets their names
+    output: ManagerOutput = ManagerOutput.SHARE
+
+
 class Tool(Frozen):
     """A checker, validator, generator, interactor or visualiser."""
 
@@ -64,11 +80,13 @@ class Tool(Frozen):
     args: tuple[str, ...] = ()
     quitp_scale: Scale = Scale.POINTS  # of testlib's `quitp(x)`
     pc_scale: Scale = Scale.PERCENT  # of testlib's `_pc(n)`
+    communication: Communication = Communication()
 
 
 class Comparison(StrEnum):
     TOKENS = "tokens"  # any run of blanks equals any other
     LINES = "lines"  # the same lines, ignoring blanks at their ends and empty lines at the end
+    LINE_TOKENS = "line-tokens"  # the same tokens on each line, ignoring empty lines at the end
     EXACT = "exact"  # the same bytes, CRLF counting as LF
     SPACED_TOKENS = "spaced-tokens"  # tokens, with identical blanks between them
 
