@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from judge.checking import TestData, Toolbox
 from judge.languages.executable import Executable, own_folders
 from judge.languages.sources import sources_in
-from judge.model import Content, Frozen, Limits, OutputRule, Problem, RunResult, TestCase
+from judge.model import Content, Convention, Frozen, Limits, OutputRule, Problem, RunResult, TestCase
 from judge.sandbox import Command, Run
 from judge.sandbox.inputs import anonymous_file
 
@@ -54,6 +54,10 @@ class Executor(Protocol):
 
 
 def executor_for(toolbox: Toolbox, problem: Problem, executable: Executable) -> Executor:
+    if problem.second_run:
+        from judge.execution.twice import TwiceExecutor
+
+        return TwiceExecutor(toolbox, problem, executable)
     return ProcessExecutor(toolbox, problem, executable)
 
 
@@ -95,11 +99,15 @@ class ProcessExecutor:
         problem, command = self._problem, self._command(test, data.input, limits, options)
         on_start = options.get("on_start", lambda run: None)
         if interactor := test.interactor or problem.interactor:
-            from judge.checking.interaction import converse
+            if interactor.convention is Convention.CMS:
+                from judge.checking.communication import communicate
 
-            talk = converse(
-                self._toolbox, interactor, data, test.points, command, on_start, options.get("make_pipe")
-            )
+                talk = communicate(self._toolbox, interactor, data, command, on_start)
+            else:
+                from judge.checking.interaction import converse
+
+                make_pipe = options.get("make_pipe")
+                talk = converse(self._toolbox, interactor, data, test.points, command, on_start, make_pipe)
             yield Execution(talk.result, limits, talk.stderr, io.BytesIO(talk.output or b""), talk)
             return
         with self._toolbox.sandbox.start(command, stdin=b"" if problem.input_file else data.input) as run:

@@ -20,6 +20,7 @@ from judge.model import (
     MIB,
     Comparison,
     Content,
+    Convention,
     Evidence,
     Excerpt,
     Problem,
@@ -113,7 +114,9 @@ class EvidenceCollector:
         """Plays the test again through a recorder, for about as long as it was busy the first time."""
         from judge.grading.transcript import Transcript
 
-        if not self._is_early(test):
+        interactor = test.interactor or self._problem.interactor
+        is_managed = interactor and interactor.convention is Convention.CMS  # its pipes cannot be tapped
+        if is_managed or not self._is_early(test):
             return None
         transcript, limits = Transcript(), judged.limits
         wall_s = min(limits.wall_s, _REPLAY_S + 4 * (judged.result.cpu_s + judged.result.starved_s))

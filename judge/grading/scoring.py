@@ -149,7 +149,9 @@ def _is_settled(group: Group, failure: GroupScore) -> bool:
     if group.grader is not None or group.accept_if_any or group.verdict_rule is VerdictRule.WORST_ERROR:
         return False
     return group.aggregation is Aggregation.ALL or (
-        group.aggregation is Aggregation.MIN and failure.score == 0 and not failure.has_credit
+        group.aggregation in (Aggregation.MIN, Aggregation.PRODUCT)
+        and failure.score == 0
+        and not failure.has_credit
     )
 
 
@@ -178,5 +180,8 @@ def _score(group: Group, outcomes: Sequence[GroupScore]) -> Fraction:
             return max(scores)
         case Aggregation.SUM:
             return sum(scores, Fraction())
+        case Aggregation.PRODUCT:
+            most = group.max_score or Fraction(0)
+            return most and math.prod((score / most for score in scores), start=most)
         case Aggregation.AVERAGE:
             return sum(scores, Fraction()) / len(scores)

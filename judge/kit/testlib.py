@@ -13,6 +13,7 @@ POINTS_ROUNDING = Fraction(1, 10**5)  # a checker prints a third of 100 as 33.33
 
 _FULL_MARKS = {"share": 1, "percent": 100, "out-of-200": 200}
 _OK, _FAIL, _POINTS = 0, 3, 7
+_PC_BASE = 50  # under the macro TESTSYS, testlib adds this to the exit code of `_pc(n)`
 _REJECTIONS = (1, 2, 4, 8)  # wrong answer, wrong format, left-over output, early end
 _REJECTED = "wrong answer|wrong output format|unexpected eof"
 # How runtimes report an uncaught error. Their exit code, 1 or 2, is also one of testlib's rejections.
@@ -20,6 +21,7 @@ _CRASHED = (
     r"Traceback \(most recent call last\)|(?:Syntax|Indentation|Tab)Error: "  # Python
     r"|Exception in thread |Error: Could not find or load main class"  # Java and Kotlin
     r"|goroutine \d+ \[|    at .*:\d+:\d+\)?$|\S+\.rb:\d+:in "  # Go, JavaScript, Ruby
+    r"|Runtime error \d+ at \$|An unhandled exception occurred at \$"  # Pascal
 )
 # A message may quote the contestant's output, so only the first line that fits each pattern counts.
 _HEADING = re.compile(rf"^(?:(?:ok|{_REJECTED}|FAIL)\b|partially correct \((\d{{1,3}})\)) ?", re.MULTILINE)
@@ -48,7 +50,7 @@ def read_decision(
     heading = _HEADING.search(said)
     message = said[heading.end() :] if heading else said
     # A partial result's exit code is its number, which can be any of the other codes.
-    if heading and heading[1] and code == int(heading[1]):
+    if heading and heading[1] and code in (int(heading[1]), int(heading[1]) + _PC_BASE):
         return _scaled(Fraction(heading[1]), pc_scale, worth, message)
     if code == _OK:
         return Decision(True, message)

@@ -36,7 +36,7 @@ def with_included(program: Program, problem: Problem, config: Config) -> Program
         | dict(included.support),
         entry=included.entry or min(drivers, key=lambda name: name.count("/"), default=program.entry),
         flags=program.flags + included.flags,
-        forks=True,  # a driver may call the submission in a new process
+        forks=bool(included.sources or included.support),  # a driver may call the submission in a new process
         from_package=program.from_package or included.from_package,
     )
 

@@ -42,6 +42,7 @@ class Convention(StrEnum):
     PYTHON = "python"  # a function over judge.kit
     TESTLIB = "testlib"
     ICPC = "icpc"
+    CMS = "cms"
     CHECKTESTDATA = "checktestdata"  # for input validators only
 
 

@@ -18,6 +18,9 @@ class Generated(Frozen):
     args: tuple[str, ...]
     repeat: int = 0  # a Python generator's seed comes from `args` and this
     file: str | None = None  # the input is this file of the working folder, not standard output
+    files: Mapping[str, Content] = {}  # put in the generator's working folder
+    header: bytes = b""  # put before what the generator makes
+    footer: bytes = b""
     # As in BAPCtools, the generator may write the input as STEM.in, and the answer as STEM.ans.
     stem: str | None = None
     needs_answer: bool = True  # False: the answer is empty unless the generator writes one
@@ -69,6 +72,7 @@ class Aggregation(StrEnum):
     SUM = "sum"
     AVERAGE = "average"
     MAX = "max"
+    PRODUCT = "product"  # `max_score` times the share of it that each child earns
 
 
 class VerdictRule(StrEnum):

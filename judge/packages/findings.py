@@ -25,6 +25,12 @@ MARKUPS = {
     "txt": Markup.TEXT,
     "pdf": Markup.PDF,
 }
+LANGUAGE_CODES = {
+    "english": "en", "russian": "ru", "chinese": "zh", "korean": "ko", "japanese": "ja", "ukrainian": "uk",
+    "spanish": "es", "portuguese": "pt", "french": "fr", "german": "de", "italian": "it", "polish": "pl",
+    "vietnamese": "vi", "kazakh": "kk", "uzbek": "uz", "arabic": "ar", "persian": "fa", "turkish": "tr",
+    "romanian": "ro", "hungarian": "hu", "indonesian": "id", "thai": "th", "hebrew": "he", "swedish": "sv",
+}  # fmt: skip
 
 # The exponent has at most two digits, because Fraction computes the power in full.
 _NUMBER = re.compile(r"[+-]?([0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})([eE][+-]?[0-9]{1,2})?")
@@ -95,6 +101,12 @@ def parse_number(text: str) -> Fraction:
     if not is_number(text):
         raise PackageError(f"expected a number such as 2 or 0.5, found {text[:40]!r}")
     return Fraction(text.strip())
+
+
+def parse_points(text: str) -> Fraction:
+    if (points := parse_number(text)) < 0:
+        raise PackageError("points cannot be negative")
+    return points
 
 
 def parse_positive(text: str, greatest: int) -> Fraction:

@@ -104,10 +104,18 @@ def _is_hydro(folder: Path) -> bool:
     )
 
 
+def cms_settings_beside(folder: Path) -> Path | None:
+    """Old CMS contests keep the settings of the task NAME in NAME.yaml, beside its folder."""
+    path = folder.absolute().parent / f"{folder.name}.yaml"
+    is_old = (
+        not (folder / "task.yaml").exists() and _has("input", "gen/GEN")(folder) and not path.is_symlink()
+    )
+    return path if is_old and _contains(path, _key("n_input|timeout|time_limit|nome_breve")) else None
+
+
 def _is_cms(folder: Path) -> bool:
-    settings_beside = folder.absolute().parent / f"{folder.name}.yaml"  # as in old contests
-    return _has("task.yaml", "task.yaml.orig", "task.toml", "gen/GEN", "gen/cases.gen")(folder) or (
-        _has("input")(folder) and _contains(settings_beside, _key("n_input|timeout|time_limit|nome_breve"))
+    return _has("task.yaml", "task.yaml.orig", "task.toml", "gen/GEN", "gen/cases.gen")(folder) or bool(
+        cms_settings_beside(folder)
     )
 
 
@@ -144,9 +152,11 @@ FORMATS = (
     PackageFormat("polygon", _has("problem.xml"), "polygon"),
     PackageFormat("library-checker", _has("info.toml"), "library_checker"),
     PackageFormat("DMOJ", _has("init.yml")),
-    PackageFormat("CMS", _is_cms),
+    PackageFormat("CMS", _is_cms, "cms", has_solutions=False),
     PackageFormat("QDUOJ", _has("problem.json", "info", containing='"(test_case_score|test_cases)"')),
-    PackageFormat("TPS", _has("problem.json", "subtasks.json", containing='"(time_limit|subtasks)"')),
+    PackageFormat(
+        "TPS", _has("problem.json", "subtasks.json", containing='"(time_limit|subtasks|task_type)"'), "tps"
+    ),
     PackageFormat("UOJ", _has("problem.conf")),
     PackageFormat("SYZOJ", _is_syzoj),
     PackageFormat("sinol", _is_sinol),

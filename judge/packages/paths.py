@@ -31,7 +31,9 @@ _METADATA = frozenset({"__macosx", ".ds_store", "thumbs.db", "desktop.ini"})
 _FOUND_BY_NAME = re.compile(
     r"(output_validators?|graders?|include|samples|(?i:data/(sample|secret)))(/.*)?(?<!\.md)(?<!\.png)(?<!\.jpg)"
     r"|data(/\w+\.yaml)?|tests?|(checker|interactor)\.\w+|\.timelimit|domjudge-problem\.ini|info\.toml"
-    r"|problem\.(yaml|xml)|(?!attachments/|data/).*\.(?i:in|ans|out)"
+    r"|task\.yaml(\.orig)?|gen(/(GEN|cases\.gen|data|input\.(header|footer)))?|(subtasks|solutions)\.json"
+    r"|check|cor|checker|sol|input|output|subtasks"
+    r"|problem\.(yaml|xml|json)|(?!attachments/|data/).*\.(?i:in|ans|out)"
 )
 
 

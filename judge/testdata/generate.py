@@ -12,7 +12,7 @@ from judge.checking.toolbox import Call
 from judge.errors import ToolError
 from judge.execution import executor_for
 from judge.languages import with_included
-from judge.model import Content, Generated, Limits, Problem, TestCase, Verdict
+from judge.model import Content, Generated, Limits, ManagerOutput, Problem, TestCase, Verdict
 
 _MAIN = "main solution"
 _JUDGING_SETTINGS = re.compile(rb"\b(args|\w+_validator_(args|flags)|full_feedback)\W?\s*:")
@@ -25,7 +25,8 @@ def generate_input(toolbox: Toolbox, recipe: Generated) -> bytes:
 def generate_test(toolbox: Toolbox, recipe: Generated) -> tuple[bytes, bytes | None]:
     """The input, and the answer if the generator settles that too."""
     if recipe.stem is None:
-        return adapter_for(recipe.generator.convention).generate(toolbox, recipe), None
+        made = adapter_for(recipe.generator.convention).generate(toolbox, recipe)
+        return recipe.header + made + recipe.footer, None
     tool, limits = recipe.generator, toolbox.config.generator_limits
     for attempt in range(recipe.attempts):
         seed = str((recipe.seed + attempt) % 2**31)
@@ -51,7 +52,11 @@ def generate_test(toolbox: Toolbox, recipe: Generated) -> tuple[bytes, bytes | N
 def main_answer(toolbox: Toolbox, problem: Problem, input: Content, test: TestCase) -> bytes:
     """The main solution's output. Empty if there is no main solution, or the interactor writes no file."""
     interactor = test.interactor or problem.interactor
-    leaves_answer = interactor is None or adapter_for(interactor.convention).interactor_output
+    leaves_answer = (
+        interactor is None
+        or adapter_for(interactor.convention).interactor_output
+        or interactor.communication.output is not ManagerOutput.SHARE
+    )
     solution = test.answered_by or problem.main_solution
     if solution is None and isinstance(test.input, Generated) and test.input.stem:
         raise ToolError("its generator wrote no answer, and there is no solution to make one")
@@ -65,8 +70,9 @@ def main_answer(toolbox: Toolbox, problem: Problem, input: Content, test: TestCa
         max(tools.time_s, 2 * own.time_s), max(tools.memory_mib, own.memory_mib), tools.output_mib
     )
     with executor.run(replace(test, points=Fraction(0)), TestData(input, b""), limits) as run:
-        if run.conversation and run.conversation.ruling.verdict is not Verdict.AC:
-            raise ToolError(f"the {_MAIN} {program.name} fails: {run.conversation.ruling.message}")
+        ruling = run.conversation.ruling if run.conversation else None
+        if ruling and ruling.verdict is not Verdict.AC and not ruling.credit:
+            raise ToolError(f"the {_MAIN} {program.name} fails: {ruling.message}")
         if not run.result.succeeded:
             raise toolbox.failure(program, _MAIN, limits, run.result, run.stderr)
         return run.output.read()

@@ -84,6 +84,7 @@ class TestStore:
                     for part in (
                         test.answered_by or problem.main_solution,
                         problem.included,
+                        problem.second_run,
                         test.interactor or problem.interactor,
                     )
                 ],

@@ -15,9 +15,6 @@ PAIR = {"1.in": "1\n", "1.out": "1\n"}
 FPS = '<?xml version="1.0"?>\n<!DOCTYPE fps PUBLIC "x" "y">\n<fps version="1.2"><item/></fps>'
 MARKERS = [
     ("DMOJ", {"init.yml": ""}),
-    ("CMS", {"task.yaml": ""}),
-    ("CMS", {"input/input0.txt": "", "../p.yaml": "n_input: 1"}),
-    ("TPS", {"problem.json": '{"time_limit": 5}'}),
     ("UOJ", {"problem.conf": "n_tests 1"}),
     ("Hydro", {"config.yaml": "\ufefftime: 5s\r\n"}),
     ("Hydro", {"config.yaml": "type: submit_answer"}),

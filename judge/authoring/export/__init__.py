@@ -22,7 +22,7 @@ from judge.checking.ruling import content_size
 from judge.errors import UsageError
 from judge.grading import Judge
 from judge.grading.options import Listener, ignore
-from judge.model import MIB, Frozen, Group, OutputRule, Problem, TestCase, Tool
+from judge.model import MIB, Convention, Frozen, Group, OutputRule, Problem, TestCase, Tool
 from judge.packages.icpc import side_file
 from judge.packages.icpc.side_file import SIDE_FILE, GroupRecord, Original, SideFile, TestRecord
 
@@ -57,6 +57,10 @@ def export(
     if bundle.legacy and (problem.max_passes > 1 or problem.output_only):
         kind = "output-only" if problem.output_only else "multi-pass"
         raise bundle.refusal(f"{kind} problems", legacy_only=True)
+    if problem.interactor and problem.interactor.convention is Convention.CMS:
+        raise bundle.refusal("a manager that talks to the solution over named pipes")
+    if problem.second_run:
+        raise bundle.refusal("a second run of the solution on each test")
     tools = Tools(bundle, judge.config)
     plan = make_plan(bundle, partial_credit=tools.partial_credit)
     data = DataWriter(bundle, plan, tools, judge.generate(problem, listen))

@@ -141,6 +141,33 @@ class TestlibProgram:
         return {} if decision.accepted else {"rejected": "output", "message": decision.message}
 
 
+class CmsProgram(TestlibProgram):
+    """A program that takes file names and prints the share of the points."""
+
+    def validate(self, constraints: dict[str, list[float]], args: list[str]) -> bool:
+        import subprocess
+        import tempfile
+
+        from judge.kit.cms import INPUT_FILE, split_variables
+
+        variables, args = split_variables(args)
+        with tempfile.TemporaryDirectory() as folder:
+            input = read(write(folder, INPUT_FILE, sys.stdin.buffer.read()))
+            run = subprocess.run(
+                self.command + args, input=input, cwd=folder, env={**os.environ, **variables}
+            )
+        return run.returncode == 0
+
+    def run(self, test: Test, output: str, args: list[str]) -> Outcome:
+        import subprocess
+
+        from judge.kit.cms import read_share
+
+        run = subprocess.run([*self.command, test.input, test.answer, output, *args], capture_output=True)
+        code, said = run.returncode, run.stderr.decode(errors="replace")
+        return self.outcome(lambda: None if code else read_share(run.stdout, said), code, said)
+
+
 class StyledProgram(TestlibProgram):
     """A program of one of the conventions in judge.kit.replies."""
 
@@ -181,7 +208,7 @@ class StyledProgram(TestlibProgram):
 def program(tool: Settings) -> KitProgram | TestlibProgram:
     if tool["convention"] == "python":
         return KitProgram(tool)
-    return TestlibProgram(tool) if tool["convention"] == "testlib" else StyledProgram(tool)
+    return {"testlib": TestlibProgram, "cms": CmsProgram}.get(tool["convention"], StyledProgram)(tool)
 
 
 def check(checker: Settings, test: Test, output: bytes, args: list[str]) -> Outcome:
@@ -200,6 +227,8 @@ def units(standard: Settings, text: bytes) -> list[bytes]:
         return [b" ".join(line.split()) for line in text.splitlines() if line.strip()]
     if standard["comparison"] == "lines":
         return [line.rstrip() for line in text.rstrip().split(b"\n")]
+    if standard["comparison"] == "line-tokens":
+        return [b" ".join(line.split()) for line in text.rstrip().split(b"\n")]
     return text.split()
 
 

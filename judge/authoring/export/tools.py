@@ -39,6 +39,7 @@ _NO_VALIDATOR = b"# The problem has no validator, and the format needs one.\nrai
 _GIVES_SCORES = {
     Convention.PYTHON: re.compile(rb"\bPartial\b"),
     Convention.TESTLIB: re.compile(rb"\b(quitp|_pc|_points)\b"),
+    Convention.CMS: re.compile(rb""),  # any such checker may
     Convention.ICPC: re.compile(rb"score(_multiplier)?\.txt"),
 }
 
@@ -62,7 +63,7 @@ class Tools:
         self._wrapped = (
             first.convention is not Convention.ICPC
             if isinstance(first, Tool)
-            else first.comparison in (Comparison.LINES, Comparison.EXACT)
+            else first.comparison in (Comparison.LINES, Comparison.LINE_TOKENS, Comparison.EXACT)
         )
         self.is_custom = self._wrapped or bool(programs)
         rules = {test.score_rule for test in tests if test.points}

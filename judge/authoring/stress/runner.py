@@ -87,6 +87,7 @@ def keeps_to_streams(problem: Problem, test: TestCase) -> bool:
         problem.interactor
         or test.interactor
         or problem.max_passes > 1
+        or problem.second_run
         or problem.input_file
         or problem.output_file
         or test.files

@@ -66,7 +66,7 @@ class CommandAdapter(ABC):
 
     def generate(self, toolbox: Toolbox, recipe: Generated) -> bytes:
         tool, limits = recipe.generator, toolbox.config.generator_limits
-        with toolbox.run(tool, "generator", limits, Call(recipe.args)) as run:
+        with toolbox.run(tool, "generator", limits, Call(recipe.args, files=recipe.files)) as run:
             if not run.result.succeeded:
                 raise toolbox.failure(tool.program, "generator", limits, run.result, run.stderr)
             if recipe.file is None:

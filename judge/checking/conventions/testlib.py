@@ -29,7 +29,7 @@ class Testlib(CommandAdapter):
         return Call(("input", "output", "answer"), files=files)
 
     def read_ruling(self, run: Run, tool: Tool, data: TestData, worth: Fraction, who: str) -> Ruling | None:
-        said = run.stderr.decode(errors="replace")
+        said = (run.stderr or _printed(run)).decode(errors="replace")
         scales = tool.quitp_scale, tool.pc_scale
         return ruling_from(lambda: read_decision(run.result.exit_code, said, worth, *scales), who)
 
@@ -51,6 +51,14 @@ def ruling_from(decide: Callable[[], Decision | None], who: str) -> Ruling | Non
         return None
     verdict = Verdict.AC if decision.accepted else Verdict.WA
     return Ruling(verdict, as_message(decision.message), decision.credit, decision.points)
+
+
+def _printed(run: Run) -> bytes:
+    """testlib.pas writes its message to standard output."""
+    try:
+        return run.stdout.read(1 << 16)
+    except ValueError:  # an interactor's went to the solution
+        return b""
 
 
 def _logged_bounds(log: str) -> Iterator[Bound]:

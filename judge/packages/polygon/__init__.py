@@ -9,7 +9,19 @@ from msgspec.structs import replace
 
 from judge.config import Config
 from judge.errors import PackageError
-from judge.model import MIB, Convention, Expectation, Limits, Problem, Program, Scale, Solution, Tool, Verdict
+from judge.model import (
+    MIB,
+    Convention,
+    Expectation,
+    Limits,
+    Problem,
+    Program,
+    Scale,
+    SecondRun,
+    Solution,
+    Tool,
+    Verdict,
+)
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
 from judge.packages.findings import as_tags, parse_positive, read_small
 from judge.packages.polygon.manifest import Manifest
@@ -30,7 +42,7 @@ _TAGS = {
     "rejected": Expectation(_ANY, _ANY - _AC),
     "failed": Expectation(frozenset(Verdict), frozenset(Verdict) - _AC),
 }
-_GIVES_POINTS = re.compile(rb"\bquitp\s*\(")
+_GIVES_POINTS = re.compile(rb"\bquitp\s*\(", re.IGNORECASE)
 _ASKS_FOR_GROUP = re.compile(rb"\bchecker\s*\.\s*(group|testset)\s*\(")
 
 
@@ -72,6 +84,7 @@ def load(folder: Path, config: Config) -> Problem:
         main_solution=main,
         solutions=solutions,
         interactor=interactor,
+        second_run=_second_run(manifest, judging),
         input_file=_named_file(manifest, judging, "input-file", "stdin"),
         output_file=_named_file(manifest, judging, "output-file", "stdout"),
         included=manifest.graders(),
@@ -89,11 +102,25 @@ def _judging(manifest: Manifest) -> tuple[Element, Element]:
     for other in testsets:
         if other is not chosen:
             manifest.warn(f"the testset {other.get('name')} is not judged, only {chosen.get('name')}")
-    if judging.get("run-count", "1") != "1":
-        manifest.fault(f'run-count="{judging.get("run-count")}": run-twice problems are not supported')
     if manifest.root.find("assets/scorer") is not None:
         manifest.fault("a <scorer> program is not supported")
     return judging, chosen
+
+
+def _second_run(manifest: Manifest, judging: Element) -> SecondRun | None:
+    count = judging.get("run-count", "1").strip()
+    interactive = sorted(
+        (each.text or "").strip() for each in manifest.root.iterfind("assets/interactor/runs/run")
+    )
+    if count == "1":
+        return None
+    if count != "2":
+        manifest.fault(f'run-count="{count}": only one or two runs are supported')
+    elif manifest.root.find("assets/interactor") is None:
+        manifest.fault("run-twice problems without an interactor are not supported")
+    elif interactive not in ([], ["1"], ["1", "2"]):
+        manifest.fault("the interactor's <runs> must be 1, or 1 and 2")
+    return SecondRun.INTERACTIVE if "2" in interactive else SecondRun.PLAIN
 
 
 def _limits(manifest: Manifest, testset: Element) -> Limits:

@@ -25,12 +25,18 @@ _LANGUAGES = (
     ("cpp.", "cpp"), ("c.", "c"), ("python.2", "python2"), ("python.pypy2", "python2"),
     ("python.pypy", "pypy"), ("python", "python"), ("javascript", "javascript"), ("js", "javascript"),
     ("java", "java"), ("rust", "rust"), ("go", "go"), ("pas", "pascal"), ("delphi", "pascal"),
+    ("kotlin", "kotlin"), ("csharp", "csharp"), ("ruby", "ruby"), ("php", "php"),
 )  # fmt: skip
 # Typical Polygon types of each language. A grader is for a language if its `for-types` matches one.
 _TYPICAL_TYPES = {
     "cpp": ("cpp.g++17",), "c": ("c.gcc",), "python": ("python.3",), "pypy": ("python.pypy3", "python.3"),
     "java": ("java8", "java11", "java21", "java.8"), "rust": ("rust",), "go": ("go",),
+    "kotlin": ("kotlin", "kotlin16", "kotlin17", "kotlin19"), "csharp": ("csharp.mono",),
+    "pascal": ("pas.fpc", "pas.dpr"), "ruby": ("ruby", "ruby.3"), "php": ("php.5", "php.7", "php.8"),
 }  # fmt: skip
+_DELPHI = ("-Mdelphi",)
+_USES_TESTLIB = re.compile(rb"\buses\b[^;]{0,500}\btestlib\b", re.IGNORECASE)
+_WINDOWS_UNIT = Path(__file__).with_name("windows.pas")
 _STATEMENT_SUFFIXES = (".sty", ".tex", ".ftl", ".exe")
 
 
@@ -160,13 +166,23 @@ class Manifest:
         )
         language = _language(kind) or next(by_extension, None) or kind.partition(".")[0] or path.suffix
         others = {name: content for name, content in support.items() if name != path.name}
-        return Program(path.name, {path.name: path}, others, language, flags=_flags(language, kind))
+        flags = _flags(language, kind)
+        if language == "pascal" and _USES_TESTLIB.search(read_small(path)):
+            # Windows ignores the case of names, and fpc looks for a unit in small letters.
+            others = {_WINDOWS_UNIT.name: _WINDOWS_UNIT.read_bytes()} | {
+                name.lower(): each for name, each in others.items()
+            }
+            flags = _DELPHI  # which testlib.pas is written in
+            if needed and not {"testlib.pas", "testlib.pp"} & others.keys():
+                self.fault(f"{path.name} uses testlib.pas, which the package lacks; put a copy in files/")
+        return Program(path.name, {path.name: path}, others, language, flags=flags)
 
     def _read_resources(self) -> dict[str, Content]:
         resources: dict[str, Content] = {}
-        # Packages made by other tools hold testlib.h without listing it.
-        if (self.folder / "testlib.h").is_file():
-            resources["testlib.h"] = self.folder / "testlib.h"
+        # Packages made by other tools hold testlib without listing it.
+        for name in ("testlib.h", "testlib.pas"):
+            for unlisted in filter(Path.is_file, (self.folder / name, self.folder / "files" / name)):
+                resources[name] = unlisted
         if (self.folder / "files").is_dir():
             found = files_below(self.folder / "files", needed=HEADER_SUFFIXES)
             resources.update((name, path) for name, path in found.items() if name.endswith(HEADER_SUFFIXES))
@@ -187,7 +203,9 @@ def _language(kind: str) -> str | None:
 
 
 def _flags(language: str, kind: str) -> tuple[str, ...]:
-    """The C++ standard that the type names, since an old source may not compile under a later one."""
+    """The standard or dialect that the type names, since an old source may not compile under a later one."""
+    if language == "pascal":
+        return _DELPHI if kind.startswith("delphi") or kind.endswith(".dpr") else ()
     if language != "cpp":
         return ()
     standard = "11" if kind == "cpp.g++" else next(iter(re.findall(r"\+\+(11|14|17|23)\b", kind)), None)

@@ -8,16 +8,10 @@ import msgspec
 
 from judge.errors import PackageError
 from judge.model import Frozen, Markup, Sample, Statement, TestCase
-from judge.packages.findings import read_small, read_small_text
+from judge.packages.findings import LANGUAGE_CODES, read_small, read_small_text
 from judge.packages.paths import may_show
 from judge.packages.polygon.manifest import Manifest
 
-_LANGUAGE_CODES = {
-    "english": "en", "russian": "ru", "chinese": "zh", "korean": "ko", "japanese": "ja", "ukrainian": "uk",
-    "spanish": "es", "portuguese": "pt", "french": "fr", "german": "de", "italian": "it", "polish": "pl",
-    "vietnamese": "vi", "kazakh": "kk", "uzbek": "uz", "arabic": "ar", "persian": "fa", "turkish": "tr",
-    "romanian": "ro", "hungarian": "hu", "indonesian": "id", "thai": "th", "hebrew": "he", "swedish": "sv",
-}  # fmt: skip
 _MARKUPS = {"text/html": Markup.HTML, "application/x-tex": Markup.LATEX, "application/pdf": Markup.PDF}
 _SECTIONS = ("legend", "input", "output", "interaction", "scoring", "notes")
 _HEADINGS = {
@@ -107,7 +101,7 @@ def read_samples(manifest: Manifest, tests: Sequence[TestCase]) -> tuple[Sample,
 
 
 def _code(language: str) -> str:
-    return _LANGUAGE_CODES.get(language, language or "en")
+    return LANGUAGE_CODES.get(language, language or "en")
 
 
 def _languages(manifest: Manifest) -> list[str]:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from judge.errors import PackageError
 from judge.model import Aggregation, Convention, Frozen, Generated, Group, ScoreRule, TestCase, Tool
-from judge.packages.findings import FULL_SCORE, MAX_GROUPS, MAX_TESTS, parse_number, parse_positive
+from judge.packages.findings import FULL_SCORE, MAX_GROUPS, MAX_TESTS, parse_points, parse_positive
 from judge.packages.polygon.manifest import Manifest
 
 _ZERO = Fraction(0)
@@ -37,7 +37,7 @@ def read_tests(manifest: Manifest, testset: Element) -> list[Listed]:
     generators = _Generators(manifest)
     listed = []
     for index, element in enumerate(_test_elements(manifest, testset), 1):
-        points = manifest.parsed(f"test {index}: points", element.get("points", "0"), _points) or _ZERO
+        points = manifest.parsed(f"test {index}: points", element.get("points", "0"), parse_points) or _ZERO
         if not (input_pattern and answer_pattern):
             continue
         path, answer = manifest.folder / (input_pattern % index), manifest.folder / (answer_pattern % index)
@@ -97,7 +97,7 @@ def _group(
         manifest.fault(f"group {name}: the points-policy {policy} is not supported")
     aggregation = _POLICIES.get(policy, Aggregation.SUM)
     points = sum((test.points for test in tests), _ZERO)
-    stated = manifest.parsed(f"group {name}: points", element.get("points", "0"), _points)
+    stated = manifest.parsed(f"group {name}: points", element.get("points", "0"), parse_points)
     if stated and points and stated != points:
         cause = f"group {name} is worth {float(stated):g} points, but its tests add up to {float(points):g}"
         # Polygon rounds each test's points, so three thirds may fall short of the whole.
@@ -166,12 +166,6 @@ def _path_pattern(text: str) -> str:
     if pattern.startswith("/") or any(part.startswith(".") and part != "." for part in pattern.split("/")):
         raise PackageError(f"{pattern} leads out of the package, or into a hidden folder")
     return pattern
-
-
-def _points(text: str) -> Fraction:
-    if (points := parse_number(text)) < 0:
-        raise PackageError("cannot be negative")
-    return points
 
 
 class _Generators:

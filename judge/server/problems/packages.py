@@ -21,6 +21,7 @@ from judge.errors import JudgeError, PackageError, UsageError
 from judge.languages import detect_language
 from judge.model import MIB, Generated, Problem, Tool
 from judge.packages import load_problem
+from judge.packages.formats import cms_settings_beside
 from judge.packages.links import is_linked, is_public, why_not_followed
 from judge.packages.paths import barred_entries, files_of, is_found_by_name, is_metadata
 from judge.server.models import Package, PackagePart
@@ -91,6 +92,8 @@ def _write_archive(problem: Problem, file: IO[bytes]) -> None:
     """The same files give the same bytes, whatever their dates, owners and order on disk."""
     used = files_of(problem)
     members = {**dict(_own_files(problem.folder, used)), **dict(_shared_files(problem.folder, used))}
+    if problem.format == "CMS" and (settings := cms_settings_beside(problem.folder)):
+        members[_member_name(problem.folder / "task.yaml", problem.folder)] = settings
     with zipfile.ZipFile(file, "w") as archive:
         for name, path in sorted(members.items()):
             if path.is_dir():
