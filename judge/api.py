@@ -17,6 +17,7 @@ from judge.model import MIB, Content, Program, SubmissionResult
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
 from judge.packages import load_problem
 from judge.packages.paths import is_archive
+from judge.packages.plain import answer_beside
 from judge.packages.tolerance import tolerance_doubt, tolerance_doubts
 from judge.sandbox import Level
 
@@ -99,8 +100,9 @@ def make_options(
         return options
     if tests is not None:
         raise UsageError("judge either on your own input or on some of the tests, not both")
-    content, answer = read_given(Path(input)), Path(input).with_suffix(".ans")
-    return replace(options, input=content, answer=answer if answer.is_file() else None, show_accepted=True)
+    return replace(
+        options, input=read_given(Path(input)), answer=answer_beside(Path(input)), show_accepted=True
+    )
 
 
 def read_given(path: Path) -> Content:

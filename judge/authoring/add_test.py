@@ -10,13 +10,16 @@ from pathlib import Path
 import yaml
 
 from judge.atomic_write import write_atomically
-from judge.authoring.editing import encode_hashes, require_editable
+from judge.authoring.editing import encode_hashes, require_editable, why_not_editable
 from judge.checking import validate_input
 from judge.checking.ruling import content_size
 from judge.errors import JudgeError, ToolError, UsageError, suggestion
+from judge.folders import cache_folder
 from judge.grading import Judge, Options
 from judge.model import Content, Frozen, Generated, Group, Problem, Program, TestCase, Verdict, read_content
+from judge.naming import storable
 from judge.packages import load_problem
+from judge.packages.formats import PLAIN, format_of
 from judge.packages.native import HASHES_FILE
 from judge.packages.native.groups import SAMPLE_GROUP
 from judge.testdata import TestStore, clean_text
@@ -47,7 +50,8 @@ def add_test(
     breaks: Program | None = None,
 ) -> AddedTest:
     """Changes nothing unless it succeeds. Without `group`, the test joins the last one that it fits."""
-    require_editable(problem)
+    if not takes_new_tests(problem):
+        require_editable(problem)
     if name is not None and not _NAME.fullmatch(name):
         raise UsageError(f"--name {name}: a name is made of at most 80 letters, digits and . - _")
     groups = _groups(problem, group)
@@ -55,7 +59,11 @@ def add_test(
     _require_new(TestStore(judge.toolbox, problem), problem, text)
     if answer is not None:
         answer = read_content(clean_text(answer))
+    elif not problem.checks_new_inputs():
+        raise UsageError(f"{problem.name} has no solution to answer the input: put its .ans file beside it")
     _check_solutions(judge, problem, Options(input=text, answer=answer), breaks)
+    if format_of(problem) is PLAIN and answer is not None:
+        return _add_to_plain_folder(problem, text, answer, name)
 
     has_groups = sum(each.name != SAMPLE_GROUP for each in problem.root.groups()) > 1
     folder = Path(FOLDER, chosen.name) if has_groups else Path(FOLDER)
@@ -64,12 +72,12 @@ def add_test(
         written = [_write(path, text, undo)]
         if answer is not None:
             written.append(_write(path.with_suffix(".ans"), answer, undo))
-        grown = load_problem(problem.folder, judge.config)
+        grown = load_problem(problem.folder, judge.config, needs_answers=False)
         if _test_at(grown, chosen.name, path) is None:
             settings = problem.folder / "problem.yaml"
             listed = with_test_line(settings.read_bytes(), chosen.name, f"{folder.as_posix()}/*.in")
             written.append(_write(settings, listed, undo))
-            grown = load_problem(problem.folder, judge.config)
+            grown = load_problem(problem.folder, judge.config, needs_answers=False)
         test = _test_at(grown, chosen.name, path)
         if test is None:
             raise UsageError(f"{problem.folder}/problem.yaml: add the line {folder}/*.in to `tests` first")
@@ -78,6 +86,29 @@ def add_test(
             written.append(_write(problem.folder / HASHES_FILE, encode_hashes(hashes), undo))
         undo.pop_all()
     return AddedTest(test.name, tuple(written))
+
+
+def takes_new_tests(problem: Problem) -> bool:
+    is_plain_folder = format_of(problem) is PLAIN and not problem.folder.is_relative_to(cache_folder())
+    return is_plain_folder or why_not_editable(problem) is None
+
+
+def _add_to_plain_folder(problem: Problem, text: bytes, answer: bytes, name: str | None) -> AddedTest:
+    """It goes beside the last test. Where problems share a folder, its name starts with its source's."""
+    beside = (
+        test.input.parent
+        for test in reversed(problem.tests())
+        if isinstance(test.input, Path)
+        and isinstance(test.answer, Path)
+        and test.input.parent == test.answer.parent
+    )
+    folder = next(beside, problem.folder)
+    is_shared = problem.name != storable(problem.folder.name)  # it is then named after its source
+    path = _new_path(folder, name, f"{problem.name}_" if is_shared and folder.name != problem.name else "")
+    with ExitStack() as undo:
+        written = _write(path.with_suffix(".ans"), answer, undo), _write(path, text, undo)
+        undo.pop_all()
+    return AddedTest(path.relative_to(problem.folder).with_suffix("").as_posix(), written[::-1])
 
 
 def with_test_line(settings: bytes, group: str, line: str) -> bytes:
@@ -144,7 +175,7 @@ def _valid_text(judge: Judge, problem: Problem, given: bytes, groups: list[Group
 def _widest_test(problem: Problem, group: Group) -> TestCase:
     """A test that has only this group's constraints, if possible. A shared test has those of every group."""
     others = {test.name for each in problem.root.groups() if each is not group for test in each.tests()}
-    return min(group.tests(), key=lambda test: test.name in others)
+    return min(group.tests(), key=lambda test: test.name in others, default=TestCase("", b""))
 
 
 def _require_new(store: TestStore, problem: Problem, text: bytes) -> None:
@@ -173,13 +204,13 @@ def _check_solutions(judge: Judge, problem: Problem, options: Options, breaks: P
             raise RefusedTest(f"the input does not break {program.name}, which gets {result.verdict}")
 
 
-def _new_path(folder: Path, name: str | None) -> Path:
+def _new_path(folder: Path, name: str | None, prefix: str = "") -> Path:
     def taken(path: Path) -> Path | None:
         return next(filter(os.path.lexists, (path, path.with_suffix(".ans"), path.with_suffix(".out"))), None)
 
     if name is None:
-        return next(path for number in count(1) if not taken(path := folder / f"hack-{number}.in"))
-    path = folder / f"{name.removesuffix('.in')}.in"
+        return next(path for number in count(1) if not taken(path := folder / f"{prefix}hack-{number}.in"))
+    path = folder / f"{prefix}{name.removeprefix(prefix).removesuffix('.in')}.in"
     if existing := taken(path):
         raise UsageError(f"{existing} exists: choose another --name")
     return path

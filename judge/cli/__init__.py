@@ -2,16 +2,22 @@
 
 import sys
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import click
 
 from judge import __version__
 from judge.errors import JudgeError
 
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
 # Each command's summary. The command is `command` in the module of the same name.
 COMMANDS = {
     "run": "Judge a submission.",
     "bundle": "Print a source and your headers or modules as one file.",
+    "exec": "Run a program on any input: a file, a pipe or the keyboard.",
+    "listen": "Receive problems from the Competitive Companion browser extension.",
     "check": "Run only the checker on an output.",
     "list": "List the problems in ./problems and the bundled ones.",
     "show": "Show a problem's statement, limits and samples.",
@@ -22,6 +28,7 @@ COMMANDS = {
     "export": "Write a problem as an ICPC package.",
     "add": "Add an input to a problem's tests.",
     "doctor": "Show the sandbox level and languages that work here, and how to get the rest.",
+    "completion": "Print the script that lets a shell complete these commands.",
     "grade": "Judge a class, and write its scoreboard and grades.",
     "scoreboard": "Show standings from a log of submissions or a CLICS feed.",
     "report": "Build a scoreboard and reports from recorded runs.",
@@ -51,7 +58,20 @@ class _LazyGroup(click.Group):
         if sys.platform == "win32":
             raise JudgeError("judge needs Linux or macOS. On Windows, use WSL 2: run `wsl --install`.")
         command: click.Command = import_module(f"judge.cli.{cmd_name}").command
+        if ctx.resilient_parsing:
+            from judge.cli.completion import add_completion
+
+            add_completion(command)
         return command
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        """Unlike click's own, this does not import every command."""
+        from click.shell_completion import CompletionItem
+
+        names = [
+            CompletionItem(name, help=job) for name, job in COMMANDS.items() if name.startswith(incomplete)
+        ]
+        return names + click.Command.shell_complete(self, ctx, incomplete)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -80,7 +100,7 @@ class _LazyGroup(click.Group):
 @click.group(
     cls=_LazyGroup,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="Start with: judge run PROBLEM SUBMISSION",
+    epilog="Start with: judge run [PROBLEM] SUBMISSION",
 )
 @click.version_option(__version__, prog_name="judge")
 def main() -> None:

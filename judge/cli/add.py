@@ -12,7 +12,7 @@ from judge.cli.progress import terminal_session
 from judge.cli.terminal import echo, emit_json, paint, printable
 from judge.model.results import JSON_FORMAT
 from judge.sandbox import Level
-from judge.workflows.add_input import add_input
+from judge.workflows.add_input import add_input, problem_to_extend
 
 
 @click.command("add")
@@ -33,12 +33,13 @@ from judge.workflows.add_input import add_input
 def command(problem: str, as_json: bool, sandbox: Level | None, **flags: Any) -> None:
     """Add INPUT to PROBLEM's tests, for example an input that `judge stress` found.
 
-    The input must be valid and new, and the main solution must pass it. A .ans file beside it is its answer.
+    PROBLEM may also be a plain folder, or your source file. The input must be valid and new, and the main
+    solution must pass it. A .ans or .out file beside it is its answer.
     If the input is refused, nothing changes and the exit code is 1.
     """
     try:
         with terminal_session(sandbox, 1) as session:
-            loaded = session.load(problem)
+            loaded = problem_to_extend(session, problem)
             facts = {"format": JSON_FORMAT, "problem": loaded.name}
             added = add_input(session, loaded, **flags)
     except RefusedTest as refusal:

@@ -1,23 +1,32 @@
-"""Shows a failed test's input, output and expected output."""
+"""Shows a test's input, output and expected output."""
 
+import os
 import shutil
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
 
 from judge.cli.terminal import echo, paint, printable, width
+from judge.grading.excerpts import BRIEF_LINES
 from judge.model import Evidence, Excerpt
 from judge.reports.formatting import file_size
 
-_LINES = 10
 _BLANKS = str.maketrans({" ": "·", "\t": "→"})
 _INDENT = "  "
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # Unicode counts these as printable
+_BATCH_LINES = 1000
 
 
-def print_evidence(evidence: Evidence) -> None:
-    print_excerpt("Input", evidence.input)
-    print_excerpt("Dialogue (< from the judge, > from the program)", evidence.dialogue, from_end=True)
+def print_evidence(evidence: Evidence, *, whole: bool = False) -> None:
+    show = partial(print_excerpt, whole=whole)
+    show("Input", evidence.input)
+    show("Dialogue (< from the judge, > from the program)", evidence.dialogue, from_end=True)
     if evidence.output and (evidence.output.size_bytes or not evidence.stderr):
-        print_excerpt("Output", evidence.output, "red", show_blanks=evidence.blanks_matter)
-    print_excerpt("Expected", evidence.expected, "green", show_blanks=evidence.blanks_matter)
-    print_excerpt("Standard error", evidence.stderr, from_end=True)
+        show("Output", evidence.output, "red", show_blanks=evidence.blanks_matter)
+    show("Expected", evidence.expected, "green", show_blanks=evidence.blanks_matter)
+    show("One right output", evidence.one_answer)
+    show("Standard error", evidence.stderr, from_end=True)
 
 
 def print_excerpt(
@@ -27,40 +36,92 @@ def print_excerpt(
     *,
     show_blanks: bool = False,
     from_end: bool = False,
+    whole: bool = False,
 ) -> None:
+    """With `whole`, prints all of the file, if it was kept."""
     if excerpt is None:
         return
-    start = max(0, len(excerpt.lines) - _LINES) if from_end else 0
-    shown = range(start, min(len(excerpt.lines), start + _LINES))
+    if whole and excerpt.path:
+        echo(f"\n{paint(title, bold=True)}")
+        _print_whole(excerpt.path, show_blanks)
+        return
+    most = len(excerpt.lines) if whole else BRIEF_LINES
+    start = max(0, len(excerpt.lines) - most) if from_end else 0
+    shown = range(start, min(len(excerpt.lines), start + most))
     more = excerpt.more or shown.stop < len(excerpt.lines)
-    note = (
-        "empty"
-        if not excerpt.lines
-        else file_size(excerpt.size_bytes)
-        if more or excerpt.first_line > 1
-        else ""
-    )
-    echo(f"\n{paint(title, bold=True)}{paint(f' ({note})', dim=True) if note else ''}")
     digits = len(str(excerpt.first_line + shown.stop))
-    columns = max(40, shutil.get_terminal_size((120, 0)).columns - digits - len(_INDENT) - 4)
+    columns = max(64, shutil.get_terminal_size((120, 0)).columns - digits - len(_INDENT) - 4)
+    is_cut = more or excerpt.first_line + start > 1 or any(_is_cut(line, columns) for line in excerpt.lines)
+    note = "empty" if not excerpt.lines else file_size(excerpt.size_bytes) if is_cut else ""
+    if is_cut and excerpt.path:
+        note += f", all in {printable(_short(excerpt.path))}"
+    echo(f"\n{paint(title, bold=True)}{paint(f' ({note})', dim=True) if note else ''}")
     for index in shown:
         line = excerpt.lines[index]
-        line = printable(line.translate(_BLANKS) if show_blanks else line.replace("\t", " "))
-        mark = excerpt.mark[1:] if excerpt.mark and excerpt.mark[0] == index else None
         gutter = paint(f"{_INDENT}{excerpt.first_line + index:>{digits}} │ ", dim=True)
-        if mark is None:
-            echo(gutter + _clipped(line, columns))
+        if not (excerpt.mark and excerpt.mark[0] == index):
+            echo(gutter + _clipped(_shown(line, show_blanks), columns))
             continue
-        cut = max(0, mark[0] - columns // 2) if len(line) > columns else 0
-        before = ("…" if cut else "") + line[cut : mark[0]]
-        marked = _clipped(line[mark[0] : mark[1]], columns - len(before))
-        after = _clipped(line[mark[1] :], columns - len(before + marked))
-        echo(gutter + before + paint(marked, colour, bold=True) + after)
+        _, begin, end = excerpt.mark
+        before, marked, after = (
+            _shown(part, show_blanks) for part in (line[:begin], line[begin:end], line[end:])
+        )
+        if len(before + marked + after) > columns and len(before) > columns // 2:
+            before = "…" + before[-(columns // 2) :]
+        marked = _clipped(marked, columns - len(before))
+        echo(
+            gutter
+            + before
+            + paint(marked, colour, bold=True)
+            + _clipped(after, columns - len(before + marked))
+        )
         pointer = " " * width(before) + paint("^" * max(1, width(marked)), colour, bold=True)
         echo(paint(f"{_INDENT}{'':>{digits}} │ ", dim=True) + pointer)
     if more:
         echo(paint(f"{_INDENT}{'':>{digits}} ⋮", dim=True))
 
 
+def whole_text(excerpt: Excerpt | None) -> str:
+    """The file's lines, each with a line end. Without a kept file, they are those of the excerpt."""
+    lines = () if excerpt is None else _lines(excerpt.path) if excerpt.path else excerpt.lines
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _lines(path: str) -> Iterator[str]:
+    with Path(path).open(encoding="utf-8-sig", errors="replace", newline="\n") as file:
+        yield from (line.removesuffix("\n").removesuffix("\r") for line in file)
+
+
+def _print_whole(path: str, show_blanks: bool) -> None:
+    digits = len(str(sum(1 for _ in _lines(path))))
+    rows = (
+        paint(f"{_INDENT}{number:>{digits}} │ ", dim=True) + _shown(line, show_blanks)
+        for number, line in enumerate(_lines(path), 1)
+    )
+    while batch := list(islice(rows, _BATCH_LINES)):
+        echo("\n".join(batch))
+
+
+def _shown(text: str, show_blanks: bool) -> str:
+    """Gives a sign to each character that would look like a space, or like nothing."""
+    text = text.translate(_BLANKS) if show_blanks else text.replace("\t", " ")
+    if not text.isascii() or "\x7f" in text:
+        text = "".join(f"<U+{ord(each):04X}>" if _is_invisible(each) else each for each in text)
+    return printable(text)
+
+
+def _is_invisible(character: str) -> bool:
+    return character > "~" and (not character.isprintable() or character in _BLANK_LETTERS)
+
+
+def _is_cut(line: str, columns: int) -> bool:
+    return len(line) > columns or "…" in (line[:1], line[-1:])
+
+
 def _clipped(text: str, columns: int) -> str:
     return text if len(text) <= columns else text[: max(0, columns - 1)] + "…"
+
+
+def _short(path: str) -> str:
+    relative = os.path.relpath(path)
+    return path if relative.startswith("..") else relative

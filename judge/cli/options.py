@@ -1,11 +1,16 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import click
 
 from judge.api import MAX_JOBS
 from judge.cli.terminal import warn
 from judge.sandbox import Level
 from judge.workflows.session import UNISOLATED
+
+_Command = TypeVar("_Command", bound=Callable[..., object])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 jobs_option = click.option(
@@ -26,6 +31,9 @@ language_option = click.option(
     "language",
     metavar="ID",
     help="The submission's language, such as cpp or pypy.  [default: by file name]",
+)
+debug_option = click.option(
+    "--debug", is_flag=True, help="Build with LOCAL, warnings and run-time checks, under relaxed limits."
 )
 time_limit_option = click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for each run.")
 memory_limit_option = click.option("--memory-limit", type=int, metavar="MIB", help="Memory for each run.")
@@ -48,6 +56,30 @@ tolerance_option = click.option(
     callback=_warn_of_doubtful_tolerance,
     help="Accept numbers with an absolute or relative error of at most E.",
 )
+
+
+def checking_options(command: _Command) -> _Command:
+    """The options that stand for keys of problem.yaml."""
+    options = (
+        tolerance_option,
+        click.option("--ignore-case", is_flag=True, help="Accept an output in any letter case."),
+        click.option(
+            "--checker",
+            metavar="FILE",
+            help="A program that decides if an output is right; or lines, or exact.",
+        ),
+        click.option("--interactor", metavar="FILE", help="A program that talks with the submission."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def problem_and_submission(names: tuple[str, ...]) -> tuple[str | None, str]:
+    """Splits the arguments `[PROBLEM] SUBMISSION`."""
+    if len(names) > 2:
+        raise click.UsageError("give one problem and one submission")
+    return names[0] if len(names) == 2 else None, names[-1]
 
 
 def warn_if_unisolated(level: Level) -> None:

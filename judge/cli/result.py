@@ -1,18 +1,23 @@
 """Shows a submission's result."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
-from judge.cli.evidence import print_evidence
+from judge.cli.evidence import print_evidence, print_excerpt
 from judge.cli.terminal import echo, paint, paint_verdict, print_table, printable
+from judge.grading.excerpts import is_brief
 from judge.model import GroupResult, SubmissionResult, TestResult, Verdict, round_score
 
-_COMPILER_LINES = 40
+_ERROR_LINES, _WARNING_LINES = 40, 16
+_COMPILER_COLUMNS = 400
 _MESSAGE_COLUMNS = 70
 EXIT_CODES = dict.fromkeys(Verdict, 1) | {Verdict.AC: 0, Verdict.JE: 3}
 
 
-def print_result(result: SubmissionResult, heading: str, *, every_test: bool = False) -> None:
-    """`heading` says what was judged. With `every_test`, each test gets a row."""
+def print_result(
+    result: SubmissionResult, heading: str, *, every_test: bool = False, verbose: bool = False
+) -> None:
+    """`heading` says what was judged. `every_test` gives each test a row, and `verbose` adds its files."""
     verdict = result.verdict
     score = score_text(result.score, result.max_score) if verdict is not Verdict.JE else ""
     echo(
@@ -39,18 +44,42 @@ def print_result(result: SubmissionResult, heading: str, *, every_test: bool = F
     if every_test and result.tests:
         echo()
         print_table([_test_row(test) for test in result.tests], right=[2, 3], indent="  ")
-    if verdict is Verdict.CE:
-        _print_compiler_output(result.compile_output)
-    shown = result.failure or next((test for test in result.tests if test.evidence), None)
-    if shown:
-        said = f": {printable(shown.message)}" if shown.message else ""
-        echo(f"\n{paint_verdict(shown.verdict)} on test {paint(printable(shown.name), bold=True)}{said}")
-        if shown.evidence:
-            print_evidence(shown.evidence)
-    elif verdict is Verdict.JE:
+    if verdict is Verdict.CE or result.compile_output.strip():
+        echo()
+        print_compiler_output(result.compile_output, failed=verdict is Verdict.CE, whole=verbose)
+    in_full = (test for test in result.tests if test.evidence and test.evidence.input)
+    shown = result.failure or next(in_full, None)
+    for test in result.tests if verbose else filter(None, [shown]):
+        said = f": {printable(test.message)}" if test.message else ""
+        echo(f"\n{paint_verdict(test.verdict)} on test {paint(printable(test.name), bold=True)}{said}")
+        if test.evidence:
+            print_evidence(test.evidence, whole=verbose)
+    if shown is None and verdict is Verdict.JE:
         echo(f"\n{printable(result.message)}")
+    elif shown is None:
+        _print_standard_error(result.tests)
     if verdict is Verdict.JE:
         echo("\nThis is a fault of the problem or of the judge, not of the submission.")
+
+
+def print_unanswered(runs: Sequence[TestResult], *, verbose: bool) -> None:
+    """Shows the runs on inputs that have no answer. Here AC means only that the program ended normally."""
+    for run in runs:
+        ending = f"it ran for {run.time_s:.3f} s" if run.verdict is Verdict.AC else printable(run.message)
+        label = paint("Not judged", "yellow" if run.verdict is Verdict.AC else "red", bold=True)
+        echo(f"\n{label} on {paint(printable(run.name), bold=True)}, which has no answer: {ending}")
+        if run.evidence:
+            print_evidence(run.evidence, whole=verbose)
+
+
+def _print_standard_error(tests: Sequence[TestResult]) -> None:
+    """Shows what the first test that wrote to standard error wrote there."""
+    wrote = {test.name: test.evidence.stderr for test in tests if test.evidence and test.evidence.stderr}
+    for name, stderr in list(wrote.items())[:1]:
+        print_excerpt(f"Standard error on test {printable(name)}", stderr, from_end=True)
+        if len(wrote) > 1 or not is_brief(stderr):
+            count = f"{len(wrote)} tests wrote to standard error. " if len(wrote) > 1 else ""
+            echo(paint(f"{count}--verbose shows all of it.", dim=True))
 
 
 def score_text(score: Fraction, max_score: Fraction | None) -> str:
@@ -88,11 +117,14 @@ def _test_row(test: TestResult) -> list[str]:
     ]
 
 
-def _print_compiler_output(output: str) -> None:
+def print_compiler_output(output: str, *, failed: bool, whole: bool = False, err: bool = False) -> None:
+    """Prints a compiler's errors or, unless it `failed`, its warnings."""
     lines = printable(output).rstrip().split("\n")
-    echo()
-    for line in lines[:_COMPILER_LINES]:
-        echo(line if len(line) <= 400 else line[:400] + "…")
-    if len(lines) > _COMPILER_LINES:
-        echo(paint(f"⋮ {len(lines) - _COMPILER_LINES - 1} more lines (--json has them)", dim=True))
-        echo(lines[-1][:400])
+    most = len(lines) if whole else _ERROR_LINES if failed else _WARNING_LINES
+    if not failed:
+        echo(paint("The compiler warns:", "yellow", bold=True), err=err)
+    if len(lines) > most + 2:
+        gap = f"⋮ {len(lines) - most - 1} more lines (`judge run --verbose` shows them)"
+        lines = [*lines[:most], paint(gap, dim=True), lines[-1]]
+    for line in lines:
+        echo(line if whole or len(line) <= _COMPILER_COLUMNS else line[:_COMPILER_COLUMNS] + "…", err=err)

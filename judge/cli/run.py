@@ -1,31 +1,38 @@
 """`judge run`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from judge.cli.explanation import print_explanation
 from judge.cli.options import (
+    checking_options,
+    debug_option,
     jobs_option,
     json_option,
     language_option,
     memory_limit_option,
+    problem_and_submission,
     sandbox_option,
     time_limit_option,
-    tolerance_option,
 )
-from judge.cli.progress import terminal_session
-from judge.cli.result import EXIT_CODES, print_result
-from judge.cli.terminal import emit_json, print_written
+from judge.cli.progress import ProgressBar
+from judge.cli.result import EXIT_CODES
+from judge.cli.run_display import RunDisplay, WatchDisplay
 from judge.sandbox import Level
-from judge.workflows.run_submission import RunRequest, run_submission, write_run_page
+from judge.workflows.run_submission import RunRequest, read_job, run_job
+from judge.workflows.session import Session
 
 
 @click.command("run")
-@click.argument("problem")
-@click.argument("submission", type=click.Path(path_type=Path, readable=False))
+@click.argument("names", nargs=-1, required=True, metavar="[PROBLEM] SUBMISSION")
+@click.option("--watch", "-w", is_flag=True, help="Judge again whenever the source or a test is saved.")
+@debug_option
 @click.option("--all", "all_tests", is_flag=True, help="Run and list every test, even after a failure.")
+@click.option(
+    "--verbose", "-v", is_flag=True, help="Show every test's input, output and standard error, uncut."
+)
 @click.option("--test", "tests", metavar="GLOB", help="Run only these tests or groups, such as 'large/0*'.")
 @click.option(
     "--input", type=click.Path(path_type=Path), metavar="FILE", help="Judge on your own input instead."
@@ -33,7 +40,7 @@ from judge.workflows.run_submission import RunRequest, run_submission, write_run
 @language_option
 @time_limit_option
 @memory_limit_option
-@tolerance_option
+@checking_options
 @click.option("--explain", is_flag=True, help="Rerun a failed C or C++ test under the sanitizers.")
 @json_option
 @click.option(
@@ -46,27 +53,27 @@ from judge.workflows.run_submission import RunRequest, run_submission, write_run
 @click.option("--no-record", is_flag=True, help="Keep this run out of `judge report`.")
 @jobs_option
 @sandbox_option
-def command(as_json: bool, jobs: int | None, sandbox: Level | None, **flags: Any) -> None:
+def command(
+    names: tuple[str, ...], watch: bool, as_json: bool, jobs: int | None, sandbox: Level | None, **flags: Any
+) -> None:
     """Judge SUBMISSION, a file or a folder of sources, on PROBLEM.
 
-    PROBLEM is a name from `judge list`, a package's folder or zip, or a folder of .in and .out files.
+    PROBLEM is a name from `judge list`, a package's folder or zip, or a folder of .in and .out files. Without
+    it, the tests are found beside SUBMISSION.
     Exits with 0 if it is accepted, 1 if not, 2 for bad input and 3 for a judge error.
     """
-    request = RunRequest(**flags, explain_crash=not as_json)
-    with terminal_session(sandbox, jobs) as session:
-        run = run_submission(session, request)
-    result = run.result
-    if as_json:
-        extra = {"explanation": run.explanation and run.explanation.to_json()} if request.explain else {}
-        emit_json(result.to_json() | extra)
-    else:
-        language = session.config.languages.get(result.language)
-        shown = language.name if language else result.language
-        print_result(
-            result, f"{run.program.name} ({shown}) on {run.problem.name}", every_test=request.all_tests
-        )
-        print_explanation(run.explanation, asked=request.explain)
-    if request.html:
-        write_run_page(request.html, run, request.author)
-        print_written(request.html)
-    raise click.exceptions.Exit(EXIT_CODES[result.verdict])
+    problem, submission = problem_and_submission(names)
+    request = RunRequest(problem=problem, submission=Path(submission), explain_crash=not as_json, **flags)
+    with ProgressBar() as bar:
+        new_session = partial(Session, bar, sandbox, jobs)
+        if watch:
+            from judge.workflows.watch import watch as keep_judging
+
+            return keep_judging(new_session, request, WatchDisplay(bar, as_json=as_json))
+        display = RunDisplay(bar, as_json=as_json)
+        with new_session() as session:
+            job = read_job(session.config, request)
+            run = run_job(session, job, partial(display.result, job))
+        display.end(job, run)
+    assert run.result is not None  # or `end` would have raised
+    raise click.exceptions.Exit(EXIT_CODES[run.result.verdict])

@@ -12,26 +12,28 @@ from judge.authoring.wording import counted
 from judge.cli.evidence import print_evidence, print_excerpt
 from judge.cli.explanation import print_explanation
 from judge.cli.options import (
+    checking_options,
+    debug_option,
     jobs_option,
     json_option,
     language_option,
     memory_limit_option,
+    problem_and_submission,
     sandbox_option,
     time_limit_option,
-    tolerance_option,
 )
 from judge.cli.progress import terminal_session
-from judge.cli.terminal import echo, emit_json, paint, paint_verdict, printable
+from judge.cli.result import print_compiler_output
+from judge.cli.terminal import echo, emit_json, paint, paint_verdict, print_written, printable
 from judge.grading.excerpts import excerpt
 from judge.languages import CompileError
 from judge.model import Program, Verdict
 from judge.model.results import JSON_FORMAT
 from judge.sandbox import Level
-from judge.workflows.stress_submission import Stressed, StressRequest, save_input, stress_submission
+from judge.workflows.stress_submission import Stressed, StressRequest, save_test, stress_submission
 
 _PATH = click.Path(path_type=Path, readable=False)
 _MAX_BUDGET_S = 86_400
-_COMPILER_CHARACTERS = 4000
 _NO_INPUT = "this problem has no input, so there is nothing to search"
 
 
@@ -45,7 +47,12 @@ _NO_INPUT = "this problem has no input, so there is nothing to search"
     show_default=True,
     help="Its arguments, in which {seed} and {size} are filled in.",
 )
-@click.option("--brute", type=_PATH, metavar="FILE", help="A correct solution, which may be slow.")
+@click.option(
+    "--brute",
+    type=_PATH,
+    metavar="FILE",
+    help="A correct solution, which may be slow. Without one, only crashes and limits count.",
+)
 @click.option("--validator", type=_PATH, metavar="FILE", help="A program that exits with 0 on a valid input.")
 @click.option(
     "--budget", type=float, default=20, metavar="SECONDS", show_default=True, help="How long to search."
@@ -57,12 +64,13 @@ _NO_INPUT = "this problem has no input, so there is nothing to search"
     "--save",
     type=click.Path(path_type=Path, dir_okay=False),
     metavar="FILE",
-    help="Write the failing input here.",
+    help="Write the failing input here, and its answer beside it.",
 )
+@debug_option
 @language_option
 @time_limit_option
 @memory_limit_option
-@tolerance_option
+@checking_options
 @click.option("--explain", is_flag=True, help="Run C or C++ under the sanitizers on the input found.")
 @json_option
 @jobs_option
@@ -72,17 +80,11 @@ def command(
 ) -> None:
     """Find a small valid input on which SUBMISSION fails.
 
-    Without PROBLEM, give --gen and --brute. Exits with 1 if an input is found, and with 0 if none is, which
-    does not show that the submission is right.
+    Without PROBLEM, give --gen and perhaps --brute. Exits with 1 if an input is found, and with 0 if none is,
+    which does not show that the submission is right.
     """
-    if len(names) > 2:
-        raise click.UsageError("give one problem and one submission")
-    request = StressRequest(
-        problem=names[0] if len(names) == 2 else None,
-        submission=names[-1],
-        explain_crash=not as_json,
-        **flags,
-    )
+    problem, submission = problem_and_submission(names)
+    request = StressRequest(problem=problem, submission=submission, explain_crash=not as_json, **flags)
     if not 0 < request.budget <= _MAX_BUDGET_S:
         raise click.BadParameter(f"it must be above 0 and at most {_MAX_BUDGET_S}", param_hint="--budget")
     with terminal_session(sandbox, jobs) as session:
@@ -96,11 +98,14 @@ def command(
     elif done.replay:
         _print_found(result, done.program)
         print_explanation(done.explanation, asked=request.explain)
-        echo(f"\n{paint('To run it again:', bold=True)}\n  {printable(done.replay)}")
+        for title, line in (("To keep it as a test:", done.keep), ("To run it again:", done.replay)):
+            if line:
+                echo(f"\n{paint(title, bold=True)}\n  {printable(line)}")
     else:
         _print_not_found(result, done.program)
     if found and request.save:
-        save_input(request.save, found.input)
+        for path in save_test(request.save, found.input, done.answer):
+            print_written(path)
     raise click.exceptions.Exit(1 if found or done.compile_error else 0)
 
 
@@ -110,7 +115,7 @@ def _print_compile_error(done: Stressed, error: CompileError, as_json: bool) -> 
         emit_json(_as_json(done.result, None) | facts)
     else:
         echo(f"{paint_verdict(Verdict.CE, 'CE Compile error')} in {printable(done.program.name)}\n")
-        echo(printable(error.output[:_COMPILER_CHARACTERS].rstrip()))
+        print_compiler_output(error.output, failed=True)
 
 
 def _as_json(result: StressResult, replay: str | None) -> dict[str, object]:

@@ -21,6 +21,12 @@ def matches(name: str, pattern: str) -> bool:
     return fnmatchcase(name, pattern) or fnmatchcase(name, f"{pattern.rstrip('/')}/*")
 
 
+def matching(names: list[str], pattern: str) -> set[str]:
+    """The names that match or, if none does, those whose last part does."""
+    chosen = {name for name in names if matches(name, pattern)}
+    return chosen or {name for name in names if fnmatchcase(name.rpartition("/")[2], pattern)}
+
+
 def apply_options(problem: Problem, options: Options) -> Problem:
     if options.input is not None:
         test = own_test(problem, options.input, options.answer)
@@ -44,8 +50,7 @@ def own_test(problem: Problem, input: Content, answer: Content | None = None) ->
 
 def _selected(problem: Problem, pattern: str) -> Group:
     names = [test.name for test in problem.tests()]
-    chosen = {name for name in names if matches(name, pattern)}
-    chosen = chosen or {name for name in names if fnmatchcase(name.rpartition("/")[2], pattern)}
+    chosen = matching(names, pattern)
     if not chosen:
         hint = suggestion(pattern, names) or f" The tests run from {names[0]} to {names[-1]}."
         raise UsageError(f"no test of {problem.name} matches '{pattern}'.{hint}")

@@ -5,18 +5,29 @@ from pathlib import Path
 from judge.api import read_given, read_submission
 from judge.authoring.add_test import AddedTest, add_test
 from judge.model import Problem
+from judge.packages.formats import PLAIN, format_of
+from judge.packages.plain import answer_beside
+from judge.workflows.choose_problem import choose_problem
 from judge.workflows.session import Session
+
+
+def problem_to_extend(session: Session, name: str) -> Problem:
+    """`name` is a problem, or a source file, which stands for the tests that `judge run` finds for it."""
+    is_source = session.config.is_code(name) and Path(name).is_file()
+    problem = choose_problem(None if is_source else name, Path(name), session.config).problem
+    for warning in problem.warnings:
+        session.warn(warning)
+    return problem
 
 
 def add_input(
     session: Session, problem: Problem, input: Path, name: str | None, group: str | None, breaks: Path | None
 ) -> AddedTest:
-    """A .ans file beside `input` is its answer. Raises RefusedTest if the input may not become a test."""
-    content, beside = read_given(input), input.with_suffix(".ans")
-    answer = beside if beside.is_file() else None
-    victim = read_submission(breaks) if breaks else None
+    """The answer is the file beside `input`. Raises RefusedTest if the input may not become a test."""
+    content, answer = read_given(input), answer_beside(input)
+    victim = read_submission(breaks, config=session.config) if breaks else None
     session.update("Checking the input")
     added = add_test(session.judge, problem, content, answer, name=name, group=group, breaks=victim)
-    if not problem.validators:
+    if not problem.validators and format_of(problem) is not PLAIN:
         session.warn(f"{problem.name} has no validator, so nothing has checked that the input is valid")
     return added

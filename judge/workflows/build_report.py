@@ -90,7 +90,7 @@ def _recorded(session: Session, names: Sequence[str], title: str, language: str)
     problems = {}
     for name, source in {record.problem: record.problem_source for record in records}.items():
         try:
-            problems[name] = replace(load_problem(source, session.config), name=name)
+            problems[name] = replace(load_problem(source, session.config, needs_answers=False), name=name)
         except UsageError as error:
             session.warn(f"{name} will have no statement: {error}")
     titles = {name: problem.title(language) for name, problem in problems.items()}

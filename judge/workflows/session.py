@@ -1,6 +1,7 @@
 """What every workflow is given: the settings, a judge, and a listener for its progress and warnings."""
 
 import os
+import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
@@ -40,6 +41,13 @@ class Session(ExitStack):
         super().__init__()
         self.update, self.warn = listener.update, listener.warn
         self._sandbox, self._jobs = sandbox, jobs
+        self._starting, self._is_abandoned = threading.Lock(), False
+
+    def abandon(self) -> None:
+        """Closes the session while another thread is using it. That thread's workflow then fails."""
+        with self._starting:
+            self._is_abandoned = True
+            self.close()
 
     @cached_property
     def config(self) -> Config:
@@ -48,7 +56,10 @@ class Session(ExitStack):
     @cached_property
     def quiet_judge(self) -> Judge:
         """The judge, started on first use. The caller must check its level of isolation."""
-        return self.enter_context(Judge(self.config, self._sandbox, self._jobs))
+        with self._starting:
+            if self._is_abandoned:
+                raise JudgeError("judging was interrupted")
+            return self.enter_context(Judge(self.config, self._sandbox, self._jobs))
 
     @cached_property
     def judge(self) -> Judge:
@@ -62,9 +73,9 @@ class Session(ExitStack):
         require_isolation(self.quiet_judge.level, self._sandbox)
         return self.quiet_judge
 
-    def load(self, name: str | os.PathLike[str]) -> Problem:
+    def load(self, name: str | os.PathLike[str], *, needs_answers: bool = True) -> Problem:
         """Loads a problem, and passes on its warnings."""
-        problem = load_problem(name, self.config)
+        problem = load_problem(name, self.config, needs_answers=needs_answers)
         for warning in problem.warnings:
             self.warn(warning)
         return problem

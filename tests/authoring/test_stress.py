@@ -145,8 +145,8 @@ def test_a_fault_of_the_package_is_not_charged_to_the_submission(cli, folder, ch
 @pytest.mark.parametrize(
     ("arguments", "advice"),
     [
-        (("wrong.py", "--gen", "gen.py"), "both --gen and --brute"),
-        (("plain", "wrong.py"), "--brute"),
+        (["wrong.py", "--brute", "wrong.py"], "prints inputs with --gen"),
+        (("plain", "wrong.py"), "--gen"),
         (("plain", "wrong.py", "--brute", "right.py"), "--gen"),
         (("largest", "wrong.py", "--budget", "nan"), "--budget"),
         (("largest", "wrong.py", "--gen-args", "{size}"), "give --gen too"),

@@ -78,7 +78,6 @@ def test_blanks_are_made_visible_where_they_matter(cli, tmp_path):
         (["run", "tests", "right.py", "--time-limit", "nan"], "time limit in seconds must be from"),
         (["run", "tests", "right.py", "--test", "7"], "no test of tests matches '7'"),
         (["run", "logo", "right.py", "--tolerance", "1"], "a tolerance is for the token checker"),
-        (["run", "tests", "right.py", "--input", "tests/1.in"], "no main solution"),
         (["run", "p", "right.py", "--input", "tests/1.out"], "is not a valid input for p"),
         (["check", "p", "tests/1.in", "none.txt"], "none.txt: No such file"),
         (["rnu"], "Did you mean 'run'?"),

@@ -94,7 +94,7 @@ def measure_strength(
     passes = in_parallel(bench.passes_tests, mutants, judge.slots.count, "Testing mutants", progress)
     alive = [mutant for mutant, passed in zip(mutants, passes, strict=True) if passed]
     report = MutantReport(original.name, len(mutants), len(mutants) - len(alive))
-    if obstacle := _obstacle(judge, problem):
+    if obstacle := _obstacle(problem):
         survivors = tuple(Survivor(each.line, each.before, each.after) for each in alive)
         return replace(report, survivors=survivors, not_stressed=obstacle)
     expose = partial(bench.expose, budget_s=stress_s)
@@ -102,9 +102,10 @@ def measure_strength(
     return replace(report, survivors=tuple(stressed), is_editable=why_not_editable(problem) is None)
 
 
-def _obstacle(judge: Judge, problem: Problem) -> str | None:
+def _obstacle(problem: Problem) -> str | None:
     try:
-        stress_problem(problem, StandIns(), judge.config)
+        if not stress_problem(problem, StandIns()).checkers:
+            return f"{problem.name} has no solution to answer new inputs"
     except UsageError as error:
         return str(error).partition(": ")[0]  # the rest is advice for `judge stress`
     return f"{problem.name} has no input" if has_no_input(problem) else None

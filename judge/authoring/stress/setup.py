@@ -1,5 +1,6 @@
 """Builds the problem to stress from a package, the user's own programs, or a mix of the two."""
 
+import re
 import shlex
 
 from msgspec.structs import replace
@@ -8,11 +9,20 @@ from judge.authoring.stress.inputs import has_no_input, has_stress_function
 from judge.config import Config
 from judge.errors import UsageError
 from judge.folders import cache_folder
-from judge.model import Convention, Frozen, Group, Problem, Program, TestCase, Tool
+from judge.grading.selection import with_checkers
+from judge.model import Convention, Frozen, Group, Problem, Program, TestCase, Tool, read_content
 from judge.packages.formats import format_of
 from judge.packages.native.tools import only_defines
+from judge.text import decode_lossy
 
 DEFAULT_GENERATOR_ARGS = "{seed}"
+
+_NO_TESTS = Group("", (TestCase("", b""),))
+_CLOCK_SEED = re.compile(
+    r"(?i)(?:seed|rand|rng|rnd|mt19937|engine|NewSource)[^;\n]{0,80}?"
+    r"(?:\btime(?:_ns)? *\(|now\(\)|\bclock\(|currentTimeMillis|nanoTime)"
+)
+_READS_ARGUMENTS = re.compile(r"(?i)\barg[sv] *\[|registerGen|argparse|args\(\)")
 
 
 class StandIns(Frozen):
@@ -24,13 +34,13 @@ class StandIns(Frozen):
     generator_args: str = DEFAULT_GENERATOR_ARGS
 
 
-def stress_problem(problem: Problem | None, stand_ins: StandIns, config: Config) -> Problem:
-    """Raises UsageError, saying what is missing, unless the result can be stressed."""
-    if problem is None:
-        if stand_ins.generator is None or stand_ins.brute is None:
-            raise UsageError("give a problem before the submission, or else both --gen and --brute")
-        root = Group("", (TestCase("", b""),))
-        problem = Problem("judge stress", cache_folder(), "plain", root, limits=config.limits)
+def stress_problem(problem: Problem, stand_ins: StandIns, *, has_own_checker: bool = False) -> Problem:
+    """Raises UsageError, saying what is missing, unless the result can be stressed.
+
+    If nothing can tell a right output from a wrong one, the result has no checkers.
+    """
+    if not problem.tests():
+        problem = replace(problem, root=_NO_TESTS)
     if program := stand_ins.generator:
         problem = replace(problem, generator=_generator(program, stand_ins.generator_args))
     elif stand_ins.generator_args != DEFAULT_GENERATOR_ARGS:
@@ -42,7 +52,23 @@ def stress_problem(problem: Problem | None, stand_ins: StandIns, config: Config)
         problem = replace(problem, main_solution=stand_ins.brute)
     if obstacle := _obstacle(problem, has_generator=stand_ins.generator is not None):
         raise UsageError(obstacle)
-    return problem
+    if problem.main_solution or problem.interactor or problem.tests()[-1].interactor:
+        return problem
+    checks_alone = has_own_checker or format_of(problem).checks_without_answer
+    if checks_alone and all(isinstance(each, Tool) for each in problem.checkers):
+        return problem
+    return with_checkers(problem, lambda _: ())
+
+
+def blank_problem(config: Config) -> Problem:
+    """The problem for a search that the user's own programs describe in full."""
+    return Problem("judge stress", cache_folder(), "plain", _NO_TESTS, limits=config.limits)
+
+
+def is_seeded_by_clock(generator: Program) -> bool:
+    """Whether the source seems to take its seed from the time, and never to read its arguments."""
+    text = "\n".join(decode_lossy(read_content(each)) for each in generator.sources.values())
+    return bool(_CLOCK_SEED.search(text)) and not _READS_ARGUMENTS.search(text)
 
 
 def _generator(program: Program, arguments: str) -> Tool:
@@ -60,11 +86,6 @@ def _obstacle(problem: Problem, *, has_generator: bool) -> str | None:
         return f"{name} takes outputs, not programs, so there is nothing to stress"
     if not has_generator and has_no_input(problem):
         return None
-    program_decides = format_of(problem).checks_without_answer and all(
-        isinstance(each, Tool) for each in problem.checkers
-    )
-    if problem.main_solution is None and not (problem.interactor or last.interactor or program_decides):
-        return f"{name} has no solution to answer new inputs: give a slow but right one with --brute"
     if not (has_generator or has_stress_function(problem) or problem.validators or last.validators):
         return (
             f"{name} has neither a generator with a `stress` function nor a validator, so no new input can "

@@ -1,0 +1,196 @@
+"""Finds the tests of one source file, where `judge listen`, oj, cf-tool and editors put them."""
+
+import hashlib
+import os
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from judge.config import Config, own_parents
+from judge.errors import PackageError
+from judge.model import Frozen, Problem, TestCase
+from judge.naming import fold, storable
+from judge.packages.companion import MAX_BYTES, Example, Task, read_task
+from judge.packages.finder import list_problems
+from judge.packages.formats import detect_format
+from judge.packages.plain import find_pairs, plain_problem
+
+CPH_FOLDER = ".cph"
+
+_PACKAGE_DEPTH = 3  # as in solutions/accepted/main.cpp
+_TEST_FOLDER = re.compile(
+    r"(tests?|samples?|examples?)([ _-]?(cases?|data))?|cases|data|added|tc"
+    r"|in|out|ans|(input|output|answer)s?|expected([ _-]?outputs?)?"
+)
+# Tests start with these words whatever their problem is, so a source named so has no claim to them.
+_COMMON_WORD = re.compile(
+    r"(test|sample|example|case|in|input|out|output|ans|answer|data|random|hack|found|gen|brute|template)s?"
+)
+_LABEL = re.compile(r"[a-z]\d?(?=[._-]|$)")  # of a contest's problem, such as A or B2
+
+
+class Beside(Frozen):
+    problem: Problem  # it may have no tests
+    files: tuple[Path, ...]  # those that its inputs came from
+
+
+def package_of(source: Path) -> Path | None:
+    """The package that the source lies in, or the one beside it that it is named after."""
+    folder = _absolute(source).parent
+    above = [each for each in own_parents(folder) if each in folder.parents[: _PACKAGE_DEPTH - 1]]
+    if detect_format(folder):
+        return folder
+    if (folder / source.stem).is_dir() and detect_format(folder / source.stem):
+        return folder / source.stem
+    # Only a package's own solutions lie below it. Any other folder there may hold another problem.
+    for parent in above:
+        if folder.relative_to(parent).parts[0] in ("solutions", "submissions", "sol") and detect_format(
+            parent
+        ):
+            return parent
+    return None
+
+
+def named_problem(source: Path) -> Path | None:
+    """The problem in `judge list` that the source is named after."""
+    return next((path for name, path in list_problems().items() if fold(name) == fold(source.stem)), None)
+
+
+def tests_beside(source: Path, config: Config) -> Beside:
+    """The tests in the source's folder, without those of other problems there. Raises PackageError."""
+    source = _absolute(source)
+    folder = source.parent
+    try:
+        owners = _Owners(source, config)
+        pairs, warnings = find_pairs(folder, wanted=owners.is_wanted)
+        tests, files = [pair.as_test() for pair in pairs], [pair.input for pair in pairs]
+        task = None
+        if path := _cph_file(source, owners.own):
+            task = read_task(_read(path), path)
+            tests += _stored_tests("cph", enumerate(task.tests, 1))
+            files.append(path)
+            warnings += _cph_warnings(task, path)
+        if (path := source.with_suffix(".testcases")).is_file():
+            tests += _stored_tests(storable(path.name), _competitest_tests(path))
+            files.append(path)
+    except OSError as error:
+        raise PackageError(f"{error.filename}: {error.strerror}") from None
+    problem = plain_problem(folder, tests, warnings, config)
+    if task:
+        limits = task.limits(config.limits)
+        problem = replace(problem, limits=limits, input_file=task.input.file, output_file=task.output.file)
+    name = source.stem if task or owners.own in owners.claimed else folder.name
+    return Beside(replace(problem, name=storable(name)), tuple(files))
+
+
+class _Owners:
+    """Tells whose a test is. It belongs to the source that its name starts with, as A_1.in does to A.cpp."""
+
+    def __init__(self, source: Path, config: Config) -> None:
+        folder = source.parent
+        entries = [each for each in _listing(folder) if each.name[0] != "."]
+        stems = {fold(source.stem)} | {fold(each.stem) for each in entries if config.is_code(each.name)}
+        self._stems = sorted(
+            (each for each in stems if not _COMMON_WORD.fullmatch(each)), key=len, reverse=True
+        )
+        self._has_labels = bool(_LABEL.match(fold(source.stem)))
+        names = [each.name for each in entries if _may_hold_tests(each)]
+        for subfolder in (each for each in entries if _TEST_FOLDER.fullmatch(fold(each.name))):
+            names += [each.name for each in _listing(subfolder) if _may_hold_tests(each)]
+        names += [each.name[1:] for each in _listing(folder / CPH_FOLDER)]
+        self.claimed = {owner for name in names if (owner := self._owner(name))}
+        # A second attempt, such as A_slow.cpp, shares the tests of A.cpp.
+        stem = fold(source.stem)
+        first_word = re.split(r"[\s._-]", stem)[0]
+        self.own = first_word if stem not in self.claimed and first_word in self.claimed else stem
+
+    def is_wanted(self, parts: tuple[str, ...], is_folder: bool) -> bool:
+        name = next((part for part in parts if not _TEST_FOLDER.fullmatch(fold(part))), None)
+        if name is None:
+            return is_folder or self.claimed <= {self.own}
+        if owner := self._owner(name):
+            return owner == self.own
+        if len(parts) == 1 and is_folder:
+            return False
+        # Where another problem has tests too, one without a problem's name could be for either.
+        return self.claimed <= {self.own}
+
+    def _owner(self, name: str) -> str | None:
+        name = fold(name)
+        for stem in self._stems:
+            number = "" if stem[-1:].isdigit() else r"|\d+\."
+            if re.match(rf"{re.escape(stem)}($|[\s._-]{number})", name):
+                return stem
+        # B_1.in is no test of A.cpp, even before there is a B.cpp.
+        label = _LABEL.match(name) if self._has_labels else None
+        return label[0] if label else None
+
+
+def _may_hold_tests(path: Path) -> bool:
+    if path.is_dir():
+        return any(map(_is_data, _listing(path)))
+    return _is_data(path)
+
+
+def _is_data(path: Path) -> bool:
+    return re.search(r"(?i)[._-](in|inp|input|testcases)\d*(\.txt|\.\d+)?$", path.name) is not None
+
+
+def _absolute(source: Path) -> Path:
+    return source.parent.resolve() / source.name  # a linked source has the tests beside the link
+
+
+def _listing(folder: Path) -> list[Path]:
+    with suppress(OSError):
+        return list(folder.iterdir())
+    return []
+
+
+def _cph_file(source: Path, stem: str) -> Path | None:
+    """CPH names its file after a hash of the source's path, which no longer fits if the folder moves."""
+    exact = f".{source.name}_{hashlib.md5(os.fsencode(source), usedforsecurity=False).hexdigest()}.prob"
+    ranks = {}
+    for path in _listing(source.parent / CPH_FOLDER):
+        match = re.fullmatch(r"\.((.+)\.\w+)_[0-9a-f]{32}\.prob", path.name)
+        if match and fold(match[2]) == stem and path.is_file():
+            ranks[path] = path.name == exact, match[1] == source.name, path.stat().st_mtime
+    return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def _cph_warnings(task: Task, path: Path) -> Collection[str]:
+    warnings = {
+        "the problem is interactive, so these tests may not fit: see --interactor": task.interactive,
+        "CPH's custom checker is not used: see --checker": task.custom_checker_path,
+    }
+    return [f"{path}: {text}" for text, applies in warnings.items() if applies]
+
+
+def _competitest_tests(path: Path) -> list[tuple[int, Example]]:
+    try:
+        stored = msgspec.msgpack.decode(_read(path), type=dict[int, Example | None] | list[Example | None])
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise PackageError(f"{path}: not a file of CompetiTest's tests: {error}") from None
+    # Lua writes a table as a list if its keys run from 1.
+    numbered = stored if isinstance(stored, dict) else dict(enumerate(stored, 1))
+    return [(number, test) for number in sorted(numbered) if (test := numbered[number])]
+
+
+def _stored_tests(prefix: str, examples: Iterable[tuple[int, Example]]) -> list[TestCase]:
+    """An editor stores an empty text for a box that the user has not filled in."""
+    return [
+        TestCase(f"{prefix}/{number}", (each.input or "").encode(), (each.output or "").encode() or None)
+        for number, each in examples
+        if each.input or each.output
+    ]
+
+
+def _read(path: Path) -> bytes:
+    if path.stat().st_size > MAX_BYTES:
+        raise PackageError(
+            f"{path}: this is over the limit of {MAX_BYTES >> 20} MiB; keep large tests in files"
+        )
+    return path.read_bytes()
