@@ -23,25 +23,32 @@ def command(as_json: bool) -> None:
         if isinstance(problem, UsageError):
             entries.append({"name": name, "path": str(path), "error": str(problem)})
             fault = paint(f"cannot be read: see `judge show {printable(name)}`", "red")
-            rows.append([printable(name), fault, "", "", ""])
+            rows.append([printable(name), fault, "", "", "", "", ""])
             continue
-        entries.append(summary(problem) | {"path": str(path)})
+        entries.append(describe(problem) | {"path": str(path)})
         time = "derived" if problem.time_rule else f"{problem.limits.time_s:g} s"
         titles = " / ".join(dict.fromkeys([problem.title(), *problem.titles.values()]))
         memory = f"{problem.limits.memory_mib} MiB"
-        rows.append([printable(name), printable(titles), time, memory, str(len(problem.tests()))])
+        tests, difficulty = str(len(problem.tests())), str(problem.difficulty or "")
+        tags = printable(", ".join(problem.tags))
+        rows.append([printable(name), printable(titles), time, memory, tests, difficulty, tags])
     if as_json:
         emit_json({"format": JSON_FORMAT, "problems": entries})
     else:
-        print_table(rows, ["Name", "Title", "Time", "Memory", "Tests"], right=[2, 3, 4])
+        print_table(
+            rows, ["Name", "Title", "Time", "Memory", "Tests", "Difficulty", "Tags"], right=[2, 3, 4, 5]
+        )
 
 
-def summary(problem: Problem) -> dict[str, Any]:
+def describe(problem: Problem, language: str = "en") -> dict[str, Any]:
     most = problem.root.max_score
     return {
         "name": problem.name,
-        "title": problem.title(),
+        "title": problem.title(language),
         "titles": dict(problem.titles),
+        "summary": problem.summary(language),
+        "tags": problem.tags,
+        "difficulty": problem.difficulty,
         "package_format": problem.format,
         "time_limit_s": None if problem.time_rule else problem.limits.time_s,
         "time_limits_s": dict(problem.time_limits_s),

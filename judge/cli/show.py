@@ -4,7 +4,7 @@ import shutil
 
 import click
 
-from judge.cli.list import summary
+from judge.cli.list import describe
 from judge.cli.options import json_option
 from judge.cli.progress import terminal_session
 from judge.cli.terminal import echo, emit_json, paint, printable
@@ -24,12 +24,13 @@ _MAX_COLUMNS = 100
 @click.option(
     "--language", "--lang", default="en", metavar="CODE", help="The statement's language, such as ko."
 )
+@click.option("--editorial", is_flag=True, help="Show how the problem is solved, in place of its statement.")
 @json_option
-def command(problem: str, language: str, as_json: bool) -> None:
+def command(problem: str, language: str, editorial: bool, as_json: bool) -> None:
     """Show PROBLEM's statement with its limits and samples."""
     language = language.lower()
     with terminal_session(jobs=1) as session:
-        loaded = problem_to_show(session, problem, language)
+        loaded = problem_to_show(session, problem, language, editorial=editorial)
     statement = loaded.statement(language)
     if as_json:
         is_text = statement is not None and statement.markup is not Markup.PDF
@@ -44,15 +45,14 @@ def command(problem: str, language: str, as_json: bool) -> None:
         ]
         text = _text(statement.content) if statement and is_text else None
         facts = {
-            "title": loaded.title(language),
             "source": loaded.source,
             "statement": text,
             "samples": samples,
         }
-        emit_json({"format": JSON_FORMAT, **summary(loaded), **facts})
+        emit_json({"format": JSON_FORMAT, **describe(loaded, language), **facts})
         return
     echo(paint(printable(loaded.title(language)), bold=True))
-    for line in _facts(loaded, session.config):
+    for line in filter(None, [loaded.summary(language), *_facts(loaded, session.config)]):
         echo(paint(printable(line), dim=True))
     columns = min(shutil.get_terminal_size().columns, _MAX_COLUMNS)
     echo("\n" + statement_text(loaded, language, columns).rstrip())
@@ -76,7 +76,8 @@ def _facts(problem: Problem, config: Config) -> list[str]:
     if problem.input_file or problem.output_file:
         source, target = problem.input_file or "standard input", problem.output_file or "standard output"
         lines.append(f"Reads {source} · Writes {target}")
-    return [*lines, f"Source: {problem.source}"] if problem.source else lines
+    about = {"Source": problem.source, "Difficulty": problem.difficulty, "Tags": ", ".join(problem.tags)}
+    return [*lines, " · ".join(f"{name}: {value}" for name, value in about.items() if value)]
 
 
 def _text(content: Content | None) -> str | None:

@@ -190,7 +190,7 @@ class Judge:
             problem, folder=Path(__file__), titles={}, statements=(), samples=(), solutions=(), warnings=()
         )
         judged = replace(
-            judged, source="", summary="", tags=(), difficulty=None, editorials=(), attachments={}
+            judged, source="", summaries={}, tags=(), difficulty=None, editorials=(), attachments={}
         )
         builder, settings = self.toolbox.builder, self.config.languages.get(language or "")
         builder.refresh()

@@ -98,7 +98,7 @@ class Problem(Frozen):
     root: Group  # its score is the submission's
     titles: Mapping[str, str] = {}  # by language
     source: str = ""
-    summary: str = ""  # one line of plain text, for lists of problems
+    summaries: Mapping[str, str] = {}  # by language: one line of plain text, for lists of problems
     tags: tuple[str, ...] = ()
     difficulty: int | None = None  # from 1 to 10
     limits: Limits = Limits()
@@ -143,6 +143,9 @@ class Problem(Frozen):
 
     def title(self, language: str = "en") -> str:
         return self.titles.get(language) or next(iter(self.titles.values()), self.name)
+
+    def summary(self, language: str = "en") -> str:
+        return self.summaries.get(language) or next(iter(self.summaries.values()), "")
 
     def statement(self, language: str = "en") -> Statement | None:
         """The statement in `language`, or else in English, or else the first."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.errors import JudgeError, UsageError
 from judge.model import Problem
 from judge.packages import list_problems, load_problem
@@ -20,13 +22,21 @@ def problems_at_hand(session: Session) -> Iterator[tuple[str, Path, Problem | Us
             yield name, path.resolve(), error
 
 
-def problem_to_show(session: Session, name: str, language: str) -> Problem:
-    """The problem, with the outputs of its samples if its main solution can be run in isolation."""
+def problem_to_show(session: Session, name: str, language: str, *, editorial: bool = False) -> Problem:
+    """The problem, with the outputs of its samples if its main solution can be run in isolation.
+
+    With `editorial`, the editorial stands in for the statement and the samples.
+    """
     problem = session.load(name)
+    if editorial:
+        if not problem.editorials:
+            raise UsageError(f"{name} has no editorial. A setter adds one as editorial.en.md.")
+        problem = replace(problem, statements=problem.editorials, samples=())
     statement = problem.statement(language)
     if statement and language not in (statement.language, "en"):
         known = ", ".join(dict.fromkeys(each.language for each in problem.statements))
-        session.warn(f"there is no statement in '{language}', only in {known}")
+        kind = "editorial" if editorial else "statement"
+        session.warn(f"there is no {kind} in '{language}', only in {known}")
     if not problem.unanswered_samples():
         return problem
     try:

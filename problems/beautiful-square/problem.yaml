@@ -1,5 +1,10 @@
 title: {en: Beautiful Square, ko: 아름다운 정사각형}
 source: QOJ 20031
+summary:
+  en: Number the cells of a square along one path that starts in a given cell.
+  ko: 주어진 칸에서 시작하는 하나의 경로를 따라 정사각형의 칸에 번호를 매긴다.
+tags: [constructive, parity, graphs]
+difficulty: 6
 time_limit: 1
 memory_limit: 1024
 open_to_hacks: true

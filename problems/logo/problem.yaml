@@ -1,5 +1,10 @@
 title: {en: Logo, ko: 로고 마크}
 source: QOJ 23716
+summary:
+  en: Colour a figure red and white so that each colour has an axis of symmetry.
+  ko: 두 색의 영역이 각각 선대칭이 되도록 도형을 빨간색과 흰색으로 칠한다.
+tags: [geometry, brute force, graphs, greedy]
+difficulty: 8
 time_limit: 3
 memory_limit: 64
 checker: ../../checkers/logo.py

@@ -1,5 +1,10 @@
 title: {en: Make It White, ko: 흰색으로 만들기}
 source: BOJ 17302
+summary:
+  en: Choose an action for each cell so that the whole grid ends up white.
+  ko: 칸마다 행동을 하나씩 골라 격자 전체를 흰색으로 만든다.
+tags: [constructive, parity, matrix]
+difficulty: 5
 time_limit: 2
 time_limits: {python: 15, pypy: 5}
 memory_limit: 512

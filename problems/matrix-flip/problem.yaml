@@ -1,5 +1,10 @@
 title: {en: Matrix, ko: 행렬}
 source: BOJ 1080
+summary:
+  en: Turn one 0/1 matrix into another with the fewest flips of 3×3 blocks.
+  ko: 3×3 영역을 가장 적게 뒤집어 한 행렬을 다른 행렬로 바꾼다.
+tags: [greedy, matrix]
+difficulty: 3
 time_limit: 2
 memory_limit: 128
 solutions: ../../reference/matrix-flip

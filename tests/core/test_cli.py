@@ -149,6 +149,21 @@ def test_list_and_show(cli):
     assert "4 3 2" in shown
 
 
+def test_list_and_show_tell_what_a_problem_is_about(cli):
+    tags = ["maths", "combinatorics", "brute force", "matrix"]
+    listed = cli("list", "--json").json["problems"]
+    assert all(each["summary"] and each["tags"] and each["difficulty"] for each in listed)
+    assert (listed[-1]["difficulty"], listed[-1]["tags"]) == (9, tags)
+    assert "combinatorics" in cli("list").stdout
+    shown = cli("show", "rectangle-sums", "--language", "ko").stdout
+    assert "Difficulty: 9 · Tags: " + ", ".join(tags) in shown
+    assert "30×30 격자를 채운다" in shown
+    assert "57600" not in shown
+    assert "57600" in cli("show", "rectangle-sums", "--language", "ko", "--editorial").stdout
+    refused = cli("show", "tests", "--editorial")
+    assert (refused.returncode, "tests has no editorial" in refused.stderr) == (2, True)
+
+
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
 def test_a_terminal_gets_progress_and_colour(tmp_path, home, no_color, coloured):
     write_files(tmp_path, {"slow.py": "import time; time.sleep(0.7)\n" + RIGHT})

@@ -22,7 +22,7 @@ def test_a_native_package_describes_itself(tmp_path, tags):
     settings = f"summary: |\n  Add\n  up.\ntags: {tags}\ndifficulty: 3\nconstraints: {{N: [1, 9]}}\n"
     texts = {"editorial.ko.md": "{{N.max}}번", "editorial.md": "Loop.", "attachments/tools/try.py": ""}
     problem = load(tmp_path, {**NATIVE, "problem.yaml": settings, **texts})
-    assert (problem.summary, problem.tags, problem.difficulty) == ("Add up.", ("dp", "prefix sums"), 3)
+    assert (problem.summary(), problem.tags, problem.difficulty) == ("Add up.", ("dp", "prefix sums"), 3)
     assert [problem.editorial(each).content.decode() for each in ("ko", "fr")] == ["9번", "Loop."]
     assert problem.statements == ()
     assert list(problem.attachments) == ["tools/try.py"]

@@ -48,6 +48,7 @@ def load(folder: Path, config: Config) -> Problem:
     for language in spec.time_limits:
         check_language(package, ("time_limits", language), list(config.languages))
     titles = spec.title if isinstance(spec.title, dict) else {"en": spec.title or storable(folder.name)}
+    summaries = spec.summary if isinstance(spec.summary, dict) else {"en": spec.summary}
     checker, interactor = _checker(package), load_tool(package, "interactor", spec.interactor)
     needs_answers = not (main_solution or interactor or isinstance(checker, Tool))
     groups = GroupLoader(package, generator, validator, bounds, sample_tests, needs_answers=needs_answers)
@@ -59,7 +60,7 @@ def load(folder: Path, config: Config) -> Problem:
         unanswered=tuple(groups.unanswered),
         titles=titles,
         source=spec.source,
-        summary=tidy(spec.summary),
+        summaries={language: tidy(text) for language, text in summaries.items() if text.strip()},
         tags=as_tags(spec.tags.split(",") if isinstance(spec.tags, str) else spec.tags),
         difficulty=spec.difficulty,
         limits=Limits(

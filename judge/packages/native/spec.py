@@ -12,6 +12,7 @@ from judge.packages.paths import FileName
 Points = int | float | str  # text for a fraction, such as 100/3
 Bounds = dict[str, tuple[int | float, int | float]]
 TestLine = Annotated[str, Meta(max_length=1 << 16)]  # splitting a longer one into words is slow
+Summary = Annotated[str, Meta(max_length=1000)]
 Scoring = Literal["all", "each"]
 Tolerance = Annotated[float, Meta(ge=0, le=1e100)]
 
@@ -40,7 +41,7 @@ class GroupSpec(Frozen, forbid_unknown_fields=True):
 class ProblemSpec(Frozen, forbid_unknown_fields=True):
     title: str | dict[str, str] | None = None
     source: str = ""
-    summary: Annotated[str, Meta(max_length=1000)] = ""
+    summary: Summary | dict[str, Summary] = ""
     tags: list[str] | str = []  # text is split at commas
     difficulty: Annotated[int, Meta(ge=1, le=10)] | None = None
     time_limit: Seconds | None = None

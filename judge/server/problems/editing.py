@@ -103,16 +103,17 @@ def archive_task(problem_id: int) -> Task:
 
 def describe(task: Task, package: model.Problem) -> None:
     """Copies to the problem what the archive lists and searches. `task` is the problem's archive task."""
-    source, summary = (each.replace("\0", "") for each in (package.source, package.summary))
+    source = package.source.replace("\0", "")
+    summaries = {code.replace("\0", ""): text.replace("\0", "") for code, text in package.summaries.items()}
     Problem.objects.filter(pk=task.problem_id).update(
-        source=source, summaries={"en": summary} if summary else {}, difficulty=package.difficulty
+        source=source, summaries=summaries, difficulty=package.difficulty
     )
     Tag.objects.filter(problem=task.problem_id).delete()
     tags = dict.fromkeys(each.replace("\0", "")[:50] for each in package.tags)
     Tag.objects.bulk_create(Tag(problem_id=task.problem_id, name=name) for name in tags)
     statements = (each for each in package.statements if each.markup is not model.Markup.PDF)
     texts = [decode_lossy(model.read_content(each.content)) for each in statements]
-    index_problem(task.problem_id, [task.name, source, summary, *package.titles.values(), *texts])
+    index_problem(task.problem_id, [task.name, source, *summaries.values(), *package.titles.values(), *texts])
 
 
 def _new_problem(name: str, status: Problem.Status, package_id: str, loaded: model.Problem) -> Task:
