@@ -5,8 +5,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import count, product
+from string import ascii_uppercase
 
 JOINT = re.compile(r"[\s_-]+")  # between the words of a name
+# What the Contest API allows as the id of a contest, a problem or an account.
+ID_PATTERN = r"\A[A-Za-z0-9_](?:[A-Za-z0-9_.-]{0,34}[A-Za-z0-9_-])?\Z"
 _SIGNS = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"  # as Unicode sorts them, all before digits and letters
 # These letters sort with plain ones, although Unicode does not split them into a letter and an accent.
 _SORTED_AS = {ord(sign): chr(place) for place, sign in enumerate(_SIGNS, 1)} | str.maketrans(
@@ -63,3 +67,9 @@ def natural_order(name: str) -> list[int | str]:
     """A sort key that puts `task9` before `task10`."""
     parts = re.split(r"([0-9]{1,18})", name.casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def free_label(taken: set[str]) -> str:
+    """The first of A, B, ..., Z, AA, AB, ... that no problem has."""
+    labels = ("".join(letters) for size in count(1) for letters in product(ascii_uppercase, repeat=size))
+    return next(label for label in labels if label not in taken)

@@ -20,8 +20,8 @@ def command() -> None:
 def add(contest_file: Path, as_json: bool) -> None:
     """Add a contest, or apply what has changed in its file. The featured contest stays the same."""
     bootstrap.setup()
+    from judge.contest_file import read_contest_file
     from judge.server.apply_contest_file import open_contest, warnings_in
-    from judge.server.contest_file import read_contest_file
     from judge.server.problems.editing import site_config
 
     file = read_contest_file(contest_file, site_config())

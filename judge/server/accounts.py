@@ -12,9 +12,9 @@ from django.db import transaction
 from judge import spreadsheet
 from judge.errors import PackageError, UsageError, suggestion
 from judge.model import Frozen
+from judge.naming import ID_PATTERN
 from judge.server.account_list import Entry, read_roster
 from judge.server.models import Change, Role, Token, User, log_in_archive
-from judge.server.models.accounts import ID_PATTERN
 from judge.server.participating import update_entries
 
 MAX_IMPORTED = 20_000

@@ -8,12 +8,20 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import slugify
 
+from judge.contest_file import ContestFile, ListedProblem, Settings
+from judge.naming import free_label
 from judge.packages import load_problem
-from judge.server.contest_file import ContestFile, Settings
 from judge.server.models import ARCHIVE, Change, Contest, Problem, Site, changing
-from judge.server.problems.editing import add_problem, free_label, site_config, warnings_about
+from judge.server.problems.editing import add_problem, bundled_problems, site_config, warnings_about
 from judge.server.problems.packages import store_package
 from judge.server.tallies import recount_contest
+from judge.standings.model import Rules
+
+
+def practice_contest() -> ContestFile:
+    """What the archive starts with: only the bundled problems, since ./problems may hold a contest's."""
+    problems = tuple(ListedProblem(name, "", path) for name, path in bundled_problems().items())
+    return ContestFile(ARCHIVE, "", Settings("Practice", rules=Rules.IOI.value), problems)
 
 
 def open_contest(file: ContestFile, *, feature: bool = True) -> Contest:
@@ -159,12 +167,7 @@ def _packages(file: ContestFile) -> dict[str, str]:
 
 def _labels(file: ContestFile) -> list[list[str]]:
     """Each problem's name and label, in order."""
-    taken = {problem.label for problem in file.problems}
-    labels = []
-    for problem in file.problems:
-        taken.add(label := problem.label or free_label(taken))
-        labels.append([problem.name, label])
-    return labels
+    return [[problem.name, problem.label] for problem in file.labelled()]
 
 
 def _arrange(contest: Contest, labels: list[list[str]], before: list[list[str]]) -> list[int]:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from judge.server.models.accounts import ID_PATTERN
+from judge.naming import ID_PATTERN
 
 VERSION = "2026-01"
 

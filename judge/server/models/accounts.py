@@ -9,10 +9,8 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from judge.naming import ID_PATTERN
 from judge.server.models.rows import row_where
-
-# A CLICS id, which is safe in a URL too.
-ID_PATTERN = r"\A[A-Za-z0-9_](?:[A-Za-z0-9_.-]{0,34}[A-Za-z0-9_-])?\Z"
 
 
 class Role(models.TextChoices):

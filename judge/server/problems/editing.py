@@ -2,14 +2,14 @@
 
 import re
 from functools import cache
-from itertools import chain, count, product
+from itertools import chain, count
 from pathlib import Path
-from string import ascii_uppercase
 
 from judge import model
 from judge.config import Config, load_config
 from judge.errors import UsageError
 from judge.folders import bundled_folder
+from judge.naming import ID_PATTERN, free_label
 from judge.packages import load_problem
 from judge.server.models import (
     Change,
@@ -23,7 +23,6 @@ from judge.server.models import (
     lock_problems,
     log_in_archive,
 )
-from judge.server.models.accounts import ID_PATTERN
 from judge.server.problems.packages import store_loaded
 from judge.server.problems.search import index_problem
 from judge.server.problems.versions import add_version, hacks_cost_points, package_in
@@ -196,11 +195,6 @@ def warnings_about(package: model.Problem, *, was_open_to_hacks: bool = False) -
     """Warnings for the organiser who adds the package."""
     obstacle = why_no_hacks(package) if package.open_to_hacks or was_open_to_hacks else ""
     return [obstacle, *package.warnings] if obstacle else list(package.warnings)
-
-
-def free_label(taken: set[str]) -> str:
-    labels = ("".join(letters) for size in count(1) for letters in product(ascii_uppercase, repeat=size))
-    return next(label for label in labels if label not in taken)
 
 
 def _new_version(

@@ -11,13 +11,19 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
+from judge.contest_file import ContestFile, read_contest_file
 from judge.errors import UsageError
 from judge.model import Frozen
 from judge.sandbox import Level
-from judge.server import bootstrap, contest_file
+from judge.server import bootstrap
 from judge.server.access.rules import is_over
-from judge.server.apply_contest_file import is_applied, is_bundled_practice, open_contest, warnings_in
-from judge.server.contest_file import ContestFile
+from judge.server.apply_contest_file import (
+    is_applied,
+    is_bundled_practice,
+    open_contest,
+    practice_contest,
+    warnings_in,
+)
 from judge.server.models import Contest, Phase, Role, Task, User, Worker
 from judge.server.problems.editing import site_config
 from judge.server.problems.importing import index_upgraded_problems
@@ -49,7 +55,7 @@ def host_site(
     listener: Listener,
 ) -> None:
     """Serves the contest file at `path`, or the practice site, or else the last contest, until stopped."""
-    file = contest_file.read_contest_file(path, site_config()) if path else None
+    file = read_contest_file(path, site_config()) if path else None
     for warning in warnings_in(file) if file else ():
         listener.warn(warning)
     with listen(host, port) as socket, ExitStack() as running:
@@ -61,7 +67,7 @@ def host_site(
                 _require_no_change(contest, file, practice)
             running.enter_context(embedded_workers(workers, sandbox))
             if not has_others and (file or practice or is_bundled_practice(contest)):
-                contest = open_contest(file or contest_file.practice())
+                contest = open_contest(file or practice_contest())
             elif has_others:
                 listener.note("Another judge serve is running this contest. Both will serve it.")
             else:

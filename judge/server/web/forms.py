@@ -9,9 +9,9 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 
 from judge.config import Language
+from judge.naming import ID_PATTERN
 from judge.server.judging.submitting import unzip
 from judge.server.models import Task, User
-from judge.server.models.accounts import ID_PATTERN
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.text import language

@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from judge.config import load_config
+from judge.contest_file import parse_length, read_contest_file
 from judge.errors import PackageError
-from judge.server.apply_contest_file import is_bundled_practice, open_contest
-from judge.server.contest_file import parse_length, practice, read_contest_file
+from judge.server.apply_contest_file import is_bundled_practice, open_contest, practice_contest
 from judge.server.models import Contest
 from tests.conftest import write_files
 
@@ -144,12 +144,15 @@ def test_another_contest_leaves_the_last_one_stored(db, read):
 
 def test_practice_has_only_the_bundled_problems_and_no_clock(read, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert "tree" not in [each.name for each in practice().problems]
-    assert "logo" in [each.name for each in practice().problems] and practice().settings.duration is None
+    assert "tree" not in [each.name for each in practice_contest().problems]
+    assert (
+        "logo" in [each.name for each in practice_contest().problems]
+        and practice_contest().settings.duration is None
+    )
 
 
 def test_a_contest_named_practice_is_not_the_practice_site(db, read):
-    site = open_contest(replace(practice(), problems=()))
+    site = open_contest(replace(practice_contest(), problems=()))
     rehearsal = open_contest(read(CLEAN, ("Spring Cup", "Practice")))
     assert rehearsal != site and rehearsal == open_contest(read(CLEAN, ("Spring Cup", "Practice")))
     taken_over = open_contest(read(f"{CLEAN}id: practice\n"))

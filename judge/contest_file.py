@@ -1,5 +1,6 @@
 """Reads `contest.yaml`: the keys of a CLICS contest, and a few of judge's own."""
 
+import difflib
 import os
 import re
 from collections.abc import Callable
@@ -8,20 +9,22 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
 
 from judge.config import Config
 from judge.errors import PackageError, UsageError, suggestion
 from judge.model import Frozen
-from judge.naming import tidy
+from judge.naming import ID_PATTERN, free_label, tidy
 from judge.packages import find_problem, is_package
-from judge.server.models import ARCHIVE, Feedback
-from judge.server.models.accounts import ID_PATTERN
-from judge.server.problems.editing import bundled_problems
+from judge.packages.formats import detect_format
 from judge.standings.logs.times import is_clock, parse_clock_ms, parse_number, parse_start
 from judge.standings.model import Rules
 from judge.yamlfile import Keys, YamlFile
 
 NOW = "now"  # as a start time: when the contest is first served
+_FILE = "contest.yaml"
+_LISTS = ("problems.yaml", "problemset.yaml")  # DOMjudge and BAPCtools list the problems in a second file
+_FEEDBACK = ("verdict", "groups", "tests")
 _ID_ADVICE = "use up to 36 letters, digits, '_', '-' and '.'"
 _LONGEST = timedelta(days=3660)
 _UNITS_S = {
@@ -44,7 +47,8 @@ _SYNONYMS = {
     "scoreboard_type": "rules",
 }
 # What other systems write in this file, and judge has no use for.
-_IGNORED = {"banner", "logo", "location", "color", "rgb", "uuid", "ordinal", "test_data_count"}
+_IGNORED = {"banner", "logo", "location", "color", "rgb", "uuid", "ordinal", "test_data_count", "time_limit"}
+_ENTRY_SYNONYMS = {"short_name": "id", "letter": "label", "rgb": "color"}
 
 _T = TypeVar("_T")
 
@@ -52,8 +56,9 @@ _T = TypeVar("_T")
 class _Entry(Frozen, forbid_unknown_fields=True):
     id: str = ""
     path: str = ""
-    name: str = ""
+    name: str | dict[str, str] = ""
     label: str = ""
+    color: str = ""
 
 
 class _Text(Frozen, forbid_unknown_fields=True):
@@ -80,6 +85,7 @@ class ListedProblem(Frozen):
     name: str
     label: str  # empty: the next free letter
     path: Path
+    color: str = ""  # of its balloon
 
 
 class Settings(Frozen):
@@ -93,7 +99,7 @@ class Settings(Frozen):
     thawed: datetime | None = None
     rules: str = Rules.ICPC.value
     penalty_min: int = 20
-    feedback: str = Feedback.TESTS.value
+    feedback: str = "tests"
     registration_open: bool | None = None  # the site's `sign_up_open`; None: the file does not say
     languages: list[str] = []
 
@@ -104,16 +110,26 @@ class ContestFile(Frozen):
     settings: Settings
     problems: tuple[ListedProblem, ...]
 
+    def labelled(self) -> list[ListedProblem]:
+        """The problems, each with a label."""
+        taken, problems = {problem.label for problem in self.problems}, []
+        for problem in self.problems:
+            taken.add(label := problem.label or free_label(taken))
+            problems.append(replace(problem, label=label))
+        return problems
 
-def practice() -> ContestFile:
-    """What the archive starts with: only the bundled problems, since ./problems may hold a contest's."""
-    problems = tuple(ListedProblem(name, "", path) for name, path in bundled_problems().items())
-    return ContestFile(ARCHIVE, "", Settings("Practice", rules=Rules.IOI.value), problems)
+
+def is_contest(path: Path) -> bool:
+    """Whether the user named a contest, by its file or its folder, rather than a problem."""
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on an over-long name)
+        return (path / _FILE).is_file() and detect_format(path) is None
+    return path.suffix.lower() in (".yaml", ".yml") and path.stem.lower() not in ("problem", "task")
 
 
 def read_contest_file(path: Path, config: Config) -> ContestFile:
     """Raises PackageError with every fault found."""
-    return _Reader(path / "contest.yaml" if path.is_dir() else path, config).read()
+    path = path.with_name(_FILE) if path.name in _LISTS else path
+    return _Reader(path / _FILE if path.is_dir() else path, config).read()
 
 
 def parse_length(text: str) -> timedelta:
@@ -172,7 +188,9 @@ class _Reader:
         if not isinstance(self._file.data, dict):
             raise PackageError(self._file.fault((), "a contest file has keys such as name and problems"))
         data: dict[Any, object] = {}
-        for spelling, value in self._file.data.items():
+        beside = () if "problems" in map(_plain_key, self._file.data) else map(path.with_name, _LISTS)
+        self._list = next((YamlFile(each) for each in beside if each.is_file()), None)
+        for spelling, value in (_our_keys(self._file.data) if self._list else self._file.data).items():
             key = _SYNONYMS.get(_plain_key(spelling), _plain_key(spelling))
             if key in self._spellings:
                 self._fault((spelling,), f"this says the same as '{self._spellings[key]}'; keep one")
@@ -204,7 +222,7 @@ class _Reader:
             thawed=thaw,
             rules=self._value("rules", _one_of(_RULES), Rules.ICPC).value,
             penalty_min=self._value("penalty_time", _parse_penalty_min, 20),
-            feedback=self._value("feedback", _one_of({each: each for each in Feedback.values}), "tests"),
+            feedback=self._value("feedback", _one_of({each: each for each in _FEEDBACK}), "tests"),
             registration_open=self._value("registration", _one_of(_REGISTRATION), None),
             languages=self._languages(),
         )
@@ -253,10 +271,13 @@ class _Reader:
 
     def _problems(self) -> tuple[ListedProblem, ...]:
         problems: list[ListedProblem] = []
-        for index, given in enumerate(self._text.problems):
+        file, keys, entries = self._entries()
+        for index, given in enumerate(entries):
             entry = _Entry(path=given) if isinstance(given, str) else given
             try:
-                path = self._find(entry.path or entry.id or entry.name)
+                path = self._find(
+                    entry.path or entry.id or (entry.name if isinstance(entry.name, str) else "")
+                )
                 name = entry.id or (path.stem if path.is_file() else path.name)
                 if not re.fullmatch(ID_PATTERN, name):
                     raise UsageError(f"'{name}' cannot be a problem's id; give it `id:`, and {_ID_ADVICE}")
@@ -266,10 +287,20 @@ class _Reader:
                     raise UsageError(f"'{name}' is listed twice")
                 if entry.label and any(entry.label == each.label for each in problems):
                     raise UsageError(f"two problems have the label '{entry.label}'")
-                problems.append(ListedProblem(name, entry.label, path))
+                problems.append(ListedProblem(name, entry.label, path, entry.color))
             except UsageError as error:
-                self._fault(("problems", index), str(error))
+                self._faults.append(file.fault((*keys, index), str(error)))
         return tuple(problems)
+
+    def _entries(self) -> tuple[YamlFile, Keys, list[str | _Entry]]:
+        """The list of problems, with the file and the keys at which it stands."""
+        if self._list is None:
+            return self._file, (self._spellings.get("problems", "problems"),), self._text.problems
+        listed, keys = self._list.data, ("problems",) if isinstance(self._list.data, dict) else ()
+        listed = (listed.get("problems") or []) if keys else listed
+        if isinstance(listed, list):
+            listed = [_plain_entry(each, strict=False) if isinstance(each, dict) else each for each in listed]
+        return self._list, keys, self._list.convert(list[str | _Entry], listed)
 
     def _find(self, given: str) -> Path:
         """Looks for a package beside the contest file, and then wherever `judge run` would look."""
@@ -288,10 +319,27 @@ def _plain_key(spelling: object) -> str:
     return re.sub(r"[-\s]+", "_", str(spelling).lower())
 
 
-def _plain_entry(entry: dict[Any, Any]) -> dict[Any, Any]:
-    """A problem's entry with its keys normalised. An unknown key stays as typed, so its line can be found."""
+def _our_keys(data: dict[Any, Any]) -> dict[Any, Any]:
+    """Another system's file without that system's own keys. What seems misspelt stays, to be reported."""
+    known, given = (*_Text.__struct_fields__, *_SYNONYMS), set(map(_plain_key, data))
     return {
-        key if key in _Entry.__struct_fields__ else spelling: value
-        for spelling, value in entry.items()
-        if value and (key := _plain_key(spelling)) not in _IGNORED
+        spelling: value
+        for spelling, value in data.items()
+        if difflib.get_close_matches(key := _plain_key(spelling), known, cutoff=0.85)
+        and _SYNONYMS.get(key) not in given  # BAPCtools has a `title` beside the `name`
     }
+
+
+def _plain_entry(entry: dict[Any, Any], *, strict: bool = True) -> dict[Any, Any]:
+    """A problem's entry with its keys normalised.
+
+    With `strict`, an unknown key stays as typed, so that its line can be found.
+    """
+    plain: dict[Any, Any] = {}
+    for spelling, value in entry.items():
+        key = _ENTRY_SYNONYMS.get(_plain_key(spelling), _plain_key(spelling))
+        if value and key in _Entry.__struct_fields__:
+            plain[key] = value if key == _plain_key(spelling) else plain.get(key, value)
+        elif value and strict and key not in _IGNORED:
+            plain[spelling] = value
+    return plain
