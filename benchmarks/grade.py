@@ -1,4 +1,7 @@
-"""Times `judge grade` on 150 small Python submissions against running them bare on the same cores."""
+"""Times `judge grade` on 150 small Python submissions against running them bare on the same cores.
+
+With the argument `scale`, it compares a Canvas class of 1,000 students with one of 100 instead.
+"""
 
 import json
 import os
@@ -8,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -22,6 +26,8 @@ PROBLEMS = 5
 TESTS = 3
 ROUNDS = 3
 TARGET_RATIO = 1.5
+CLASS_SIZES = (100, 1000)
+TARGET_SCALING = 11
 
 
 def write_problems(folder: Path) -> None:
@@ -72,6 +78,40 @@ def measure(work: Callable[[], None]) -> tuple[float, float]:
     return time.perf_counter() - wall_before_s, cpu_s() - cpu_before_s
 
 
+def grade_download(folder: Path, students: int) -> tuple[float, float]:
+    """Returns the wall time, and the peak memory of judge's own process in MiB. Each source has 4 KiB."""
+    roster = ["Student,ID,SIS User ID,Section,Homework (1)"]
+    with zipfile.ZipFile(folder / "download.zip", "w") as archive:
+        for id in range(1000, 1000 + students):
+            source = f"print(sum(map(int, input().split())))\n# {students} {id} {'x' * 4000}\n"
+            archive.writestr(f"student{id}_{id}_{id}_add.py", source)
+            roster.append(f"Student {id},{id},s{id},A,")
+    (folder / "roster.csv").write_text("\n".join(roster))
+    command = [sys.executable, "-m", "judge", "grade", "download.zip", "--problem", "add", "--hand-back"]
+    command += ["--roster", "roster.csv", "--out", f"out{students}"]
+    start_s = time.perf_counter()
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as grading:
+        peak_kib = os.wait4(grading.pid, 0)[2].ru_maxrss
+    wall_s = time.perf_counter() - start_s
+    if (folder / f"out{students}/upload.csv").read_text().count(",A,100") != students:
+        sys.exit("some submissions were not accepted")
+    return wall_s, peak_kib / 1024
+
+
+def scale() -> None:
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        os.environ["JUDGE_HOME"] = str(folder / "home")
+        (folder / "add").mkdir()
+        (folder / "add/1.in").write_text("1 2\n")
+        (folder / "add/1.ans").write_text("3\n")
+        grade_download(folder, 2)  # fills the caches, which would otherwise count against the small class
+        figures = [grade_download(folder, students) for students in CLASS_SIZES]
+    for students, (wall_s, peak_mib) in zip(CLASS_SIZES, figures, strict=True):
+        print(f"{students:>5} students {wall_s:6.2f} s {peak_mib:5.0f} MiB")
+    print(f"ratio {figures[1][0] / figures[0][0]:.1f}   target: at most {TARGET_SCALING}, in flat memory")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
@@ -95,4 +135,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    scale() if sys.argv[1:] == ["scale"] else main()

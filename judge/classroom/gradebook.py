@@ -1,15 +1,22 @@
-"""A class's grades: the sheet for a spreadsheet, and what changed since the last time."""
+"""A class's grades: its standings, the sheet for a spreadsheet, and what changed since the last time."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from msgspec.structs import replace
 
 from judge import spreadsheet
 from judge.cache import digest
-from judge.classroom.old_roster import Unplaced
+from judge.classroom.people import Person, unique_names
+from judge.classroom.rules import Grade, Part
 from judge.model import Frozen, Verdict, round_score
-from judge.naming import fold
+from judge.naming import alphabetical_order, fold
 from judge.records.store import Record
-from judge.standings.model import Cell, Row, Standings, Task
+from judge.standings.model import Cell, Contest, Row, Rules, Standings, Task, Team
+from judge.standings.ranking import place, summarise
+
+TOTAL = "total"  # stands for the problem in a change of the final score alone
 
 
 class Mark(Frozen):
@@ -31,48 +38,132 @@ class Change(Frozen):
     reason: str
 
 
-def is_open(cell: Cell) -> bool:
-    """Whether a judge error leaves the score unknown."""
-    return cell.pending > 0 and not cell.solved
+def class_standings(
+    title: str,
+    tasks: Sequence[Task],
+    people: Sequence[Person],
+    grades: Mapping[str, Grade],
+    judged: Mapping[str, tuple[str, Verdict | None]],
+) -> Standings:
+    """Ranks by final score. Those who have none come last, and count in no mean that they would distort.
+
+    `grades` are by person's id. `judged` has each attempt's submission id and verdict, by the attempt's id.
+    """
+    names = unique_names(people)
+    teams = tuple(Team(each.id, each.name, each.id * (names[each.id] != each.name)) for each in people)
+    contest = Contest(title, tuple(tasks), teams, Rules.BEST)
+    rows = []
+    for team in teams:
+        grade = grades[team.id]
+        cells = tuple(_cell(part, judged) for part in grade.parts)
+        solved = sum(cell.solved for cell in cells)
+        rows.append(Row(0, team, solved, 0, grade.score or Fraction(0), cells, (), grade.score is None))
+    summary = []
+    for at, task in enumerate(tasks):
+        known = [row.cells[at] for row in rows if not (row.is_open and not row.cells[at].attempts)]
+        mean = summarise(task, known).mean_score
+        summary.append(replace(summarise(task, [row.cells[at] for row in rows]), mean_score=mean))
+    unranked = sorted((row for row in rows if row.is_open), key=lambda row: alphabetical_order(row.team.name))
+    ranked = place(contest, [row for row in rows if not row.is_open])
+    return Standings(contest, (*ranked, *unranked), tuple(summary), frozen=False)
 
 
-def grades_csv(standings: Standings, unplaced: Sequence[Unplaced]) -> bytes:
-    """A score that a judge error leaves unknown is blank, and so is that student's total."""
-    tasks = standings.contest.tasks
-    rows: list[list[object]] = [["student", *(task.label for task in tasks), "total", "rank", "notes"]]
+def _cell(part: Part, judged: Mapping[str, tuple[str, Verdict | None]]) -> Cell:
+    submission, verdict = judged[part.attempt.id] if part.attempt else (None, None)
+    if part.score is None:
+        return Cell(pending=1, submission=submission, verdict=verdict)
+    solved = part.score >= part.points if part.points else verdict is Verdict.AC
+    attempts = max(part.tries, part.mark is not None)
+    return Cell(solved, part.score, attempts, submission=submission, verdict=verdict)
+
+
+def standings_json(standings: Standings, grades: Mapping[str, Grade]) -> dict[str, Any]:
+    """The standings' own JSON, with the parts of each student's final score."""
+    content = standings.to_json()
+    for row in content["rows"]:
+        grade = grades[row["team"]]
+        row |= {
+            "raw_score": rounded(grade.raw),
+            "late_penalty": rounded(grade.penalty),
+            "override": rounded(grade.override),
+            "excused": grade.excused,
+            "comment": grade.comment,
+        }
+    return content
+
+
+def rounded(score: Fraction | None) -> int | float | None:
+    return None if score is None else round_score(score)
+
+
+def grades_csv(
+    standings: Standings, grades: Mapping[str, Grade], notes: Mapping[str, Sequence[str]] = {}
+) -> bytes:
+    """An open score is blank. The id and the adjustments have columns only where someone has them."""
+    has_ids = any(team.id != team.name for team in standings.contest.teams)
+    is_adjusted = any(grade.is_adjusted for grade in grades.values())
+
+    def line(
+        name: str, id: str, scores: Sequence[object], steps: Sequence[object], *rest: object
+    ) -> list[object]:
+        *ending, comment = rest
+        return [
+            name,
+            *[id] * has_ids,
+            *scores,
+            *(steps if is_adjusted else ()),
+            *ending,
+            *[comment] * is_adjusted,
+        ]
+
+    labels = [task.label for task in standings.contest.tasks]
+    rows = [
+        line("student", "id", labels, ("raw", "penalty", "override"), "total", "rank", "notes", "comment")
+    ]
     for row in standings.rows:
-        scores = ["" if is_open(cell) else round_score(cell.score) for cell in row.cells]
-        totals = ["", ""] if "" in scores else [round_score(row.score), row.rank]
-        rows.append([row.team.name, *scores, *totals, "; ".join(_notes(row, tasks, unplaced))])
+        grade = grades[row.team.id]
+        scores = [rounded(part.score) for part in grade.parts]
+        steps = list(map(rounded, (grade.raw, grade.penalty, grade.override)))
+        noted = "; ".join((*_notes(grade), *notes.get(row.team.id, ())))
+        rank = None if row.is_open else row.rank
+        rows.append(
+            line(row.team.name, row.team.id, scores, steps, rounded(grade.score), rank, noted, grade.comment)
+        )
     return spreadsheet.write(rows)
 
 
-def _notes(row: Row, tasks: Sequence[Task], unplaced: Sequence[Unplaced]) -> Iterator[str]:
-    cells = {task.label: cell for task, cell in zip(tasks, row.cells, strict=True)}
+def _notes(grade: Grade) -> Iterator[str]:
     topics = {
-        "not graded (judge error)": [label for label, cell in cells.items() if is_open(cell)],
-        "not handed in": [label for label, cell in cells.items() if cell.submission is None],
-        "not placed": [each.file for each in unplaced if each.student == row.team.id],
+        "not graded (judge error)": [part.problem for part in grade.parts if part.score is None],
+        "not handed in": [part.problem for part in grade.parts if part.attempt is None],
+        "marked by the teacher": [part.problem for part in grade.parts if part.mark is not None],
     }
-    return (f"{topic}: {', '.join(names)}" for topic, names in topics.items() if names)
+    yield from (f"{topic}: {', '.join(names)}" for topic, names in topics.items() if names)
+    yield from ["late"] * bool(grade.periods_late) + ["excused"] * grade.excused
 
 
-def class_marks(standings: Standings, records: Sequence[Record]) -> list[Mark]:
-    handed_in = defaultdict(list)
-    for record in records:
-        handed_in[record.who, record.problem].append(record)
+def mark_of(student: str, counted: Record, records: Sequence[Record]) -> Mark:
+    """`records` are all that could have counted for the student on that problem."""
+    result = counted.result
+    return Mark(
+        student=student,
+        problem=counted.problem,
+        score=None if result.verdict is Verdict.JE else round_score(result.score),
+        verdict=result.verdict,
+        sources=digest([sorted(record.sources.values()) for record in records]),
+        fingerprints=digest([record.fingerprint for record in records]),
+    )
+
+
+def total_changes(
+    before: Mapping[str, int | float | None], grades: Mapping[str, Grade], explained: Sequence[Change]
+) -> list[Change]:
+    """The final scores that changed although no problem's score did. `before` is by student's id."""
+    others = (before.keys() & grades.keys()) - {change.student for change in explained}
     return [
-        Mark(
-            student=row.team.id,
-            problem=task.id,
-            score=None if is_open(cell) else round_score(cell.score),
-            verdict=Verdict.JE if is_open(cell) else cell.verdict or Verdict.JE,
-            sources=digest([sorted(record.sources.values()) for record in own]),
-            fingerprints=digest([record.fingerprint for record in own]),
-        )
-        for row in standings.rows
-        for task, cell in zip(standings.contest.tasks, row.cells, strict=True)
-        if (own := handed_in[row.team.id, task.id])
+        Change(id, TOTAL, before[id], after, "the assignment's rules or the teacher's marks changed")
+        for id in sorted(others)
+        if (after := rounded(grades[id].score)) != before[id]
     ]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from judge.model import Frozen
 from judge.naming import fold, unaccented
@@ -55,6 +55,12 @@ class Directory:
             for key in set(keys(person)) - {""}:
                 index[key].append(person)
         return dict(index)
+
+
+def unique_names(people: Sequence[Person]) -> dict[str, str]:
+    """Each person's name by their id. Namesakes have the id after it."""
+    counts = Counter(fold(person.name) for person in people)
+    return {person.id: person.label if counts[fold(person.name)] > 1 else person.name for person in people}
 
 
 def _spellings(person: Person) -> list[str]:

@@ -37,7 +37,8 @@ _GRADE_HEADINGS = {
     "blackboard": r"(?P<title>.+?) *\[[^\]:]+: *(?P<maximum>[\d.,]+)[^\]]*\] *\| *\d+",
     "brightspace": r"(?P<title>.+) points grade(?: *<.*?maxpoints: *(?P<maximum>[\d.,]+).*)?",
 }
-_PARTICIPANT = re.compile(r"\D+(\d+)")  # Moodle's "Participant 7", in any language
+_PARTICIPANT = re.compile(r"(?:\D{4,}(?<![A-Z_-])|[^\x00-\x7f]\D+)([1-9]\d*)")
+_LEAST_MOODLE_COLUMNS = 8
 _EXCUSED = "EX"
 
 
@@ -52,7 +53,7 @@ class Column(Frozen):
 class Roster:
     """`platform` is the id of the platform that exported it, or "" for any other list of students."""
 
-    def __init__(self, content: bytes, name: str, expected_platform: str = "") -> None:
+    def __init__(self, content: bytes, name: str) -> None:
         if len(content) > MAX_BYTES:
             raise UsageError(f"{name}: a roster may be at most {MAX_BYTES // MIB} MiB")
         if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
@@ -62,7 +63,7 @@ class Roster:
             raise UsageError(f"{name}: the roster is empty")
         self.name, self._content, self._sheet = name, content, sheet
         self._rows, self._columns = list(sheet.rows), dict(sheet.columns)
-        self.platform = self._platform(expected_platform)
+        self.platform = self._platform()
         if self.platform == "moodle":  # its headings are translated, but these two always come first
             self._columns = {"id": 0, "name": 1} | self._columns
         if not self._columns.keys() & {*_ID_COLUMNS, "name", "family"}:
@@ -135,7 +136,7 @@ class Roster:
                 if old.upper() != _EXCUSED or grade.override is not None:
                     yield person, line, old, text
 
-    def _platform(self, expected: str) -> str:
+    def _platform(self) -> str:
         headings, header = set(self._sheet.headings), self._sheet.header
         if "githubusername" in headings:
             return "github"
@@ -150,9 +151,10 @@ class Roster:
             headings & {"sisuserid", "sisloginid"} or (has_assignment and "section" in headings)
         ):
             return "canvas"
-        place = self._columns.get("id", 0)
-        is_numbered = self._rows and all(_PARTICIPANT.fullmatch(row[place]) for _, row in self._rows)
-        if is_numbered and ("maximumgrade" in headings or (expected == "moodle" and len(header) > 5)):
+        # Moodle translates its headings, but each identifier is a word and a number: "Participant 7".
+        cells = [row[self._columns.get("id", 0)] for _, row in self._rows]
+        is_numbered = cells and all(map(_PARTICIPANT.fullmatch, cells))
+        if is_numbered and ("maximumgrade" in headings or len(header) >= _LEAST_MOODLE_COLUMNS):
             return "moodle"
         return ""
 
@@ -163,7 +165,7 @@ class Roster:
             ids = {key: cells[key].removeprefix("#") for key in _ID_COLUMNS if cells[key].removeprefix("#")}
             platform_id = ""
             if self.platform == "moodle":
-                platform_id = _PARTICIPANT.sub(r"\1", ids.pop("id", ""))
+                platform_id = _PARTICIPANT.sub(r"\1", ids.get("id", ""))
             elif self.platform == "canvas":
                 platform_id = ids.pop("id", "")
                 if not platform_id and not ids:

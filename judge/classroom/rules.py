@@ -8,6 +8,8 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from judge.model import Frozen
 
 _ZERO = Fraction(0)
@@ -72,6 +74,7 @@ class Part(Frozen):
     attempt: Attempt | None  # the one that counts
     raw: Fraction | None
     mark: Fraction | None = None  # the teacher's
+    tries: int = 0  # the attempts that could have counted
 
     @property
     def score(self) -> Fraction | None:
@@ -147,10 +150,7 @@ def grade_student(
         total = _sum(part.score for part in marked)
         override = None if total is None else total - still_lost
     return Grade(
-        parts=tuple(
-            Part(each.problem, each.points, each.attempt, each.raw, terms.marks.get(each.problem))
-            for each in parts
-        ),
+        parts=tuple(replace(part, mark=terms.marks.get(part.problem)) for part in parts),
         maximum=policy.maximum,
         raw=raw,
         penalty=_ZERO if raw is None else penalty,
@@ -177,7 +177,7 @@ def _settle(
             own = [each for each in attempts if each.problem == problem]
             arrived = [each for each in own if lateness[each.id] <= periods] or (own if fill_in else [])
             best = max(arrived, key=_merit, default=None)
-            parts.append(Part(problem, points, best, _scaled(best, points), marks.get(problem)))
+            parts.append(Part(problem, points, best, _scaled(best, points), marks.get(problem), len(own)))
         return parts
 
     def total_by(periods: int) -> Fraction | None:

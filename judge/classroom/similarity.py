@@ -1,7 +1,7 @@
 """Finds pairs of sources that share code, whatever their names, comments, layout and order of functions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from pygments.lexer import Lexer
@@ -11,7 +11,7 @@ from pygments.token import is_token_subtype as is_a
 
 from judge.model import Frozen
 from judge.records.store import Record
-from judge.text import decode_lossy
+from judge.text import decode_lossy, decode_source
 
 SHORTEST_PASSAGE_TOKENS = 12
 LEAST_SIMILARITY = 0.7
@@ -57,7 +57,7 @@ class _Source:
         for name, content in sorted(record.sources.items()):
             # Text files have a lexer too, but notes and outputs are not code.
             if (lexer := find_lexer_class_for_filename(name.lower())) and not name.lower().endswith(".txt"):
-                code = decode_lossy(content[:MAX_FILE_BYTES])
+                code = (decode_source(content) or decode_lossy(content))[:MAX_FILE_BYTES]
                 code = code.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
                 self._add(lexer(stripnl=False), code, first_line=text.count("\n") + 1)
                 text += code
@@ -105,7 +105,7 @@ class _Source:
         return len(tokens & self.own) / len(self.own)
 
 
-def similar_pairs(records: Sequence[Record]) -> list[SimilarPair]:
+def similar_pairs(records: Iterable[Record]) -> list[SimilarPair]:
     """Pairs of different students' sources for the same problem, the most similar first."""
     by_problem = defaultdict(list)
     for record in records:

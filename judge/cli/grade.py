@@ -7,7 +7,10 @@ from typing import Any
 
 import click
 import msgspec
+from msgspec.structs import replace
 
+from judge.classroom.gradebook import rounded, standings_json
+from judge.classroom.readers import FOLDERS, PLATFORMS
 from judge.cli.options import jobs_option, json_option, sandbox_option
 from judge.cli.progress import terminal_session
 from judge.cli.standings import page_language_option, print_standings, problems_option, title_option
@@ -15,6 +18,7 @@ from judge.cli.terminal import echo, emit_json, paint, print_table, printable
 from judge.errors import JudgeError
 from judge.naming import storable
 from judge.sandbox import Level
+from judge.standings.model import Standings
 from judge.workflows.grade_class import Graded, GradeRequest, grade_class
 
 _PAIRS_SHOWN = 10
@@ -25,7 +29,32 @@ _PAIRS_SHOWN = 10
 @click.option(
     "--out", type=click.Path(path_type=Path), required=True, metavar="DIR", help="Write the results here."
 )
+@click.option(
+    "--problem",
+    "chosen",
+    multiple=True,
+    metavar="PROBLEM",
+    help="A problem of the assignment. Give it once for each.",
+)
 @problems_option
+@click.option(
+    "--roster", metavar="FILE", help="The platform's export of students or grades, to be filled in."
+)
+@click.option("--column", metavar="TITLE", help="The roster's column for the grades.")
+@click.option("--due", metavar="TIME", help="The deadline, such as '2026-04-01 23:59'.")
+@click.option("--late-penalty", metavar="PERCENT", help="The share of the maximum lost for each day begun.")
+@click.option(
+    "--assignment",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="These settings as YAML, with weights, extensions, marks and comments.",
+)
+@click.option(
+    "--platform",
+    type=click.Choice([*(each.id for each in PLATFORMS), FOLDERS], case_sensitive=False),
+    help="Where the download is from, if it is not recognised.",
+)
+@click.option("--encoding", metavar="NAME", help="That of the sources that are not UTF-8, such as cp949.")
 @click.option("--hand-back", is_flag=True, help="Also write each student a page that hides secret tests.")
 @click.option("--similarity", is_flag=True, help="Also list similar sources. It changes no grade.")
 @click.option("--again", is_flag=True, help="Judge everything, even what has not changed.")
@@ -37,19 +66,25 @@ _PAIRS_SHOWN = 10
 def command(as_json: bool, jobs: int | None, sandbox: Level | None, **flags: Any) -> None:
     """Judge a class, and write its scoreboard and grades.
 
-    FOLDER is a folder or a zip of files named STUDENT/PROBLEM.ext or STUDENT_PROBLEM.ext. Grading again
-    into the same --out judges only what has changed.
+    FOLDER is a download from Canvas, Moodle, Blackboard, Brightspace, Gradescope or GitHub Classroom, or
+    a folder or zip of files named STUDENT/PROBLEM.ext or STUDENT_PROBLEM.ext. Grading again into the same
+    --out judges only what has changed.
     """
     with terminal_session(sandbox, jobs) as session:
         graded = grade_class(session, GradeRequest(**flags))
     if as_json:
-        emit_json(graded.standings.to_json() | _findings_json(graded))
+        emit_json(standings_json(graded.standings, graded.grades) | _findings_json(graded))
     else:
-        print_standings(graded.standings, "Student")
+        if graded.platform:
+            echo(f"This is a download from {graded.platform.name}.\n")
+        print_standings(_with_unique_names(graded), "Student")
         _print_findings(graded)
         echo(f"\nJudged {graded.judged}" + (f"; {graded.reused} had not changed." if graded.reused else "."))
         if graded.changes == []:
             echo("No score changed.")
+        if column := graded.column:
+            scale = f", out of {rounded(column.maximum)}" if column.maximum else ""
+            echo(printable(f"The upload file has the grades in the column '{column.heading}'{scale}."))
         echo(f"Wrote {', '.join(printable(storable(str(path))) for path in graded.written)}")
     graded.finish()
     if graded.errors:
@@ -59,8 +94,16 @@ def command(as_json: bool, jobs: int | None, sandbox: Level | None, **flags: Any
         )
 
 
+def _with_unique_names(graded: Graded) -> Standings:
+    rows = (
+        replace(row, team=replace(row.team, name=graded.names[row.team.id])) for row in graded.standings.rows
+    )
+    return replace(graded.standings, rows=tuple(rows))
+
+
 def _findings_json(graded: Graded) -> dict[str, object]:
     return {
+        "platform": graded.platform and graded.platform.id,
         "judged": graded.judged,
         "reused": graded.reused,
         "changes": msgspec.to_builtins(graded.changes or []),
@@ -86,10 +129,24 @@ def _print_findings(graded: Graded) -> None:
     def score(value: float | None) -> str:
         return "none" if value is None else str(value)
 
+    adjusted = []
+    for id, grade in graded.grades.items():
+        steps = [f"raw {score(rounded(grade.raw))}"]
+        steps += [f"late penalty {rounded(grade.penalty)}"] * bool(grade.penalty)
+        steps += [f"override {rounded(grade.override)}"] * (grade.override is not None)
+        steps += ["excused"] * grade.excused
+        if steps[1:]:
+            adjusted.append([graded.names[id], ", ".join(steps)])
+    _section("Adjusted scores", adjusted)
     _section(
         "Scores that changed",
         [
-            [each.student, each.problem, f"{score(each.before)} → {score(each.after)}", each.reason]
+            [
+                graded.names.get(each.student, each.student),
+                each.problem,
+                f"{score(each.before)} → {score(each.after)}",
+                each.reason,
+            ]
             for each in graded.changes or ()
         ],
     )

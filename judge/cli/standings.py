@@ -31,9 +31,9 @@ def print_standings(standings: Standings, who: str = "Team") -> None:
     cell_text = _pass_fail_text if is_icpc else _score_text
     rows = [
         [
-            str(row.rank),
+            "–" if row.is_open else str(row.rank),
             _name(row),
-            *map(str, [row.solved, row.penalty_min] if is_icpc else [round_score(row.score)]),
+            *map(str, [row.solved, row.penalty_min] if is_icpc else [_total(row)]),
             *(_painted(cell, cell_text(cell)) for cell in row.cells),
         ]
         for row in standings.rows
@@ -53,6 +53,10 @@ def print_standings(standings: Standings, who: str = "Team") -> None:
                 dim=True,
             )
         )
+
+
+def _total(row: Row) -> str:
+    return "–" if row.is_open else str(round_score(row.score))
 
 
 def _name(row: Row) -> str:

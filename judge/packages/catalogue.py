@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from judge.config import Config
 from judge.errors import UsageError, suggestion
 from judge.model import Frozen, Problem
-from judge.naming import fold, squeeze, storable, tidy
+from judge.naming import JOINT, fold, squeeze, storable, tidy
 from judge.packages import is_package, list_problems, load_problem
 from judge.packages.paths import is_archive
 
@@ -26,6 +26,8 @@ class Catalogue:
     def __init__(self, config: Config, folder: Path | None = None) -> None:
         self._config = config
         self._loaded: dict[str, Problem] = {}
+        self._chosen: dict[str, _Candidate] = {}
+        self._has_own_folder = folder is not None
         self._is_package = cache(_is_package)
         own = [path for path in _listing(folder) if path.is_dir() or is_archive(path)] if folder else []
         if folder and (not own or (_is_package(folder) and not any(map(_is_package, own)))):
@@ -45,11 +47,33 @@ class Catalogue:
         found = self._find(spelling)
         return found.name if found else None
 
+    def split(self, stem: str) -> tuple[str, str] | None:
+        """Splits `STUDENT_PROBLEM`. Either name may contain `_`, so the longest known problem name wins."""
+        if self.match(stem):
+            return None
+        for joint in JOINT.finditer(stem, 1):
+            if problem := self.match(stem[joint.end() :]):
+                return stem[: joint.start()], problem
+        return None
+
+    def choose(self, typed: str, folder: Path) -> str:
+        """The name of a problem that was given by name, or by a path from `folder`. It then comes first."""
+        path = folder / typed
+        is_here = is_archive(path) or _is_package(path)
+        if (name := self.match(typed)) and (not is_here or (self._has_own_folder and folder == Path())):
+            return name
+        if not is_here:
+            raise UsageError(self.unknown(typed))
+        candidate = _candidate(path if path.name not in ("", "..") else path.resolve())
+        if self._chosen.setdefault(squeeze(candidate.name), candidate) != candidate:
+            raise UsageError(f"{path}: another of the problems has this name too; rename one")
+        self._by_spelling[squeeze(candidate.name)] = [candidate]
+        return candidate.name
+
     def unknown(self, spelling: str) -> str:
         """The message for a spelling that matches no problem."""
-        return (
-            f"no problem is named '{spelling}'.{suggestion(spelling, [each.name for each in self._listed])}"
-        )
+        names = [each.name for each in (*self._chosen.values(), *self._listed)]
+        return f"no problem is named '{spelling}'.{suggestion(spelling, names)}"
 
     def is_problem(self, path: Path) -> bool:
         found = self._find(_candidate(path).name)

@@ -1,24 +1,24 @@
 """Judges many submissions in parallel, and reuses earlier results that still hold."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.cache import digest
 from judge.checking.ruling import content_size
 from judge.config import Config
 from judge.errors import PackageError, UsageError
 from judge.grading import Judge, Options
 from judge.grading.admission import admit
 from judge.languages import read_program
-from judge.model import MIB, Frozen, Problem, Program, Verdict, judge_error_result
+from judge.model import MIB, Frozen, Problem, Program, Verdict, judge_error_result, read_content
+from judge.naming import storable
 from judge.packages.archive import MAX_SUBMISSION_MIB, unpack
 from judge.packages.catalogue import Catalogue
 from judge.packages.paths import is_archive
 from judge.records.store import Record, new_record, read_sources
-
-# Far above any limit on source code, which judging enforces: this one only bounds what is held in memory.
 
 
 class Entry(Frozen):
@@ -33,24 +33,45 @@ class Entry(Frozen):
 def read_entry(
     who: str, catalogue: Catalogue, problem_name: str, path: Path, shown: str, config: Config
 ) -> Entry:
-    """Loads a file, folder or zip into memory, so that the record holds exactly what is judged.
+    """Reads a file, folder or zip. Raises UsageError if the problem does not accept such a submission."""
+    catalogue.load(problem_name)
+    return entry_for(who, catalogue, problem_name, read_work(path, shown), config)
 
-    Raises UsageError if the problem does not accept such a submission.
-    """
-    problem = catalogue.load(problem_name)
+
+def read_work(path: Path, shown: str) -> Program:
+    """The program in a file, folder or zip that someone handed in. Raises UsageError."""
     try:
         folder = unpack(path, strict_names=True, max_mib=MAX_SUBMISSION_MIB) if is_archive(path) else path
-        program = read_program(folder, shown)
+        return read_program(folder, shown)
     except PackageError as error:  # the submission's fault, and not the problem's
         raise UsageError(str(error)) from error
-    language = admit(problem, program, config).language
+
+
+def entry_for(who: str, catalogue: Catalogue, problem_name: str, program: Program, config: Config) -> Entry:
+    problem = catalogue.load(problem_name)
+    program = replace(program, language=admit(problem, program, config).language)
     try:
+        # This is far above any limit on source code, which judging enforces. It only bounds memory.
         if sum(map(content_size, program.sources.values())) > MAX_SUBMISSION_MIB * MIB:
-            raise UsageError(f"{shown}: larger than {MAX_SUBMISSION_MIB} MiB")
-        sources = read_sources(program)
+            raise UsageError(f"{program.name}: larger than {MAX_SUBMISSION_MIB} MiB")
+        _in_memory(program)
     except OSError as error:
-        raise UsageError(f"{shown}: cannot be read: {error.strerror}") from error
-    return Entry(who, problem, catalogue.source(problem_name), Program(shown, sources, language=language))
+        raise UsageError(f"{program.name}: cannot be read: {error.strerror}") from error
+    return Entry(who, problem, catalogue.source(problem_name), program)
+
+
+def _in_memory(program: Program) -> Program:
+    """Reads the files once, so that a record holds exactly what was judged."""
+    sources, support = (
+        {storable(name): read_content(content) for name, content in files.items()}
+        for files in (program.sources, program.support)
+    )
+    return replace(program, sources=sources, support=support)
+
+
+def _outline(record: Record) -> Record:
+    tests = tuple(replace(test, evidence=None) for test in record.result.tests)
+    return replace(record, sources={}, result=replace(record.result, compile_output="", tests=tests))
 
 
 def judge_error(record: Record) -> str | None:
@@ -65,28 +86,33 @@ class Batch:
     """`records` has one record for each entry, in their order, once `run` has ended."""
 
     def __init__(
-        self, judge: Judge, entries: Sequence[Entry], earlier: Iterable[Record] = (), *, pictures: bool = True
+        self,
+        judge: Judge,
+        entries: Sequence[Entry],
+        earlier: Iterable[Record] = (),
+        *,
+        pictures: bool = True,
+        outlines: bool = False,
     ) -> None:
-        """An `earlier` record is reused if its sources, problem, limits and toolchain are unchanged."""
+        """An `earlier` record is reused if its sources, problem, limits and toolchain are unchanged.
+
+        With `outlines`, `records` lack their sources and test data, so that a large class fits in memory.
+        """
         self._judge = judge
         self._entries = entries
         self._options = Options(pictures=pictures)
+        self._kept: Callable[[Record], Record] = _outline if outlines else lambda record: record
         self._fingerprints: dict[tuple[str, str | None], str] = {}
         reusable = {
-            (
-                record.who,
-                record.problem,
-                record.program,
-                record.fingerprint,
-                *sorted(record.sources.items()),
-            ): record
-            for record in earlier
-            if record.result.verdict is not Verdict.JE
+            (each.who, each.problem, each.program, each.fingerprint, digest(each.sources)): self._kept(each)
+            for each in earlier
+            if each.result.verdict is not Verdict.JE
         }
         self._records: dict[int, Record] = {}
-        for index, entry in enumerate(entries):
-            key = entry.who, entry.problem.name, entry.program.name, self._fingerprint(entry)
-            if record := reusable.get((*key, *sorted(read_sources(entry.program).items()))):
+        for index, entry in enumerate(entries if reusable else ()):
+            program = _in_memory(entry.program)
+            key = entry.who, entry.problem.name, program.name, self._fingerprint(entry.problem, program)
+            if record := reusable.get((*key, digest(read_sources(program)))):
                 self._records[index] = record
         self.reused = len(self._records)
         self.waiting = len(entries) - self.reused  # how many `run` judges
@@ -106,26 +132,27 @@ class Batch:
                 if index not in self._records
             }
             for done in as_completed(waiting):
-                record = self._records[waiting[done]] = done.result()
+                record = done.result()
+                self._records[waiting.pop(done)] = self._kept(record)
                 yield record
         finally:
             pool.shutdown(wait=False, cancel_futures=True)  # closing the judge stops those running
 
     def _record(self, entry: Entry) -> Record:
-        problem = entry.problem
+        problem, program = entry.problem, _in_memory(entry.program)
         try:
-            result = self._judge.run(problem, entry.program, self._options)
+            result = self._judge.run(problem, program, self._options)
         except UsageError as error:  # such as a missing compiler, which must not stop the rest
-            language, level = entry.program.language or "", self._judge.level.value
+            language, level = program.language or "", self._judge.level.value
             result = judge_error_result(
                 problem.name, language, level, problem.root.max_score, problem.limits, str(error)
             )
-        record = new_record(entry.who, entry.problem_source, entry.program, result)
-        return replace(record, fingerprint=self._fingerprint(entry))
+        record = new_record(entry.who, entry.problem_source, program, result)
+        return replace(record, fingerprint=self._fingerprint(problem, program))
 
-    def _fingerprint(self, entry: Entry) -> str:
-        key = entry.problem.name, entry.program.language
+    def _fingerprint(self, problem: Problem, program: Program) -> str:
+        key = problem.name, program.language
         if key not in self._fingerprints:
-            self._fingerprints[key] = self._judge.fingerprint(entry.problem, entry.program.language)
-        admitted = admit(entry.problem, entry.program, self._judge.config)
+            self._fingerprints[key] = self._judge.fingerprint(problem, program.language)
+        admitted = admit(problem, program, self._judge.config)
         return self._judge.toolbox.builder.result_key(self._fingerprints[key], admitted)

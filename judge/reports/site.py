@@ -1,15 +1,17 @@
 """The static site: a scoreboard, and a page for every problem and submission."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
+from judge.classroom.rules import Grade
 from judge.classroom.similarity import SimilarPair
 from judge.model import Problem, read_content
 from judge.records.store import Record
 from judge.reports.environment import ASSETS, STATIC, render
-from judge.reports.folder import write_pages
+from judge.reports.folder import Page, write_pages
 from judge.reports.messages import translate_result
 from judge.reports.statements.view import Picture, statement_view
 from judge.reports.statistics import Attempt, problem_statistics
@@ -27,21 +29,25 @@ def write_site(
     picture: Picture | None = None,
     similar: Sequence[SimilarPair] | None = None,
     unplaced: Sequence[tuple[str, str]] = (),
+    grades: Mapping[str, Grade] = {},
+    whole: Callable[[Record], Record] = lambda record: record,
+    files: Mapping[str, Page] = {},
 ) -> Path:
     """Returns the index page. The site shows everything, secret tests and all sources included.
 
     `problems` is by task id, and may lack some. `similar` is None unless sources were compared.
-    `unplaced` holds each file that was not judged, with the reason.
+    `unplaced` holds each file that was not judged, with the reason. `grades` are by team id.
+    `whole` completes a record that is only an outline. `files` are written and removed along with the pages.
     """
     site = _Site(standings, records, problems, language, similar)
-    pages = {f"assets/{name}": (STATIC / name).read_bytes() for name in ASSETS}
-    pages.update(site.submission_pages())
+    pages: dict[str, Page] = {f"assets/{name}": (STATIC / name).read_bytes() for name in ASSETS}
+    pages.update(site.submission_pages(whole))
     for task in standings.contest.tasks:
         pages.update(site.problem_pages(task, picture))
     if similar is not None:
         pages.update([site.page("similarity.html", "similarity.html", pairs=similar)])
-    pages.update([site.page("index.html", "scoreboard.html", unplaced=unplaced)])
-    write_pages(out, pages)
+    pages.update([site.page("index.html", "scoreboard.html", unplaced=unplaced, grades=grades)])
+    write_pages(out, {**pages, **files})
     return out / "index.html"
 
 
@@ -115,16 +121,21 @@ class _Site:
         )
         return path, html.encode()
 
-    def submission_pages(self) -> Iterator[tuple[str, bytes]]:
+    def submission_pages(self, whole: Callable[[Record], Record]) -> Iterator[tuple[str, Page]]:
         newest_first = sorted(self._records.values(), key=lambda each: (each.when, each.id), reverse=True)
         by_cell: dict[tuple[str, str], list[Record]] = {}
         for record in newest_first:
             by_cell.setdefault((record.who, record.problem), []).append(record)
-        for record in newest_first:
+
+        def draw(path: str, outline: Record) -> bytes:
+            record = whole(outline)
             siblings = by_cell[record.who, record.problem]
             result = translate_result(record.result, self._language, self._problems.get(record.problem))
+            return self.page(path, "submission.html", record=record, result=result, siblings=siblings)[1]
+
+        for record in newest_first:
             path = f"submission/{record.id}.html"
-            yield self.page(path, "submission.html", record=record, result=result, siblings=siblings)
+            yield path, partial(draw, path, record)
         yield self.page("submissions.html", "submissions.html", records=newest_first)
 
     def problem_pages(self, task: Task, picture: Picture | None) -> Iterator[tuple[str, bytes]]:

@@ -89,6 +89,7 @@ class Row(Frozen):
     score: Fraction  # under ICPC rules, the number solved
     cells: tuple[Cell, ...]  # in the order of the contest's tasks
     history: tuple[Step, ...]  # each gain in score, in order; empty where times are not known
+    is_open: bool = False  # the score is not known, so `score` and `rank` mean nothing
 
 
 class TaskSummary(Frozen):
@@ -120,13 +121,15 @@ class Standings(Frozen):
             "problems": [_summary_json(summary) for summary in self.summary],
             "rows": [
                 {
-                    "rank": row.rank,
+                    "rank": None if row.is_open else row.rank,
                     "team": row.team.id,
                     "name": row.team.name,
                     "solved": row.solved,
                     "penalty": row.penalty_min,
-                    "score": round_score(row.score),
-                    "problems": [_cell_json(*pair) for pair in zip(tasks, row.cells, strict=True)],
+                    "score": None if row.is_open else round_score(row.score),
+                    "problems": [
+                        _cell_json(*pair, row.is_open) for pair in zip(tasks, row.cells, strict=True)
+                    ],
                 }
                 for row in self.rows
             ],
@@ -145,11 +148,11 @@ def _summary_json(summary: TaskSummary) -> dict[str, Any]:
     }
 
 
-def _cell_json(task: Task, cell: Cell) -> dict[str, Any]:
+def _cell_json(task: Task, cell: Cell, is_open: bool) -> dict[str, Any]:
     return {
         "problem": task.id,
         "solved": cell.solved,
-        "score": round_score(cell.score) if cell.score else 0,
+        "score": None if is_open and cell.pending else round_score(cell.score) if cell.score else 0,
         "verdict": cell.verdict and cell.verdict.value,
         "attempts": cell.attempts,
         "pending": cell.pending,

@@ -55,7 +55,7 @@ def rank(contest: Contest, submissions: Iterable[Submission], *, frozen: bool = 
         _row(contest, team, tuple([column[index] for column in columns]), scorer.history(gains[index]))
         for index, team in enumerate(contest.teams)
     ]
-    summary = tuple(_summarise(task, cells) for task, cells in zip(contest.tasks, columns, strict=True))
+    summary = tuple(summarise(task, cells) for task, cells in zip(contest.tasks, columns, strict=True))
     return Standings(contest, place(contest, rows), summary, frozen and contest.freeze_ms is not None)
 
 
@@ -126,7 +126,7 @@ def place(contest: Contest, rows: list[Row]) -> tuple[Row, ...]:
     return tuple(placed)
 
 
-def _summarise(task: Task, cells: Sequence[Cell]) -> TaskSummary:
+def summarise(task: Task, cells: Sequence[Cell]) -> TaskSummary:
     return TaskSummary(
         task=task,
         solved=sum(cell.solved for cell in cells),

@@ -5,7 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from judge.classroom.readers.folders import read_folders
+from judge.classroom.assignment import Assignment
+from judge.classroom.collecting import ClassWork
+from judge.classroom.download import Context
+from judge.classroom.readers import read_download
 from judge.classroom.workspace import page_names
 from judge.config import load_config
 from judge.errors import PackageError, UsageError
@@ -27,16 +30,24 @@ def hand_in(*names, folder="class"):
     return write_files(folder, dict.fromkeys(names, RIGHT))
 
 
-def place(source, problems=None):
-    return read_folders(Path(source), Catalogue(CONFIG, problems), CONFIG, out=Path("out"))
+def place(source, problems=None, only=None):
+    chosen = [only] if only else []
+    context = Context(CONFIG, Catalogue(CONFIG, problems), Path(), problems=chosen, skipped=[Path("out")])
+    platform, download = read_download(Path(source), context)
+    assert platform is None
+    return ClassWork(context, platform, download, Assignment(), dict.fromkeys(chosen), "")
 
 
-def placed(roster):
-    return sorted((entry.who, entry.problem.name) for entry in roster.entries)
+def students(work):
+    return tuple(sorted(person.id for person in work.people))
 
 
-def reasons(roster):
-    return {each.file: each.reason for each in roster.unplaced}
+def placed(work):
+    return sorted((entry.who, entry.problem.name) for entry in work.entries.values())
+
+
+def reasons(work):
+    return {each.file: each.reason for each in work.unplaced}
 
 
 @pytest.mark.parametrize(
@@ -60,9 +71,9 @@ def reasons(roster):
 )
 @pytest.mark.parametrize("wrapper", ["", "homework 1/", "homework sum/"])
 def test_layouts(wrapper, name, student, problem):
-    roster = place(hand_in(wrapper + name, wrapper + "zed/sum.py"))
-    assert placed(roster) == sorted([(student, problem), ("zed", "sum")])
-    assert roster.unplaced == ()
+    work = place(hand_in(wrapper + name, wrapper + "zed/sum.py"))
+    assert placed(work) == sorted([(student, problem), ("zed", "sum")])
+    assert work.unplaced == []
 
 
 def test_a_class_of_one_is_not_taken_for_a_wrapping_folder():
@@ -70,8 +81,8 @@ def test_a_class_of_one_is_not_taken_for_a_wrapping_folder():
 
 
 def test_a_file_without_a_name_does_not_turn_the_wrapping_folder_into_a_student():
-    roster = place(hand_in("hw/ann_sum.py", "hw/bob_sum.py", "hw/sum.py"))
-    assert (roster.students, list(reasons(roster))) == (("ann", "bob"), ["sum.py"])
+    work = place(hand_in("hw/ann_sum.py", "hw/bob_sum.py", "hw/sum.py"))
+    assert (students(work), list(reasons(work))) == (("ann", "bob"), ["sum.py"])
 
 
 def test_a_lone_program_is_not_taken_for_a_wrapping_folder():
@@ -93,21 +104,21 @@ def test_students_whose_names_end_in_that_of_a_problem():
 
 
 def test_spellings_of_one_name_are_one_student():
-    roster = place(
+    work = place(
         hand_in("Ann_sum.py", "Ann_logo.py", "ann/two-sum.py", f"{KIM}_sum.py", f"{KIM_ON_A_MAC}_logo.py")
     )
-    assert roster.students == ("Ann", KIM)
-    assert len(roster.entries) == 5
+    assert students(work) == ("Ann", KIM)
+    assert len(work.entries) == 5
 
 
 def test_zips_of_the_class_of_a_student_and_of_a_program():
     hand_in(f"hw/{KIM_ON_A_MAC}/sum.py", "__MACOSX/hw/._x", "hw/.DS_Store", "hw/broken.zip")
     shutil.make_archive("class/hw/bob", "zip", hand_in("sum.py", folder="one"))
     shutil.make_archive("class/hw/cho_two-sum", "zip", hand_in("main.py", folder="two"))
-    roster = place(shutil.make_archive("class", "zip", "class"))
-    assert placed(roster) == [("bob", "sum"), ("cho", "two-sum"), (KIM, "sum")]
-    assert "not a readable zip" in reasons(roster).pop("broken.zip")
-    assert len(roster.unplaced) == 1
+    work = place(shutil.make_archive("class", "zip", "class"))
+    assert placed(work) == [("bob", "sum"), ("cho", "two-sum"), (KIM, "sum")]
+    assert "not a readable zip" in reasons(work).pop("broken.zip")
+    assert len(work.unplaced) == 1
 
 
 def test_every_file_that_is_not_placed_has_its_reason():
@@ -131,23 +142,23 @@ def test_every_file_that_is_not_placed_has_its_reason():
         "dee/logo.py": "neither",
         "dee/sum": "C++ and",
     }
-    roster = place(folder)
-    assert reasons(roster).keys() == expected.keys()
-    for file, reason in reasons(roster).items():
+    work = place(folder)
+    assert reasons(work).keys() == expected.keys()
+    for file, reason in reasons(work).items():
         assert expected[file] in reason and "--lang" not in reason
-    assert (roster.students, placed(roster)) == (("ann", "cho", "dee", "eve"), [("cho", "sum")])
+    assert (students(work), placed(work)) == (("ann", "cho", "dee", "eve"), [("cho", "sum")])
 
 
 def test_the_current_folder_may_hold_the_class_its_problems_and_its_results():
     files = ["own/1.in", "own/1.ans", "own/own.py", "ann/own.py", "ann/1.in", "bob_sum.py", "out/index.html"]
-    roster = place(hand_in(*files, "old/.grading/marks.json", folder="."))
-    assert placed(roster) == [("ann", "own"), ("bob", "sum")]
-    assert reasons(roster).keys() == {"own", "old", "ann/1.in"}
+    work = place(hand_in(*files, "old/.grading/marks.json", folder="."))
+    assert placed(work) == [("ann", "own"), ("bob", "sum")]
+    assert reasons(work).keys() == {"own", "old", "ann/1.in"}
 
 
 def test_a_folder_of_problems_goes_first():
     own = hand_in("Sum/7.in", "Sum/7.ans", folder="own")
-    [entry] = place(hand_in("ann_sum.py"), own).entries
+    [entry] = place(hand_in("ann_sum.py"), own).entries.values()
     assert [test.name for test in entry.problem.tests()] == ["7"]
     with pytest.raises(UsageError, match="holds no problems"):
         Catalogue(CONFIG, own / "Sum")
@@ -174,3 +185,36 @@ def test_each_student_has_a_page_name_of_their_own():
         "_..html",
         f"{KIM}.html",
     ]
+
+
+@pytest.mark.parametrize("only", [None, "sum"])
+@pytest.mark.parametrize(
+    ("files", "found"),
+    [
+        ("section-a/s1/sum.py section-a/s2/sum.py section-b/s3/sum.py", "s1 s2 s3"),
+        ("morning/ann/sum.py morning/bob/src/sum.py evening/cho/sum.py dee/sum.py", "ann bob cho dee"),
+        ("1분반/ann_sum.py 1분반/bob_sum.py 2분반/cho_sum.py", "ann bob cho"),
+        ("section-a/ann/sum.py section-b/ann/sum.py", "section-a/ann section-b/ann"),
+        ("ann/v1/sum.py ann/final/sum.py bob/week_1/sum.py", "ann bob"),
+        ("ann/mine/sum.py ann/other/sum.py bob/sum.py", "ann bob"),
+        ("kim_2025_1234_sum.py lee_2025_1235_sum.py", "kim_2025_1234 lee_2025_1235"),
+        ("student-1/.git/HEAD student-1/sum.py student-2/.git/HEAD student-2/sum.py", "student-1 student-2"),
+    ],
+)
+def test_who_the_students_are(files, found, only):
+    assert students(place(hand_in(*files.split()), only=only)) == tuple(found.split())
+
+
+def test_with_one_problem_a_file_need_not_be_named_for_it():
+    files = ["ann/hw.py", "ann/test_hw.py", "ann/notes.pdf", "bob.py", "cho/a.py", "cho/b.py", "dee_logo.py"]
+    hand_in(*files, "eve/src/util.py")
+    write_files("class", {"eve/src/start.py": "import util"})
+    work = place("class", only="sum")
+    assert {entry.who: entry.program.name for entry in work.entries.values()} == {
+        "ann": "ann/hw.py",
+        "bob": "bob.py",
+        "eve": "eve/src/start.py",
+    }
+    assert "cannot tell which of a.py, b.py" in reasons(work)["cho"]
+    assert "not a problem of this assignment" in reasons(work)["dee_logo.py"]
+    assert "eve/src/util.py" not in reasons(work)

@@ -9,13 +9,14 @@ import time
 import pytest
 from click.testing import CliRunner
 
-from judge.classroom.gradebook import grades_csv
+from judge.classroom.gradebook import class_standings, grades_csv
+from judge.classroom.people import Person
+from judge.classroom.rules import Policy, Terms, grade_student
 from judge.cli import main
 from judge.sandbox import Level
-from judge.standings.model import Contest, Team
-from judge.standings.ranking import rank
 from tests.classroom.sums import CRASHING_CHECKER, LARGE_ONLY, RIGHT, SECRET, SMALL_ONLY, write_problems
-from tests.conftest import write_files
+from tests.conftest import require_tool, write_files
+from tests.reports.test_pages import words
 
 GRADE = ("grade", "class", "--out", "out")
 
@@ -180,5 +181,101 @@ def test_a_teachers_own_sheet_is_not_overwritten(cli, hand_in, tmp_path):
     ],
 )
 def test_a_spreadsheet_keeps_names_as_text(name, cell):
-    content = grades_csv(rank(Contest("c", (), (Team(name, name),)), []), ())
+    grades = {name: grade_student(Policy(points={}), Terms(), [])}
+    content = grades_csv(class_standings("c", (), [Person(name, name)], grades, {}), grades)
     assert list(csv.reader(content.decode().splitlines()))[1][0] == cell
+
+
+def page(tmp_path, name):
+    return words((tmp_path / "out" / name).read_text())
+
+
+def test_a_judge_error_leaves_the_total_open_everywhere(cli, hand_in, tmp_path):
+    hand_in({"ann_sum.py": RIGHT, "bob_sum.c": "int main() {}", "cho_sum.py": "print(0)"})
+    files = {"no-c.yaml": "languages: {c: {executable: no-such-compiler}}", "list.csv": "id\nann\nbob\ncho\n"}
+    write_files(tmp_path, files)
+    done = cli(*GRADE, "--roster", "list.csv", env={"JUDGE_CONFIG": str(tmp_path / "no-c.yaml")})
+    assert "– bob – JE" in " ".join(done.stdout.split())
+    rows = json.loads((tmp_path / "out/standings.json").read_bytes())["rows"]
+    assert [(row["name"], row["rank"], row["score"]) for row in rows] == [
+        ("ann", 1, 100),
+        ("cho", 2, 0),
+        ("bob", None, None),
+    ]
+    assert "– bob – 0 ? 1 pending" in page(tmp_path, "index.html")
+    assert "Mean score 50" in page(tmp_path, "index.html")
+    assert (tmp_path / "out/upload.csv").read_text() == "id,Grade\nann,100\nbob,\ncho,0\n"
+
+
+def test_a_student_s_own_modules_and_headers_are_used(cli, hand_in):
+    require_tool("gcc")
+    main = '#include <stdio.h>\n#include "add.h"\nint main() { printf("%d", add(1, 2)); }'
+    add = "int add(int a, int b) { return a + b; }"
+    hand_in(
+        {
+            "ann/sum.py": "from helper import add\nprint(add(1, 2))",
+            "ann/helper.py": "def add(a, b): return a + b",
+            "bob/sum.c": main,
+            "bob/add.h": "int add(int, int);",
+            "bob/add.c": add,
+            "bob/scratch.c": "int main() { broken }",
+            "cho/sum.c": main.replace("add.h", "../bob/add.c"),
+        }
+    )
+    found = cli(*GRADE, "--json").json
+    assert scores(found) == {"ann": 100, "bob": 100, "cho": 0}
+    assert [each["file"] for each in found["unplaced"]] == ["bob/scratch.c"]
+    hand_in({"ann/helper.py": "def add(a, b): return 0"})
+    again = cli(*GRADE, "--json").json
+    assert (again["judged"], scores(again)["ann"]) == (1, 0)
+
+
+def test_pages_name_a_misnamed_file_and_stay_up_to_date(cli, hand_in, tmp_path):
+    copied = RIGHT + "for number in range(a, a):\n    print(number * number + 1)\n"
+    hand_in({"ann/summ.py": RIGHT, "bob/sum.py": copied})
+    both = ("--problem", "sum", "--problem", "problems/two-sum")
+    cli(*GRADE, *both, "--hand-back", "--similarity")
+    assert "ann/summ.py no problem is named 'summ'. Did you mean 'sum'" in page(
+        tmp_path, "hand-back/ann.html"
+    )
+    assert "summ" not in page(tmp_path, "hand-back/bob.html")
+    assert [row[:4] for row in sheet(tmp_path)[:2]] == [
+        ["student", "sum", "two-sum", "total"],
+        ["bob", "100", "0", "100"],
+    ]
+    hand_in({"cho/sum.py": copied})
+    cli(*GRADE, *both)
+    assert "100% bob · cho" in page(tmp_path, "similarity.html")
+
+
+def test_sources_in_another_encoding(cli, hand_in, tmp_path):
+    source = f"{RIGHT}# 두 수의 합\n".encode("cp949")
+    hand_in({"ann/sum.py": source, "bob/sum.py": b"# coding: cp949\n" + source})
+    done = cli(*GRADE, "--hand-back", "--json")
+    assert "not UTF-8, so they may fail to compile: ann/sum.py. Name their encoding" in done.stderr
+    assert "not saved as UTF-8" in page(tmp_path, "hand-back/ann.html")
+    assert scores(cli(*GRADE, "--encoding", "cp949", "--json").json) == {"ann": 100, "bob": 100}
+    assert all("두 수의 합" in page(tmp_path, f"hand-back/{name}.html") for name in ("ann", "bob"))
+
+
+def test_a_plain_folder_gets_a_hint_about_partial_credit(cli, hand_in, tmp_path):
+    hand_in({"ann/sum.py": SMALL_ONLY})
+    write_files(tmp_path, {"problems/sum/2.in": "2 2", "problems/sum/2.ans": "4"})
+    assert "`scoring: each`" in cli(*GRADE).stderr
+    write_files(tmp_path, {"problems/sum/problem.yaml": "scoring: each"})
+    done = cli(*GRADE, "--json")
+    assert (done.stderr, scores(done.json)) == ("", {"ann": 50})
+
+
+def test_marks_that_the_first_release_stored_are_compared_with(cli, hand_in, tmp_path):
+    hand_in({"ann/sum.py": RIGHT})
+    mark = {
+        "student": "ann",
+        "problem": "sum",
+        "score": 0,
+        "verdict": "WA",
+        "sources": "",
+        "fingerprints": "",
+    }
+    write_files(tmp_path, {"out/.grading/marks.json": json.dumps({"format": 1, "marks": [mark]})})
+    assert "ann  sum  0 → 100" in cli(*GRADE).stdout

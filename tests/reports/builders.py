@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from pathlib import Path
 
+from judge.classroom.rules import Attempt, Policy, Terms, grade_student
 from judge.model import (
     Evidence,
     Excerpt,
@@ -20,6 +21,7 @@ from judge.model import (
     Verdict,
 )
 from judge.records.store import Record
+from judge.reports.pages import handback_page
 from judge.standings.model import Contest, Rules, Submission, Task, Team
 from judge.standings.ranking import rank
 
@@ -96,3 +98,12 @@ def contest_standings(teams, submissions, *, tasks=12, frozen=False, rules=Rules
         time_ms = rng.randrange(contest.duration_ms)
         made.append(Submission(str(number), str(rng.randrange(teams)), str(task), time_ms, verdict))
     return rank(contest, made, frozen=frozen)
+
+
+def handback(name, record, others=None, comment="", **options):
+    """The hand-back page of a student with one submission. `others` are more problems, with their points."""
+    outcome = record.result
+    score = None if outcome.verdict is Verdict.JE else outcome.score
+    policy = Policy(points={record.problem: outcome.max_score, **(others or {})})
+    attempt = Attempt(record.id, record.problem, None, score, outcome.max_score)
+    return handback_page(name, grade_student(policy, Terms(comment=comment), [attempt]), [record], **options)

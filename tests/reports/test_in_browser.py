@@ -21,10 +21,10 @@ from judge.model import (
     Verdict,
 )
 from judge.records.results import rank_records
-from judge.reports.pages import handback_page, run_page, standings_page
+from judge.reports.pages import run_page, standings_page
 from judge.reports.site import write_site
 from tests.browser import HOSTILE, PHONE, chromium, open_page, overflows, page  # noqa: F401
-from tests.reports.builders import SAMPLES, SOURCE, contest_standings, problem, record, result, svg
+from tests.reports.builders import SAMPLES, SOURCE, contest_standings, handback, problem, record, result, svg
 
 ACTIVE_SVG = svg('<script>alert(1)</script><rect width="9" height="9" onload="alert(2)"/>')
 STATEMENT = f"Add $a^2$.\n\n## Input\n\n{HOSTILE}\n\n<p style='position:fixed'>Up.</p>\n\n${'x+' * 80}x$"
@@ -77,7 +77,9 @@ def site(tmp_path_factory):
     alone = {
         "run": run_page(package, result(Verdict.WA, tests=(drawn,)), {"sum.py": SOURCE}, author=HOSTILE),
         "standings": standings_page(standings),
-        "handback": handback_page(HOSTILE, records[3:4], standings.contest.tasks, language="ko"),
+        "handback": handback(
+            HOSTILE, records[3], comment=HOSTILE, language="ko", unplaced=[(HOSTILE, HOSTILE)]
+        ),
     }
     for name, html in alone.items():
         (out / "alone" / name).mkdir(parents=True)

@@ -14,11 +14,11 @@ from judge.records.results import rank_records
 from judge.reports import charts, listing
 from judge.reports.folder import check_folder
 from judge.reports.images import svg_url
-from judge.reports.pages import handback_page, run_page, standings_page
+from judge.reports.pages import run_page, standings_page
 from judge.reports.site import write_site
 from judge.reports.statistics import Attempt, HardTest, problem_statistics
 from judge.standings.model import Task
-from tests.reports.builders import contest_standings, evidence, problem, record, result, svg
+from tests.reports.builders import contest_standings, evidence, handback, problem, record, result, svg
 
 SUM = Task("sum", "sum", "Sum", Fraction(100))
 
@@ -41,18 +41,17 @@ def test_a_handback_page_holds_no_secret(verdict):
     secret = TestResult("main/CANARY", verdict, message="CANARY", evidence=evidence("CANARY"))
     outcome = result(verdict, tests=(secret,), message="CANARY" if verdict is Verdict.JE else "")
     full = run_page(problem(), outcome, {})
-    page = handback_page("Ada", [record("Ada", outcome)], [SUM])
+    page = handback("Ada", record("Ada", outcome))
     for leak in ("CANARY", svg_url(svg())):
         assert leak in full
         assert leak not in page
     assert "1 test failed whose data is not shown" in words(page)
 
 
-def test_a_handback_page_explains_a_failed_sample_and_totals_the_best_work():
+def test_a_handback_page_explains_a_failed_sample_and_totals_the_work():
     failed = TestResult("sample/1", Verdict.WA, message="too big", sample=True, evidence=evidence("seen"))
     third = result(Verdict.WA, Fraction(100, 3), tests=(failed,))
-    records = [record("Ada", third), record("Ada", result(Verdict.CE), 1)]
-    text = words(handback_page("Ada", records, [SUM, Task("other", "other", "", Fraction(50))]))
+    text = words(handback("Ada", record("Ada", third), others={"other": Fraction(50)}))
     for expected in ("too big", "output seen", "other Not submitted 0 / 50", "Total 33.33 / 150"):
         assert expected in text
 
@@ -65,9 +64,7 @@ def test_every_failure_is_on_the_page():
 
 
 def test_a_judge_error_is_not_handed_back_as_a_zero():
-    records = [record("Ada", result(Verdict.JE)), record("Ada", result(Verdict.WA, 20), 1)]
-    assert "Judge error ? / 100 Total ? / 100" in words(handback_page("Ada", records, [SUM]))
-    assert "Total 100 / 100" in words(handback_page("Ada", [*records, record("Ada", result(), 2)], [SUM]))
+    assert "Judge error ? / 100 Total ? / 100" in words(handback("Ada", record("Ada", result(Verdict.JE))))
 
 
 def test_a_judge_error_is_not_listed_as_a_zero(tmp_path):
