@@ -14,6 +14,7 @@ from judge.model import Comparison, Frozen, StandardChecker, Verdict
 _SCANNED_BYTES = 200
 _CHUNK_BYTES = 1 << 17
 _LINE = re.compile(rb"[^\n]*\n|[^\n]+")
+_FILLED_LINE = re.compile(rb"\S[^\r\n]*")
 _RUN = re.compile(rb"\s+|\S+")
 
 
@@ -47,6 +48,12 @@ _CUTTINGS = {
     Comparison.LINE_TOKENS: _Cutting(
         lambda text: [b" ".join(line.split()) for line in _LINE.findall(text)],
         _LINE,
+        _through_last_line,
+        True,
+    ),
+    Comparison.FILLED_LINES: _Cutting(
+        lambda text: [b" ".join(line.split()) for line in _FILLED_LINE.findall(text)],
+        _FILLED_LINE,
         _through_last_line,
         True,
     ),

@@ -77,6 +77,13 @@ class WholeStderr:
                 yield replace(execution, whole_stderr=copy)
 
 
+def _after(token: bytes, output: BinaryIO) -> BinaryIO:
+    """The output without its first line, which must be the token. Else the submission printed it itself."""
+    output.seek(0)
+    is_genuine = output.read(len(token) + 1) == token + b"\n"
+    return io.BytesIO(output.read() if is_genuine else b"Unauthorized output\n")
+
+
 class ProcessExecutor:
     """Starts a new process for each run."""
 
@@ -118,7 +125,8 @@ class ProcessExecutor:
                 if problem.output_file
                 else run.stdout as output
             ):
-                yield Execution(result, limits, run.stderr, output)
+                token = problem.output_token
+                yield Execution(result, limits, run.stderr, _after(token, output) if token else output)
 
     def _command(self, test: TestCase, input: Content, limits: Limits, options: RunOptions) -> Command:
         problem = self._problem

@@ -1,5 +1,6 @@
 """Adds a problem's included files, such as a driver that calls the submission, to a submission."""
 
+import codecs
 import re
 from pathlib import PurePosixPath
 
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 
 from judge.config import Config, Language
 from judge.errors import UsageError
-from judge.languages.sources import detect_language, sources_in
+from judge.languages.sources import as_utf8, detect_language, sources_in
 from judge.model import Content, Problem, Program, read_content
 
 
@@ -22,6 +23,9 @@ def with_included(program: Program, problem: Problem, config: Config) -> Program
     language = config.languages[identifier]
     # Languages with the same extensions share included files, as PyPy does with Python.
     kin = [each for each, other in config.languages.items() if other.extensions == language.extensions]
+    wrapper = next(filter(None, map(problem.wrappers.get, (identifier, *kin))), None)
+    if wrapper and not program.from_package:
+        program = _wrapped(program, language, *wrapper)
     included = next(filter(None, map(problem.included.get, (identifier, *kin, "default"))), None)
     if included is None:
         return replace(program, language=identifier)
@@ -39,6 +43,16 @@ def with_included(program: Program, problem: Problem, config: Config) -> Program
         forks=bool(included.sources or included.support),  # a driver may call the submission in a new process
         from_package=program.from_package or included.from_package,
     )
+
+
+def _wrapped(program: Program, language: Language, before: bytes, after: bytes) -> Program:
+    code = list(program.sources) if len(program.sources) == 1 else sources_in(language, program.sources)
+    if len(code) != 1:
+        raise UsageError(
+            f"{program.name}: this problem adds code around a submission, so give one source file"
+        )
+    text = as_utf8(read_content(program.sources[code[0]])).removeprefix(codecs.BOM_UTF8)
+    return replace(program, sources={**program.sources, code[0]: before + text + after})
 
 
 def _named_for_driver(

@@ -120,6 +120,7 @@ class Problem(Frozen):
     solutions: tuple[Solution, ...] = ()
     hashes: Mapping[str, str] = {}  # SHA-256 of generated files, by "TEST.in" and "TEST.ans"
     text_data: bool = True  # test files are text: a BOM is dropped, and CRLF is read as LF
+    mends_lines: bool = False  # in test files, a lone CR is read as LF too, and a last line gets its LF
     open_to_hacks: bool = False
     withheld: tuple[Path, ...] = ()  # samples' files that are not shown, as they link to private files
     unanswered: tuple[TestCase, ...] = ()  # inputs found with no answer, which are no part of `root`
@@ -137,6 +138,10 @@ class Problem(Frozen):
     # `entry`, if set, replaces the submission's.
     included: Mapping[str, Program] = {}
     submission_stem: str | None = None  # beside included files, a lone source gets this name
+    # The text that is put before and after a submission's source, by language id. The package's own
+    # solutions are whole programs already.
+    wrappers: Mapping[str, tuple[bytes, bytes]] = {}
+    output_token: bytes | None = None  # a secret line that the included code prints ahead of the output
     # A submission's own files are in its working folder, and in that of an ICPC output validator.
     shows_submitted_files: bool = False
     allows_file_writing: bool = True  # a submission may write in its working folder

@@ -42,6 +42,13 @@ class Convention(StrEnum):
     PYTHON = "python"  # a function over judge.kit
     TESTLIB = "testlib"
     ICPC = "icpc"
+    DMOJ = "dmoj"
+    COCI = "coci"
+    PEG = "peg"
+    HUSTOJ = "hustoj"
+    LEMON = "lemon"
+    SYZOJ = "syzoj"
+    UOJ = "uoj"
     CMS = "cms"
     CHECKTESTDATA = "checktestdata"  # for input validators only
 
@@ -88,6 +95,7 @@ class Comparison(StrEnum):
     TOKENS = "tokens"  # any run of blanks equals any other
     LINES = "lines"  # the same lines, ignoring blanks at their ends and empty lines at the end
     LINE_TOKENS = "line-tokens"  # the same tokens on each line, ignoring empty lines at the end
+    FILLED_LINES = "filled-lines"  # the same tokens on the same lines, ignoring lines that have none
     EXACT = "exact"  # the same bytes, CRLF counting as LF
     SPACED_TOKENS = "spaced-tokens"  # tokens, with identical blanks between them
 

@@ -26,6 +26,10 @@ class Generated(Frozen):
     needs_answer: bool = True  # False: the answer is empty unless the generator writes one
     seed: int = 0  # the number in `args` that grows by 1 for each new attempt after a crash
     attempts: int = 1
+    # As in DMOJ, the generator reads `stdin`, and prints the answer on standard error.
+    answers_on_stderr: bool = False
+    stdin: Content = b""
+    fixed_input: Content | None = None  # the test's input, where the generator is run only for its answer
 
 
 class ScoreRule(StrEnum):

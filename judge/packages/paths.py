@@ -21,7 +21,8 @@ from judge.packages.links import is_public, why_not_followed
 MAX_ENTRIES = 200_000
 MAX_DEPTH = 32
 
-FileName = Annotated[str, Meta(pattern=r"^\w[\w.-]*$")]  # of a file in a solution's working folder
+_FILE_NAME = r"^\w[\w.-]*$"
+FileName = Annotated[str, Meta(pattern=_FILE_NAME)]  # of a file in a solution's working folder
 
 NOT_SHOWN = "is not shown, as it links to a file that may be private; to show it, put a copy in its place"
 
@@ -33,6 +34,7 @@ _FOUND_BY_NAME = re.compile(
     r"|data(/\w+\.yaml)?|tests?|(checker|interactor)\.\w+|\.timelimit|domjudge-problem\.ini|info\.toml"
     r"|task\.yaml(\.orig)?|gen(/(GEN|cases\.gen|data|input\.(header|footer)))?|(subtasks|solutions)\.json"
     r"|check|cor|checker|sol|input|output|subtasks"
+    r"|init\.yml|problem\.conf|require(/.*)?|testdata|(testdata/)?config\.(ya?ml|ini)"
     r"|problem\.(yaml|xml|json)|(?!attachments/|data/).*\.(?i:in|ans|out)"
 )
 
@@ -49,6 +51,10 @@ _survey: ContextVar[Survey | None] = ContextVar("survey", default=None)
 
 def is_archive(path: Path) -> bool:
     return path.suffix.lower() in _ARCHIVE_SUFFIXES and path.is_file()
+
+
+def is_file_name(name: str) -> bool:
+    return re.fullmatch(_FILE_NAME, name) is not None
 
 
 def is_metadata(name: str) -> bool:

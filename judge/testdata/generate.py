@@ -12,9 +12,10 @@ from judge.checking.toolbox import Call
 from judge.errors import ToolError
 from judge.execution import executor_for
 from judge.languages import with_included
-from judge.model import Content, Generated, Limits, ManagerOutput, Problem, TestCase, Verdict
+from judge.model import Content, Generated, Limits, ManagerOutput, Problem, TestCase, Verdict, read_content
 
 _MAIN = "main solution"
+_ERROR_BYTES = 4096
 _JUDGING_SETTINGS = re.compile(rb"\b(args|\w+_validator_(args|flags)|full_feedback)\W?\s*:")
 
 
@@ -24,6 +25,8 @@ def generate_input(toolbox: Toolbox, recipe: Generated) -> bytes:
 
 def generate_test(toolbox: Toolbox, recipe: Generated) -> tuple[bytes, bytes | None]:
     """The input, and the answer if the generator settles that too."""
+    if recipe.answers_on_stderr:
+        return _both_streams(toolbox, recipe)
     if recipe.stem is None:
         made = adapter_for(recipe.generator.convention).generate(toolbox, recipe)
         return recipe.header + made + recipe.footer, None
@@ -47,6 +50,18 @@ def generate_test(toolbox: Toolbox, recipe: Generated) -> tuple[bytes, bytes | N
                 continue
             return input, answer if answer is not None or recipe.needs_answer else b""
     raise error
+
+
+def _both_streams(toolbox: Toolbox, recipe: Generated) -> tuple[bytes, bytes]:
+    """A run keeps only the ends of its standard error, so a shell sends that to a file."""
+    tool, limits = recipe.generator, toolbox.config.generator_limits
+    command = toolbox.command(tool, "generator", limits, Call(recipe.args))
+    command = replace(command, argv=("/bin/sh", "-c", 'exec "$@" 2>answer', "sh", *command.argv))
+    with toolbox.sandbox.run(command, stdin=recipe.stdin) as run:
+        answer = read_file(run, "answer") or b""
+        if not run.result.succeeded:
+            raise toolbox.failure(tool.program, "generator", limits, run.result, answer[-_ERROR_BYTES:])
+        return run.stdout.read() if recipe.fixed_input is None else read_content(recipe.fixed_input), answer
 
 
 def main_answer(toolbox: Toolbox, problem: Problem, input: Content, test: TestCase) -> bytes:

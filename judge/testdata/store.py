@@ -12,9 +12,9 @@ from judge.cache import cached, digest, find
 from judge.checking import TestData, Toolbox, validate_input
 from judge.checking.validators import validators_of
 from judge.errors import ToolError
-from judge.model import Content, Generated, Problem, TestCase
+from judge.model import Content, Generated, Problem, TestCase, read_content
 from judge.testdata.generate import generate_test, main_answer
-from judge.testdata.text import clean_text
+from judge.testdata.text import clean_text, with_whole_lines
 
 _KIND = "tests"
 _HASHES = "hashes.json"
@@ -62,7 +62,8 @@ class TestStore:
                 self._require_valid(test, self.data(test).input)
 
     def _clean(self, content: Content) -> Content:
-        return clean_text(content) if self._problem.text_data else content
+        content = clean_text(content) if self._problem.text_data else content
+        return with_whole_lines(content) if self._problem.mends_lines else content
 
     def _entry(self, test: TestCase) -> Path:
         return cached(_KIND, self._key(test), lambda folder: self._make(test, folder))
@@ -112,6 +113,8 @@ class TestStore:
                 made[_ANSWER] = (
                     main_answer(self._toolbox, self._problem, input, test) if answer is None else answer
                 )
+        if self._problem.mends_lines and _ANSWER in made:
+            made[_ANSWER] = read_content(self._clean(made[_ANSWER]))
         for suffix, content in made.items():
             (folder / suffix).write_bytes(content)
         hashes = {suffix: hashlib.sha256(content).hexdigest() for suffix, content in made.items()}

@@ -48,6 +48,28 @@ def clean_text(content: Content) -> Content:
         raise PackageError(f"{content}: {error.strerror}") from None
 
 
+def with_whole_lines(content: Content) -> Content:
+    """Takes what `clean_text` gave. Turns each CR that is left into LF, and ends the last line."""
+    if isinstance(content, bytes):
+        text = content.replace(b"\r", b"\n")
+        return text + b"\n" if text and not text.endswith(b"\n") else text
+    with content.open("rb", buffering=0) as file:
+        file.seek(-1, os.SEEK_END)
+        ending = b"" if file.read() in b"\r\n" else b"\n"
+        if not (ending or _holds(file, b"\r")):
+            return content
+
+        def write(folder: Path) -> None:
+            file.seek(0)
+            with (folder / _CLEANED).open("wb") as copy:
+                copy.writelines(
+                    each.replace(b"\r", b"\n") for each in iter(partial(file.read, _CHUNK_BYTES), b"")
+                )
+                copy.write(ending)
+
+        return cached("cleaned", digest("whole lines", content.absolute()), write) / _CLEANED
+
+
 def _clean_bytes(text: bytes, name: Path | str) -> bytes:
     start, end = _text_span(io.BytesIO(text), name)
     return text if b"\0" in text else text[start:end].replace(b"\r\n", b"\n")

@@ -61,6 +61,16 @@ def export(
         raise bundle.refusal("a manager that talks to the solution over named pipes")
     if problem.second_run:
         raise bundle.refusal("a second run of the solution on each test")
+    for feature, is_used in (
+        ("code that is put around a submission's source", problem.wrappers),
+        ("a secret token ahead of the output", problem.output_token),
+        (
+            "limits that differ from test to test",
+            any(min(each.time_share, each.memory_share) < 1 for each in problem.tests()),
+        ),
+    ):
+        if is_used:
+            raise bundle.refusal(feature)
     tools = Tools(bundle, judge.config)
     plan = make_plan(bundle, partial_credit=tools.partial_credit)
     data = DataWriter(bundle, plan, tools, judge.generate(problem, listen))
@@ -153,6 +163,8 @@ def _side_notes(problem: Problem, plan: Plan, time_s: float) -> list[str]:
         notes.append("that a text file may be submitted in place of a program")
     if files := [name for name in (problem.input_file, problem.output_file) if name]:
         notes.append(f"that solutions use {' and '.join(files)}; other judges use standard input and output")
+    if any(test.reject_points < 0 for test in problem.root.tests()):
+        notes.append("that failing some tests costs points")
     if plan.is_scoring:
         notes.append("the verdict that goes with a partial score, which other judges may call AC")
     return notes

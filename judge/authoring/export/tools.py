@@ -41,6 +41,9 @@ _GIVES_SCORES = {
     Convention.TESTLIB: re.compile(rb"\b(quitp|_pc|_points)\b"),
     Convention.CMS: re.compile(rb""),  # any such checker may
     Convention.ICPC: re.compile(rb"score(_multiplier)?\.txt"),
+    **dict.fromkeys((Convention.COCI, Convention.UOJ), re.compile(rb"\b(quitp|_pc|_?points|partial)\b")),
+    **dict.fromkeys((Convention.PEG, Convention.LEMON, Convention.SYZOJ), re.compile(b"")),  # any may
+    **dict.fromkeys((Convention.DMOJ, Convention.HUSTOJ), re.compile(b"(?!)")),  # none can
 }
 
 
