@@ -25,6 +25,9 @@ FILES = {
     "sums/1.ans": "3\n",
     "right.py": "print(sum(map(int, input().split())))\n",
     "wrong.py": "print(4)\n",
+    "uses.py": "import right\n",
+    "round/uses.c": '#include "../three.c"\n',
+    "three.c": 'int main() { __builtin_puts("3"); }\n',
 }
 WITHOUT_THE_EXTRA = "import sys; sys.modules['django'] = None; from judge.cli import main; main()"
 
@@ -79,6 +82,8 @@ def check_submitting(server, user):
     assert (right.returncode, json.loads(right.stdout)["verdict"]) == (0, "AC")
     unfollowed = submit("sums", "wrong.py", "--no-wait", "--json")
     assert (unfollowed.returncode, json.loads(unfollowed.stdout)["id"]) == (0, "3")
+    for source in ("uses.py", "round/uses.c"):
+        assert submit("sums", source).returncode == 0
     for token in ("", "wrong"):
         refused = submit("sums", "right.py", token=token)
         assert refused.returncode == 2 and "JUDGE_TOKEN" in refused.stderr
