@@ -353,7 +353,9 @@ languages:
       var a, b: longint;
       begin readln(a, b); writeln(a + b) end.
     # -O2 alone would leave out the stack frames from which a crash's line is found.
-    compile: "{executable} -l- -v0e -O2 -OoNOSTACKFRAME -Xs- -gl -Sgic -dONLINE_JUDGE -FE. {flags} -omain {entry}"
+    # -Cs is the size against which {$S+} checks the stack. The compiler takes none larger.
+    compile: >-
+      {executable} -l- -v0e -O2 -OoNOSTACKFRAME -Xs- -gl -Sgic -Cs67107839 -dONLINE_JUDGE -FE. {flags} -omain {entry}
     extension_flags: {.dpr: -Mdelphi}
     run: "{build}/main"
     debug: {drop_pattern: -O2|-v0e|-dONLINE_JUDGE, compile_flags: -vewn -dLOCAL -Cr -Co -CR -Sa}
@@ -406,7 +408,7 @@ languages:
     debug: {run_flags: -d zend.assertions=1 -d assert.exception=1 -d error_reporting=-1}
     runtime_mib: 24
     error_pattern: '^(?:Fatal|Parse) error: (?:Uncaught )?(?P<cause>.*?)(?: in \S.*(?::| on line )\d+)?$'
-    line_pattern: '^(?:Fatal|Parse) error: .* in (?P<file>[^/].*?)(?::| on line )(?P<line>\d+)$'
+    line_pattern: '^(?:(?:Fatal|Parse) error: .*|  thrown) in (?P<file>[^/].*?)(?::| on line )(?P<line>\d+)$'
     memory_pattern: '^Fatal error: (?:Allowed memory size of \d+ bytes exhausted|Out of memory)'
     recursion_pattern: '^Fatal error: .*Maximum call stack size'
     # PHP keeps its calls on the heap. So each function is made to look at their depth now and then.

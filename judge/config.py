@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import suppress
@@ -106,6 +107,11 @@ class Language(Frozen, forbid_unknown_fields=True):
 
     def uses(self, placeholder: str) -> bool:
         return f"{{{placeholder}}}" in f"{self.compile} {self.run} {self.check}"
+
+    def seems_installed(self) -> bool:
+        """A quick guess, for choosing among a package's solutions. Only building a program tells for sure."""
+        name = os.path.expanduser(self.executable.removeprefix("base-"))  # noqa: PTH111
+        return self.executable == "base-python" or shutil.which(name) is not None
 
 
 class Config(Frozen, forbid_unknown_fields=True):

@@ -8,6 +8,7 @@ from judge.checking.failure_messages import describe_ending, reported_recursion,
 from judge.errors import JudgeError
 from judge.execution.executor import Execution, executor_for
 from judge.languages import Executable
+from judge.languages.stack import SMALL_STACKS
 from judge.model import MIB, Problem, Stop, TestCase
 
 _UNWINDING_S = 3  # a runtime may take this long to report a deep stack
@@ -49,10 +50,11 @@ def _recursion_cause(
     if cause := reported_recursion(language, executable.as_known(run.stderr)):
         return cause
     stack_mib = max(limits.memory_mib // 4, 1)
-    executor = executor_for(toolbox, problem, executable.with_small_stack(stack_mib))
     cpu_s = 2 * run.result.cpu_s + _UNWINDING_S
-    with suppress(JudgeError, OSError), executor.run(test, data, limits, cpu_s=cpu_s) as probe:
-        result = probe.result
+    with suppress(JudgeError, OSError):
+        small = executable.with_small_stack(stack_mib, toolbox.builder.preloadable(SMALL_STACKS))
+        with executor_for(toolbox, problem, small).run(test, data, limits, cpu_s=cpu_s) as probe:
+            result = probe.result
         # A large local array can overflow the stack too, but does so before it has filled it.
         overflowed = result.signal == signal.SIGSEGV and result.memory_bytes > 0.9 * stack_mib * MIB
         if cause := reported_recursion(language, executable.as_known(probe.stderr)):

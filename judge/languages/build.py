@@ -84,7 +84,10 @@ class Builder:
         # A sanitizer's library insists on being loaded first, so nothing may be preloaded.
         if stack.hard_limit_bytes() is None or "-fsanitize" in f"{language.compile} {program.flags}":
             return executable
-        return replace(executable, stack_library=self._stack_library(started))
+        return replace(
+            executable,
+            stack_library=self.preloadable(stack.SOURCE) if stack.loads_libraries(started) else None,
+        )
 
     def result_key(self, *parts: object) -> str:
         """The cache key of a result that comes from running the programs found anywhere in `parts`.
@@ -168,16 +171,15 @@ class Builder:
                 f"{language.name} does not work here, as it rejects a correct program: {error.output}"
             ) from None
 
-    def _stack_library(self, program: Path) -> Path | None:
-        """The built library of stack.c, or None if it cannot be built or `program` cannot preload it."""
-        layout = Layout({stack.SOURCE.name: stack.SOURCE.read_bytes()}, [stack.SOURCE.name], "")
+    def preloadable(self, source: Path) -> Path | None:
+        """The library that one of judge's own C files builds, or None if it cannot be built or preloaded."""
+        layout = Layout({source.name: source.read_bytes()}, [source.name], "")
         try:
             recipe = Recipe(stack.LANGUAGE, self.toolchain(stack.LANGUAGE), layout, OWN_LIMITS)
             library = self._compiler.build(recipe).folder / stack.LIBRARY
-            # The loader splits LD_PRELOAD at blanks and colons.
-            return library if stack.loads_libraries(program) and not re.search("[ :]", str(library)) else None
         except (CompileError, MissingToolchain, OSError):
             return None
+        return None if re.search("[ :]", str(library)) else library  # the loader splits LD_PRELOAD there
 
     def _check_syntax(self, executable: Executable) -> None:
         if command := executable.check_command(self._config.compile_limits):

@@ -90,19 +90,21 @@ class Executable(Frozen):
     stack_library: Path | None = None  # see stack.py
     carried: Mapping[str, Content] = {}  # see `as_carried`
     stack_mib: int | None = None  # see `with_small_stack`
+    small_stacks_library: Path | None = None
 
     def command(self, limits: Limits, args: Sequence[str] = (), *, forks: bool = False) -> Command:
         command = self._command(self.language.run + " {args}", limits, args, forks or self.language.forks)
-        if self.stack_library is None:
+        libraries = list(filter(None, (self.stack_library, self.small_stacks_library)))
+        if not libraries:
             return command
         env = {
-            "LD_PRELOAD": str(self.stack_library),
+            "LD_PRELOAD": ":".join(map(str, libraries)),
             "JUDGE_STACK_MIB": str(self.stack_mib or limits.memory_mib),
         }
         return replace(
             command,
             env={**env, **command.env},
-            readable=(*command.readable, self.stack_library.parent),
+            readable=(*command.readable, *(each.parent for each in libraries)),
             threads=command.threads + 1,
         )
 
@@ -130,11 +132,16 @@ class Executable(Frozen):
         """Sets less memory aside for the runtime. More data fits, but garbage may pass the memory limit."""
         return replace(self, language=replace(self.language, runtime_mib=self.language.runtime_mib // 2))
 
-    def with_small_stack(self, stack_mib: int) -> "Executable":
-        """Makes deep recursion overflow the stack before it reaches the memory limit."""
+    def with_small_stack(self, stack_mib: int, library: Path | None) -> "Executable":
+        """Makes deep recursion overflow the stack before it reaches the memory limit.
+
+        `library` is that of small_stacks.c, which does the same for a thread that asks for its own size.
+        """
         run = self.language.recursion_probe or self.language.run
         run = f"""/bin/sh -c 'ulimit -S -s {stack_mib * 1024}; exec "$@"' sh {run}"""
-        return replace(self, language=replace(self.language, run=run), stack_mib=stack_mib)
+        return replace(
+            self, language=replace(self.language, run=run), stack_mib=stack_mib, small_stacks_library=library
+        )
 
     def check_command(self, limits: Limits) -> Command | None:
         """The language's syntax check, if it has one."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from judge.config import Language
 
 SOURCE = Path(__file__).with_name("stack.c")
+SMALL_STACKS = SOURCE.with_name("small_stacks.c")  # see `Executable.with_small_stack`
 LIBRARY = "stack.so"
 LANGUAGE = Language(
     name="Stack library",
@@ -33,5 +34,6 @@ def hard_limit_bytes() -> int | None:
 
 def loads_libraries(program: Path) -> bool:
     """Whether the program uses glibc's dynamic loader. No other program can preload the library."""
-    with program.open("rb") as file:
+    with suppress(OSError), program.open("rb") as file:
         return b"/ld-linux" in file.read(4096)
+    return False

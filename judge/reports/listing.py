@@ -16,6 +16,7 @@ from judge.text import decode_source
 
 SHOWN_LIMIT_CHARACTERS = 256 << 10
 SHOWN_LIMIT_LINES = 5000
+_COLOURED_AS = {".C": ".cpp", ".h": ".cpp", ".pp": ".pas", ".lpr": ".pas"}
 # Some lexers take far more than linear time on unusual input, so long lines and slow files stay plain.
 _LEXED_LINE_LIMIT = 500
 _LEXING_BUDGET_S = 0.5
@@ -49,7 +50,7 @@ def highlight(name: str, source: bytes | str) -> Highlighted:
 @lru_cache(maxsize=64)
 def _lexer(suffix: str) -> Lexer | None:
     # The library's own look-up by file name compiles a pattern for each of its hundreds of languages.
-    pattern = "*.cpp" if suffix in (".C", ".h") else f"*{suffix.lower()}"
+    pattern = "*" + _COLOURED_AS.get(suffix, suffix.lower())
     names = [name for name, _, patterns, _ in get_all_lexers(plugins=False) if pattern in patterns]
     lexer = max(filter(None, map(find_lexer_class, names)), key=lambda each: each.priority, default=None)
     return lexer() if lexer else None

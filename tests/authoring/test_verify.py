@@ -277,10 +277,10 @@ def test_a_checker_that_minds_blanks_and_a_sample_that_is_not_the_judged_one(ver
 
 
 def test_a_derived_limit_and_a_language_that_is_not_installed(verified):
-    report = verified({"problem.yaml": NEW, "submissions/accepted/b.kt": "fun main() {}"}, ICPC)
+    report = verified({"problem.yaml": NEW, "submissions/accepted/b.hs": "main = return ()"}, ICPC)
     assert found(report) == {}
     assert "× 2, rounded up, gives the limit of 1 s" in found(report, "details")["time limit"]
-    assert "did not run accepted/b.kt" in found(report, "warnings")["solutions"]
+    assert "did not run accepted/b.hs" in found(report, "warnings")["solutions"]
 
 
 def test_a_derived_limit_leaves_room_for_a_solution_that_must_pass_only_some_tests(verified):

@@ -139,10 +139,16 @@ def test_a_sample_s_answer_without_an_input_is_named(load):
     assert "2.ans: this answer has no input" in warning
 
 
+def test_the_main_solution_is_in_a_language_that_is_installed(load, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    solutions = {f"solutions/accepted/{name}": "" for name in ("main.kt", "sum.py")}
+    assert load({"problem.yaml": "", **PAIR, **solutions}).main_solution.name == "accepted/sum.py"
+
+
 def test_notes_and_binaries_are_not_solutions(load):
-    names = ("README.md", "main", "a.out", "main.c~", "main.kt", "sum.c")
+    names = ("README.md", "main", "a.out", "main.c~", "main.hs", "sum.c")
     problem = load({"problem.yaml": "", **PAIR, **{f"solutions/accepted/{name}": "" for name in names}})
-    assert [each.program.name for each in problem.solutions] == ["accepted/main.kt", "accepted/sum.c"]
+    assert [each.program.name for each in problem.solutions] == ["accepted/main.hs", "accepted/sum.c"]
     assert problem.main_solution.name == "accepted/sum.c"
 
 

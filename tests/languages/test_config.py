@@ -213,8 +213,8 @@ def test_doctor_tries_every_language(own, cli):
     assert "sudo apt install gcc" in languages["c"]["advice"]
     assert "RTE" in languages["cpp"]["reason"]
     assert subprocess.check_output(["g++", "--version"], text=True).startswith(languages["cpp"]["version"])
-    for name in ("python", "pypy", "java", "rust", "go", "javascript"):
-        if shutil.which(load_config().languages[name].executable.removeprefix("base-")):
+    for name, language in load_config().languages.items():
+        if language.example and language.seems_installed() and name not in ("c", "cpp"):
             assert languages[name]["status"] == "works" and languages[name]["version"], languages[name]
 
 

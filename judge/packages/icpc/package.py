@@ -22,9 +22,9 @@ INVALID_NAME = "is ignored: a name may have only A-Z, a-z, 0-9, _, . and -, and 
 _LANGUAGE_IDS = {"python3": ("python", "pypy"), "python": ("python", "pypy")}
 # Languages of the format that config.yaml may lack, by extension. Messages use these to name the language.
 _EXTENSIONS = {
-    ".py2": "python2", ".kt": "kotlin", ".cs": "csharp", ".fs": "fsharp", ".hs": "haskell", ".ml": "ocaml",
-    ".rb": "ruby", ".php": "php", ".pl": "prolog", ".pm": "perl", ".lisp": "lisp", ".cl": "lisp",
-    ".pas": "pascal", ".scala": "scala", ".sh": "bash", ".ts": "typescript", ".jl": "julia", ".d": "d",
+    ".py2": "python2", ".fs": "fsharp", ".hs": "haskell", ".ml": "ocaml",
+    ".pl": "prolog", ".pm": "perl", ".lisp": "lisp", ".cl": "lisp",
+    ".scala": "scala", ".sh": "bash", ".ts": "typescript", ".jl": "julia", ".d": "d",
     ".lua": "lua", ".swift": "swift", ".zig": "zig", ".nim": "nim", ".dart": "dart", ".adb": "ada",
     ".f90": "fortran", ".cpy": "python", ".ctd": CHECKTESTDATA, ".viva": "VIVA",
 }  # fmt: skip

@@ -116,7 +116,9 @@ def read_submissions(package: Package, root: Group) -> Submissions:
 def _main(package: Package, accepted: list[Program], models: list[Program]) -> Program | None:
     """The solution that answers new inputs. A model solution is preferred, and then C or C++ for speed."""
     order = {"cpp": 0, "c": 0, "python": 1}
-    usable = [program for program in accepted if program.language in package.config.languages]
+    languages = package.config.languages
+    usable = [program for program in accepted if program.language in languages]
+    usable = [each for each in usable if languages[each.language or ""].seems_installed()] or usable
     return min(usable, key=lambda each: (each not in models, order.get(each.language or "", 2)), default=None)
 
 

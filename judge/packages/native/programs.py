@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from judge.config import Config
 from judge.errors import suggestion
+from judge.languages.sources import sources_in
 from judge.model import Expectation, Program, Solution, Verdict
 from judge.packages.findings import HEADER_SUFFIXES
 from judge.packages.native.package import Package
@@ -67,10 +68,16 @@ def load_solutions(package: Package) -> tuple[tuple[Solution, ...], Program | No
     return tuple(solutions.values()), main.program if main else None
 
 
-def _main_preference(program: Program, config: Config) -> tuple[bool, bool, bool]:
+def _main_preference(program: Program, config: Config) -> tuple[bool, ...]:
     path = Path(program.name)
-    can_run = any(map(config.is_code, program.sources))
-    return not can_run, path.stem.lower() != "main", path.suffix != ".py"
+    is_code = any(map(config.is_code, program.sources))
+    used = (each for each in config.languages.values() if sources_in(each, program.sources))
+    return (
+        not is_code,
+        not any(each.seems_installed() for each in used),
+        path.stem.lower() != "main",
+        path.suffix != ".py",
+    )
 
 
 def _named(package: Package, solutions: dict[str, Solution], keys: Keys, name: str) -> Solution | None:

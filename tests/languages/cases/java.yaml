@@ -66,3 +66,11 @@ a comment in a legacy encoding:
   {files: {a.java: "\n// <<C7>><<D1>>\nclass A { public static void main(String[] a) {} }"}, verdict: CE, says: "a.java:2: not UTF-8 text; save it"}
 endless recursion:
   {files: {A.java: "class A {\nstatic int f(int n) { return f(n + 1) + 1; }\npublic static void main(String[] a) { f(0); } }"}, memory_mib: 128, verdict: [MLE, RTE], says: recursion is endless.*line 2 of A.java}
+endless recursion in a thread with its own stack:
+  files:
+    A.java: |
+      class A { static int f(int n) { return f(n + 1) + 1; }
+      public static void main(String[] a) { new Thread(null, () -> f(0), "", 1 << 30).start(); } }
+  memory_mib: 128
+  verdict: MLE
+  says: recursion is endless.*line 1 of A.java
