@@ -5,7 +5,7 @@ from judge.server.models.contests import ARCHIVE, Contest, Feedback, Manager, Ph
 from judge.server.models.events import Change, Changes, Event, changing, lock_problems, log_in_archive
 from judge.server.models.judging import Judgement, Rejudge, Worker
 from judge.server.models.messages import Announcement, Clarification, Comment, IssueReport
-from judge.server.models.participations import Member, Participation, Team, TeamMember, window_of
+from judge.server.models.participations import Invitation, Member, Participation, Team, TeamMember, window_of
 from judge.server.models.problems import (
     ExtraTest,
     Package,
@@ -17,13 +17,15 @@ from judge.server.models.problems import (
     Tag,
     Task,
 )
+from judge.server.models.ratings import RatedResult, RatingChange
 from judge.server.models.site import Site
 from judge.server.models.submissions import Attempt, Hack, SourceFile, Submission
 
 __all__ = [
     "ARCHIVE", "Announcement", "Attempt", "Change", "Changes", "Clarification", "Comment", "Contest", "Event",
-    "ExtraTest", "Feedback", "Hack", "IssueReport", "Judgement", "Manager", "Member", "Package",
-    "PackagePart", "Participation", "Phase", "Problem", "ProblemVersion", "Rejudge", "Role", "SearchTerm",
-    "Setter", "Site", "SourceFile", "Submission", "Tag", "Task", "Team", "TeamMember", "Throttle", "Token",
-    "User", "Window", "Worker", "changing", "lock_problems", "log_in_archive", "window_of",
+    "ExtraTest", "Feedback", "Hack", "Invitation", "IssueReport", "Judgement", "Manager", "Member", "Package",
+    "PackagePart", "Participation", "Phase", "Problem", "ProblemVersion", "RatedResult", "RatingChange",
+    "Rejudge", "Role", "SearchTerm", "Setter", "Site", "SourceFile", "Submission", "Tag", "Task", "Team",
+    "TeamMember", "Throttle", "Token", "User", "Window", "Worker", "changing", "lock_problems",
+    "log_in_archive", "window_of",
 ]  # fmt: skip

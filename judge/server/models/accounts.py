@@ -37,13 +37,17 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     joined = models.DateTimeField(default=timezone.now)
     solved_count = models.PositiveIntegerField(default=0)  # of public problems; `tallies` keeps it
+    rating = models.IntegerField(null=True)  # null until their first rated contest; `ratings` keeps it
 
     objects = UserManager()
     USERNAME_FIELD = "username"
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_username_in_any_case")]
-        indexes = [models.Index(fields=["-solved_count", "id"], name="users_by_solved")]
+        indexes = [
+            models.Index(fields=["-solved_count", "id"], name="users_by_solved"),
+            models.Index(fields=["-rating", "id"], name="users_by_rating"),
+        ]
 
     @property
     def name(self) -> str:

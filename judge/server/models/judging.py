@@ -39,6 +39,7 @@ class Rejudge(models.Model):
     class State(models.TextChoices):
         OPEN = "open"  # being judged, or waiting for an organiser's decision
         APPLIED = "applied"
+        OVERTAKEN = "overtaken"  # newer judgements counted already, so none of its own ever did
         CANCELLED = "cancelled"
 
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="rejudges")

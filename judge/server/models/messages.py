@@ -26,6 +26,7 @@ class Announcement(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="+")
     text = models.TextField()
     created = models.DateTimeField(default=timezone.now)
+    edited = models.DateTimeField(null=True)
 
 
 class Comment(models.Model):

@@ -24,6 +24,16 @@ class TeamMember(models.Model):
         constraints = [models.UniqueConstraint(fields=["team", "user"], name="one_team_member_of_a_user")]
 
 
+class Invitation(models.Model):
+    """Asks a user to join a team. They become a member only by accepting."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="invitations", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="invitations")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "user"], name="one_invitation_of_a_user")]
+
+
 class Participation(models.Model):
     """A person or a team in a contest. A virtual one replays a finished contest, off its scoreboard.
 
