@@ -17,7 +17,12 @@ POLYGON_XML = f"""<problem><judging><testset name="tests">
 <tests>{'<test method="manual" points="1"/>' * TESTS}</tests></testset></judging>
 <assets><checker><source path="check.py" type="python.3"/></checker></assets></problem>"""
 
-# Each format's own files, and the pattern of its tests' names.
+TPS = {
+    "problem.json": '{"type": "Batch", "has_grader": false, "has_checker": false, "time_limit": 1}',
+    "subtasks.json": '{"subtasks": {"all": {"score": 100}}}',
+}
+
+# Each format's own files, and the pattern of its tests' names, or those of their inputs and answers.
 FORMATS = {
     "native": ({"problem.yaml": "tests: [cases/*.in]"}, "cases/{:02}"),
     "icpc": ({"problem.yaml": "problem_format_version: 2025-09\ntype: scoring"}, "data/secret/{:02}"),
@@ -31,12 +36,22 @@ FORMATS = {
         },
         "gen/case_{:02}",
     ),
+    "CMS": (
+        {
+            "task.yaml": "",
+            "gen/GEN": "#ST: 100\n" + "1\n" * TESTS,
+            "input/input0.txt": "",
+            "output/output0.txt": "",
+        },
+        "input/input{}.txt output/output{}.txt",
+    ),
+    "TPS": (TPS | {"gen/data": "@subtask all\n" + "gen 1\n" * TESTS}, "tests/0-{:02}.in tests/0-{:02}.out"),
 }
 
 
 def write_package(folder: Path, files: dict[str, str], pattern: str) -> None:
-    stems = [pattern.format(index) for index in range(1, TESTS + 1)]
-    tests = {f"{stem}.{suffix}": "1\n" for stem in stems for suffix in ("in", "ans")}
+    patterns = pattern.split() if " " in pattern else (f"{pattern}.in", f"{pattern}.ans")
+    tests = {each.format(index): "1\n" for index in range(1, TESTS + 1) for each in patterns}
     for name, text in (files | tests).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
@@ -57,7 +72,7 @@ def main() -> int:
                 start_s = time.process_time()
                 problem = load_problem(folder, config)
                 times_s.append(time.process_time() - start_s)
-            read = len({path for path in opened if path.endswith((".in", ".ans"))})
+            read = len({path for path in opened if path.endswith((".in", ".ans", ".out", ".txt"))})
             print(f"{problem.format:16} {len(problem.tests()):6} {min(times_s) * 1000:7.0f} {read:18}  0")
             missed |= read > 0 or problem.format != name
     return int(missed)

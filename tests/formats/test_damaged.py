@@ -7,8 +7,8 @@ import pytest
 
 from judge.config import load_config
 from judge.errors import PackageError
-from judge.packages import icpc, library_checker, polygon
-from tests.formats import packages
+from judge.packages import cms, icpc, library_checker, polygon, tps
+from tests.formats import olympiad, packages
 from tests.formats.packages import DOUBLE, NEW, doubles, write
 
 ROUNDS = 80
@@ -39,6 +39,16 @@ POLYGON = packages.polygon(
     groups='<group name="a" points="1" points-policy="complete-group"/>',
     files='<executables><executable><source path="files/check.py"/></executable></executables>',
 ) | {"tests/02": None}
+GEN = "#ST: 40\n#STNAME: a\n#COPY: a.in\n1 x.txt\n#ST: 60\n#STDEP: a\n2\n"
+CASES = ": GEN default gen/generator.py N\n: VAL default gen/v.py $N\n: SUBTASK 9 a\n: COPY a.in\n1\n"
+SCORED = "n_input: 2\nscore_type: GroupMul\nscore_type_parameters: [[10, 00.], [20, ['001']]]\n"
+TPS_EXPORT = {
+    "problem.json": '{"code": "a", "task_type": "Batch", "memory_limit": 99, "task_type_params": '
+    '["alone", ["in", "out"], "diff"]}',
+    "subtasks/a.json": '{"score": 100, "testcases": ["1"]}',
+    "tests/1.in": "",
+    "tests/1.out": "",
+}
 
 
 @pytest.mark.parametrize(
@@ -48,12 +58,17 @@ POLYGON = packages.polygon(
         (icpc, ICPC | CURRENT, ""),
         (polygon, POLYGON, ""),
         (library_checker, packages.library_checker(), "math/double"),
+        (cms, olympiad.cms("n_input: 3", GEN) | {"a.in": ""}, ""),
+        (cms, olympiad.cms(SCORED, None) | {"gen/cases.gen": CASES, "a.in": ""}, ""),
+        (tps, olympiad.tps({"b.py": {"verdict": "failed", "except": {"full": "correct"}}}), ""),
+        (tps, TPS_EXPORT, ""),
     ],
 )
 def test_no_other_error_escapes(tmp_path, loader, files, subfolder):
     config, rng = load_config(), random.Random(1)
     assert loader.load(write(tmp_path, files) / subfolder, config).tests()
-    names = [name for name in files if name.endswith((".yaml", ".ini", ".xml", ".toml"))]
+    settings = (".yaml", ".ini", ".xml", ".toml", ".json", "/GEN", ".gen", "gen/data")
+    names = [name for name in files if name.endswith(settings) and files[name]]
     refused = 0
     for _ in range(ROUNDS):
         name = rng.choice(names)

@@ -2,6 +2,8 @@ from fractions import Fraction
 
 import pytest
 
+from judge.errors import PackageError
+from tests.conftest import require_tool
 from tests.formats.packages import DOUBLE, library_checker, polygon, wrong_on
 
 EXECUTABLES = (
@@ -88,6 +90,57 @@ def test_an_interactor_s_output_goes_to_the_checker(bench):
     files = polygon(assets='<interactor><source path="files/i.py" type="python.3"/></interactor>')
     bench.load(files | {"files/i.py": interactor, "tests/01.a": None})
     assert [bench.run(source).verdict for source in (DOUBLE, wrong_on(1))] == ["AC", "WA"]
+
+
+@pytest.mark.parametrize("runs", ["", "<runs><run>1</run><run>2</run></runs>"])
+def test_a_run_twice_problem(bench, runs):
+    interactor = """import sys
+given = open(sys.argv[1]).read().strip()
+print(given, flush=True)
+reply = sys.stdin.readline().strip()
+if reply in ("cheat", ""):
+    sys.exit(1)
+open(sys.argv[2], "w").write(reply if given.startswith("code") else f"code {reply}")
+"""
+    source = """import os
+words = input().split()
+assert not os.path.exists("kept")
+open("kept", "w")
+print(2 * int(words[1], 2) if words[0] == "code" else bin(int(words[0])))
+"""
+    assets = f'<interactor><source path="files/i.py" type="python.3"/>{runs}</interactor>'
+    files = polygon("<test/><test/>", judging='run-count="2"', assets=assets)
+    bench.load(files | {"files/i.py": interactor, "solutions/main.py": source, "tests/02.a": None})
+    sources = (source, source.replace("2 * ", "3 * "), "print('cheat')", source.replace("2 * ", "1 / 0 * "))
+    assert [bench.run(each).verdict for each in sources] == ["AC", "WA", "WA", "RTE"]
+
+
+def test_a_pascal_checker_written_for_windows(bench):
+    require_tool("fpc")
+    testlib = """unit testlib;
+    interface
+    function number(place: integer): integer;
+    procedure quit(code: integer; message: string);
+    implementation
+    uses Windows;
+    function number(place: integer): integer;
+    var source: text;
+    begin assign(source, paramstr(place)); reset(source); read(source, result) end;
+    procedure quit(code: integer; message: string);
+    begin SetConsoleTextAttribute(GetStdHandle(STD_OUTPUT_HANDLE), 7); write(message); halt(code) end;
+    end."""
+    checker = (
+        "uses TestLib; begin if number(2) <> number(3) then quit(1, 'wrong answer no'); quit(0, 'ok') end."
+    )
+    files = polygon() | {"files/check.dpr": checker}
+    files["problem.xml"] = files["problem.xml"].replace(
+        'check.py" type="python.3', 'check.dpr" type="pas.dpr'
+    )
+    with pytest.raises(PackageError, match=r"uses testlib\.pas, which the package lacks"):
+        bench.load(files)
+    bench.load({"files/testlib.pas": testlib})
+    assert [bench.run(each).verdict for each in (DOUBLE, "print(65538)", "print('x')")] == ["AC", "WA", "JE"]
+    assert bench.run("print(3)").cause == "no"
 
 
 def test_named_files(bench):

@@ -83,7 +83,10 @@ def test_an_html_statement_is_read_in_its_charset(load):
         (edited(">tests/%02d<", ">../%02d<"), "leads out"),
         (edited(">tests/%02d<", ">%999999999d<"), "one number"),
         (edited("files/check.py", "../check.py"), "leads out"),
-        (edited('check.py" type="python.3', 'check.py" type="haskell.ghc'), "haskell is not a supported"),
+        (
+            edited('check.py" type="python.3', 'c.hs" type="haskell.ghc') | {"files/c.hs": ""},
+            "haskell is not a supported",
+        ),
         (edited('type="testlib"', 'type="ejudge"'), "ejudge"),
         (polygon() | {"tests/01": None}, "tests/01: is missing"),
         (polygon() | {"tests/01.a": None, "solutions/main.py": None}, "answers are missing"),

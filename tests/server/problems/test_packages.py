@@ -16,6 +16,7 @@ from judge.server.problems import packages
 from judge.server.problems.packages import load_package, store_package
 from judge.server.problems.versions import with_tests
 from tests.conftest import write_files
+from tests.formats import olympiad
 from tests.formats import packages as formats
 from tests.formats.test_links import linked_package
 from tests.server.queue.sums import SUM
@@ -48,9 +49,16 @@ ICPC = {"problem.yaml": "name: Double\n", ".timelimit": "7\n", **formats.doubles
         ({"1.in": "1\n", "1.out": "2\n"}, ".", []),
         (ICPC, ".", []),
         (formats.polygon(), ".", ["python"]),
+        (olympiad.cms() | {"check/manager.py": olympiad.MANAGER}, ".", ["python"]),
+        (
+            {"a.yaml": "timeout: 3\nname: double", "a/input/input0.txt": "1", "a/output/output0.txt": "2"},
+            "a",
+            [],
+        ),
+        (olympiad.tps(), ".", ["python"]),
         (formats.library_checker(), "math/double", ["cpp"]),
     ],
-    ids=["native", "plain", "icpc", "polygon", "library-checker"],
+    ids=["native", "plain", "icpc", "polygon", "cms", "old cms", "tps", "library-checker"],
 )
 def test_every_format_outlives_its_folder(files, inside, languages, tmp_path):
     folder = formats.write(tmp_path / "double", files) / inside
