@@ -19,7 +19,8 @@ class Visibility(StrEnum):
 
 class UnitTest(Frozen):
     key: str  # its file, its function, and its place among that function's parameters
-    weight: Fraction = Fraction(0)  # a partial score is out of this
+    visibility: Visibility  # the test is a `sample` if this is VISIBLE
+    weight: Fraction | None = None  # a partial score is out of this
     failure_message: str | None = None  # students read this in place of the cause of a failure
 
 
@@ -33,3 +34,4 @@ class UnitTests(Frozen):
     pytest_version: str | None = None  # None: unittest runs them
     reference: Program | None = None  # an accepted solution. A test that it fails too is at fault itself
     replaced_builtins: tuple[str, ...] = ()  # such as `sum`: `import *` takes these from the submission
+    cases: Mapping[str, UnitTest] = {}  # by the names of the problem's tests, which have no input or answer
