@@ -20,6 +20,8 @@ _BATCH_LINES = 1000
 
 def print_evidence(evidence: Evidence, *, whole: bool = False) -> None:
     show = partial(print_excerpt, whole=whole)
+    show("Test", evidence.assertion)
+    show("Calls", evidence.calls, from_end=True)
     show("Input", evidence.input)
     show("Dialogue (< from the judge, > from the program)", evidence.dialogue, from_end=True)
     if evidence.output and (evidence.output.size_bytes or not evidence.stderr):

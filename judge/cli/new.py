@@ -19,6 +19,7 @@ _PURPOSES = {
     "validator.py": "says which inputs are valid",
     "checker.py": "says which outputs are right",
     "interactor.py": "talks to the solution",
+    "test_stats.py": "the tests, which call the submission",
     "samples/1.in": "shown in the statement, and judged first",
     "solutions/accepted/main.py": "supplies the answers",
 }
@@ -30,12 +31,16 @@ _PURPOSES = {
 @click.option(
     "--interactor", "--interactive", is_flag=True, help="With an interactor, which talks to the solution."
 )
+@click.option("--unit-tests", is_flag=True, help="With unit tests, which call a Python module's functions.")
 @json_option
-def command(name: str, checker: bool, interactor: bool, as_json: bool) -> None:
+def command(name: str, checker: bool, interactor: bool, unit_tests: bool, as_json: bool) -> None:
     """Start a small, working problem in problems/NAME."""
     if checker and interactor:
         raise UsageError("choose --checker or --interactor: an interactor does its own checking")
-    variant = Variant.CHECKER if checker else Variant.INTERACTOR if interactor else Variant.STANDARD
+    if unit_tests and (checker or interactor):
+        raise UsageError("choose --unit-tests alone: unit tests do their own checking")
+    chosen = {Variant.CHECKER: checker, Variant.INTERACTOR: interactor, Variant.UNIT_TESTS: unit_tests}
+    variant = next(filter(chosen.get, chosen), Variant.STANDARD)
     name = name.removeprefix(f"{_COLLECTION}{os.sep}").rstrip(os.sep)
     files, folder = create(_COLLECTION, name, variant), _COLLECTION / name
     if as_json:

@@ -13,7 +13,7 @@ from judge.model import Limits, Stop, TestCase
 
 # A program is slower beside other runs, as they share caches and cores. So it may pass the time limit by
 # this factor, and if it ends within that it is run again alone.
-_NARROW_MISS = 1.5
+NARROW_MISS = 1.5
 _PATIENT_WALL_FACTOR = 4  # a run that had to wait is repeated with this many times the wall time
 _SIGNIFICANT_DELAY = 0.1  # as a share of the wall time
 
@@ -40,7 +40,7 @@ class FairTimer:
             return made
 
         with ExitStack() as first_stack:
-            margin = _NARROW_MISS if self._slots.count > 1 else 1
+            margin = NARROW_MISS if self._slots.count > 1 else 1
             first = attempt(first_stack, limits.time_s * margin, limits.wall_s, alone=False)
             if not _is_doubtful(first):
                 stack.enter_context(first_stack.pop_all())

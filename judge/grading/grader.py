@@ -35,7 +35,7 @@ from judge.model import (
 from judge.sandbox import require_fair_rejection
 
 _RULED = (Verdict.AC, Verdict.WA)  # the verdicts that a checker or interactor gives
-_STOP_VERDICTS = {
+STOP_VERDICTS = {
     Stop.CPU: Verdict.TLE,
     Stop.WALL: Verdict.TLE,
     Stop.MEMORY: Verdict.MLE,
@@ -181,7 +181,7 @@ class Grader:
             return Ruling(Verdict.MLE, message)
         if result.stop is Stop.WALL and attempt.conversation:
             message += ". Flush the output after each line, and read only what the judge sends."
-        return Ruling(_STOP_VERDICTS.get(result.stop, Verdict.RTE) if result.stop else Verdict.RTE, message)
+        return Ruling(STOP_VERDICTS.get(result.stop, Verdict.RTE) if result.stop else Verdict.RTE, message)
 
     def _check_syntax(self, stderr: str = "") -> None:
         """Raises CompileError if the entry, or a source that `stderr` names, has a syntax error."""

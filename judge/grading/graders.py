@@ -29,6 +29,10 @@ def grader_for(
     """Builds a program that `admit` has returned, if it needs building. Raises CompileError."""
     if program.language == OUTPUTS:
         return OutputGrader(toolbox, slots, problem, program, options)
+    if problem.unit_tests:
+        from judge.grading.unit_tests import UnitTestGrader
+
+        return UnitTestGrader(toolbox, slots, problem, program, limits)
     compiles = toolbox.config.languages[detect_language(program, toolbox.config)].compile is not None
     with slots.take() if compiles else nullcontext():  # storing a script only waits for the disk
         executable = toolbox.builder.build(program, hidden=(problem.folder,))

@@ -40,6 +40,10 @@ def apply_options(problem: Problem, options: Options) -> Problem:
 
 def own_test(problem: Problem, input: Content, answer: Content | None = None) -> TestCase:
     """A test for the user's own input. It copies the settings of the last test, which is a secret one."""
+    if problem.unit_tests:
+        raise UsageError(
+            f"{problem.name} is judged by unit tests, which take no input: add a test to its file"
+        )
     model = [TestCase(_OWN_INPUT, input), *problem.tests()][-1]
     test = replace(model.sibling(_OWN_INPUT, input), answer=answer, sample=True)
     # A checker's points can be told from full points only where every test is worth the same.

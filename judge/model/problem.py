@@ -11,6 +11,7 @@ from msgspec import Meta
 from judge.model.base import Frozen
 from judge.model.program import Checker, Content, Program, Solution, StandardChecker, Tool
 from judge.model.tests import Constraints, Group, TestCase
+from judge.model.unit_tests import UnitTests
 
 MAX_TIME_S = 3600
 MAX_SIZE_MIB = 1 << 20
@@ -145,6 +146,7 @@ class Problem(Frozen):
     # A submission's own files are in its working folder, and in that of an ICPC output validator.
     shows_submitted_files: bool = False
     allows_file_writing: bool = True  # a submission may write in its working folder
+    unit_tests: UnitTests | None = None  # a submission is a Python module, which these tests call
 
     def title(self, language: str = "en") -> str:
         return self.titles.get(language) or next(iter(self.titles.values()), self.name)
@@ -179,7 +181,7 @@ class Problem(Frozen):
     def checks_new_inputs(self) -> bool:
         """Whether anything can tell if an output is right for an input that has no answer file."""
         by_program = all(isinstance(each, Tool) for each in self.checkers)
-        return bool(self.main_solution or self.interactor or by_program)
+        return bool(self.main_solution or self.interactor or by_program) and not self.unit_tests
 
     def tests(self) -> list[TestCase]:
         """Each test once, in the order of judging."""

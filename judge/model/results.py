@@ -5,6 +5,7 @@ from typing import Any
 
 from judge.model.base import Frozen
 from judge.model.problem import Limits
+from judge.model.unit_tests import Visibility
 from judge.model.verdict import Verdict
 
 JSON_FORMAT = 1
@@ -40,6 +41,8 @@ class Evidence(Frozen):
     blanks_matter: bool = False
     picture: str | None = None  # SVG from the package's visualiser, untrusted
     one_answer: Excerpt | None = None  # the answer file, where a checker program may accept other outputs
+    assertion: Excerpt | None = None  # where a unit test failed, and what it said
+    calls: Excerpt | None = None  # a unit test's last calls of the submission, with their results
 
 
 class TestResult(Frozen):
@@ -54,6 +57,7 @@ class TestResult(Frozen):
     points: Fraction | None = None  # the score itself, where the checker gave one
     evidence: Evidence | None = None
     public_message: str | None = None  # what a contestant may read of a sample's `message`; None: unknown
+    visibility: Visibility | None = None  # of a unit test, which is a `sample` if this is VISIBLE
 
 
 class GroupResult(Frozen):

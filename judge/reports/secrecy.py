@@ -1,37 +1,41 @@
 """What a contestant may see of a result."""
 
+from collections.abc import Container
+
 from msgspec.structs import replace
 
-from judge.model import SubmissionResult, TestResult, Verdict
+from judge.model import SubmissionResult, TestResult, Verdict, Visibility
 
 
-def without_secrets(result: SubmissionResult) -> SubmissionResult:
+def without_secrets(result: SubmissionResult, released: Container[Visibility] = ()) -> SubmissionResult:
     """Keeps verdicts, scores and measurements, and drops what is for the jury alone.
 
     A secret test loses its name, message, data, standard error and picture. A sample loses the jury's
     part of its message and, if it is interactive, its input. A judge error loses its text, which may
-    quote the package's own programs.
+    quote the package's own programs. A unit test whose visibility is in `released` is shown as a sample is.
     """
     return replace(
         result,
         message="" if result.verdict is Verdict.JE else result.message,
-        tests=tuple(_public_test(test, number) for number, test in enumerate(result.tests, 1)),
+        tests=tuple(_public_test(test, number, released) for number, test in enumerate(result.tests, 1)),
     )
 
 
-def _public_test(test: TestResult, number: int) -> TestResult:
+def _public_test(test: TestResult, number: int, released: Container[Visibility]) -> TestResult:
+    is_shown = test.sample or test.visibility in released
     # Built from a list of what is safe, so that a field added later stays hidden.
     public = TestResult(
-        name=test.name if test.sample else f"#{number}",
+        name=test.name if is_shown else f"#{number}",
         verdict=test.verdict,
         time_s=test.time_s,
         wall_s=test.wall_s,
         memory_mib=test.memory_mib,
-        sample=test.sample,
+        sample=is_shown,
+        visibility=test.visibility,
         credit=test.credit,
         points=test.points,
     )
-    if not test.sample or test.verdict is Verdict.JE:
+    if not is_shown or test.verdict is Verdict.JE:
         return public
     evidence = test.evidence
     if evidence and evidence.output is None:  # only an interactive test has no output to show

@@ -54,6 +54,8 @@ def export(
         raise UsageError(f"{out} holds the problem itself: choose another path{hint}")
     check_destination(out, replace=replace)
     bundle = Bundle(problem, version)
+    if problem.unit_tests:
+        raise bundle.refusal("unit tests (`unit_tests` in problem.yaml)")
     if bundle.legacy and (problem.max_passes > 1 or problem.output_only):
         kind = "output-only" if problem.output_only else "multi-pass"
         raise bundle.refusal(f"{kind} problems", legacy_only=True)

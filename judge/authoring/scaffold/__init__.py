@@ -16,6 +16,7 @@ class Variant(StrEnum):
     STANDARD = "standard"
     CHECKER = "checker"
     INTERACTOR = "interactor"
+    UNIT_TESTS = "unit-tests"
 
 
 def create(collection: Path, name: str, variant: Variant) -> list[str]:

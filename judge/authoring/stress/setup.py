@@ -82,6 +82,8 @@ def _generator(program: Program, arguments: str) -> Tool:
 
 def _obstacle(problem: Problem, *, has_generator: bool) -> str | None:
     name, last = problem.name, problem.tests()[-1]
+    if problem.unit_tests:
+        return f"{name} is judged by unit tests, so there is no input to vary"
     if problem.output_only:
         return f"{name} takes outputs, not programs, so there is nothing to stress"
     if not has_generator and has_no_input(problem):

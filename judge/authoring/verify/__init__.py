@@ -9,6 +9,7 @@ from judge.authoring.verify.report import Check, Report, Row
 from judge.authoring.verify.solutions import check_solutions
 from judge.authoring.verify.statement import check_statement
 from judge.authoring.verify.subject import Subject
+from judge.authoring.verify.unit_tests import check_unit_tests
 from judge.authoring.verify.validator import check_validator
 from judge.grading import Judge
 from judge.grading.scoring import innermost
@@ -22,6 +23,11 @@ def verify(judge: Judge, problem: Problem, *, fresh: bool = False, progress: Pro
     subject = Subject(judge, problem, progress, fresh=fresh)
     package = check_package(subject)
     generation = Generation(subject)
+    if problem.unit_tests:
+        solutions, rows = check_solutions(subject)
+        return _report(
+            subject, [package, check_unit_tests(subject), check_statement(subject), *solutions], rows
+        )
     validations = validate_all(subject)
     inputs = check_inputs(subject, validations, generation.errors)
     others = [
@@ -34,6 +40,11 @@ def verify(judge: Judge, problem: Problem, *, fresh: bool = False, progress: Pro
     solutions, rows = check_solutions(subject)
     # Tests are generated again last, so that a generator seeded from the clock gives different output.
     checks = [package, inputs, check_bounds(subject, validations), generation.check(), *others, *solutions]
+    return _report(subject, checks, rows)
+
+
+def _report(subject: Subject, checks: list[Check | None], rows: list[Row]) -> Report:
+    problem = subject.original
     groups = {
         group.name: tuple(test.name for test in group.tests()) for group in innermost(subject.problem.root)
     }

@@ -34,7 +34,7 @@ def check_statement(subject: Subject) -> Check:
             _check_text(problem, statement, findings)
     if not problem.statements:
         findings.warnings.append("the problem has no statement")
-    elif not problem.samples and not problem.interactor:
+    elif not (problem.samples or problem.interactor or problem.unit_tests):
         findings.warnings.append("the statement shows no sample")
     judged = sum(sample.judged for sample in problem.samples)
     summary = f"{counted(judged, 'sample')} shown as judged"

@@ -11,6 +11,7 @@ from judge.model import (
     Checker,
     Comparison,
     Convention,
+    Group,
     Limits,
     Markup,
     Problem,
@@ -56,7 +57,7 @@ def load(folder: Path, config: Config) -> Problem:
         folder.name,
         folder,
         "native",
-        groups.load(),
+        Group("", ()) if spec.unit_tests else groups.load(),
         unanswered=tuple(groups.unanswered),
         titles=titles,
         source=spec.source,
@@ -92,6 +93,10 @@ def load(folder: Path, config: Config) -> Problem:
         submission_stem="solution",
         warnings=tuple(dict.fromkeys(package.warnings)),
     )
+    if spec.unit_tests:
+        from judge.packages.native.unit_tests import with_unit_tests
+
+        problem = with_unit_tests(package, spec.unit_tests, problem)
     _check_whole(package, problem)
     if package.faults:
         raise PackageError(dict.fromkeys(package.faults))

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from judge.model import Convention, Frozen
+from judge.model import Convention, Frozen, Visibility
 from judge.model.problem import Mebibytes, Seconds
 from judge.packages.findings import MAX_GROUPS
 from judge.packages.paths import FileName
@@ -36,6 +36,13 @@ class GroupSpec(Frozen, forbid_unknown_fields=True):
     scoring: Scoring = "all"
     depends_on: list[str] | str = []
     constraints: Bounds = {}
+
+
+class UnitTestSpec(Frozen, forbid_unknown_fields=True):
+    file: str | Annotated[list[str], Meta(min_length=1)]
+    module: str | Annotated[list[str], Meta(min_length=1)]
+    shared: str | list[str] = []
+    visibility: Visibility | dict[str, Visibility] = Visibility.VISIBLE
 
 
 class ProblemSpec(Frozen, forbid_unknown_fields=True):
@@ -74,3 +81,4 @@ class ProblemSpec(Frozen, forbid_unknown_fields=True):
     output_only: bool = False
     include: dict[str, str] = {}
     open_to_hacks: bool = False
+    unit_tests: UnitTestSpec | None = None

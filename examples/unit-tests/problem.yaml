@@ -1,0 +1,2 @@
+title: Bank
+unit_tests: {file: test_bank.py, module: bank}

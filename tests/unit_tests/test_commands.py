@@ -1,0 +1,72 @@
+"""Unit tests through the commands."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.conftest import ROOT, write_files
+
+EXAMPLE = ROOT / "examples/unit-tests"
+RIGHT, WRONG = EXAMPLE / "solutions/accepted/main.py", EXAMPLE / "solutions/wrong_answer/replaces_balance.py"
+
+
+@pytest.mark.parametrize("level", [(), ("--sandbox", "none")])
+def test_run_shows_a_failure(cli, tmp_path, level):
+    done = cli("run", EXAMPLE, WRONG, "--html", "run.html", *level)
+    assert done.returncode == 1 and "80/100" in done.stdout
+    for text in (done.stdout, (tmp_path / "run.html").read_text()):
+        assert "Account(100).balance gave 30, expected 70" in text
+        assert "Account(100).withdraw(30) gave None" in text
+
+
+def test_one_test_can_be_chosen(cli):
+    tests = cli("run", EXAMPLE, WRONG, "--tests", "*deposit", "--json").json["tests"]
+    assert [(test["name"], test["verdict"]) for test in tests] == [("TestAccount.test_deposit", "AC")]
+
+
+def test_the_example_and_the_template_verify(cli):
+    assert cli("new", "median", "--unit-tests").returncode == 0
+    for problem in (EXAMPLE, "median"):
+        done = cli("verify", problem)
+        assert done.returncode == 0 and "4 tests for unittest: 3 visible, 1 after_due_date" in done.stdout
+
+
+def test_verify_names_a_test_that_checks_nothing(cli, tmp_path):
+    files = {
+        "problem.yaml": "unit_tests: {file: test_it.py, module: it}",
+        "test_it.py": "import unittest\nclass T(unittest.TestCase):\n def test_idle(self): pass",
+    }
+    assert (
+        "an empty submission earns the points of T.test_idle"
+        in cli("verify", write_files(tmp_path / "p", files)).stdout
+    )
+
+
+def test_a_class_is_graded_and_its_pages_keep_a_hidden_test_secret(cli, tmp_path):
+    careless = RIGHT.read_text().replace("amount > self.balance", "False")
+    write_files(tmp_path / "class", {"ada/bank.py": RIGHT.read_text(), "bo/bank.py": careless})
+    shutil.copytree(EXAMPLE, tmp_path / "problems/bank")
+    done = cli("grade", "class", "--problems", "problems", "--out", "results")
+    assert done.returncode == 0, done.stderr
+    pages = [path.read_text() for path in (tmp_path / "results").rglob("*.html") if "bo" in path.name]
+    assert pages and any("60" in page for page in pages)
+    assert not any("test_overdraft" in page or "withdraw(101)" in page for page in pages)
+
+
+@pytest.mark.parametrize(
+    "words", [("export", "--out", "out"), ("stress", RIGHT), ("run", RIGHT, "--input", RIGHT)]
+)
+def test_what_needs_inputs_refuses_unit_tests_by_name(cli, words):
+    done = cli(words[0], EXAMPLE, *words[1:])
+    assert done.returncode == 2 and "unit tests" in done.stderr
+
+
+@pytest.mark.slow
+def test_an_ordinary_run_imports_none_of_this():
+    command = [sys.executable, "-X", "importtime", "-m", "judge", "run", "--no-record", "examples/files"]
+    solution = next((ROOT / "examples/files/solutions/accepted").glob("*.py"))
+    done = subprocess.run([*command, solution], cwd=ROOT, capture_output=True, text=True)
+    imported = [line.split()[-1] for line in done.stderr.splitlines() if "unit_tests" in line]
+    assert done.returncode == 0 and imported == ["judge.model.unit_tests"]
