@@ -17,7 +17,8 @@ def judged_submission(
     adds_up = sum(groups.values()) == result.score and result.max_score == sum(
         group.max_score or 0 for group in result.groups
     )
-    return Submission(id, team, task, time_ms, result.verdict, result.score, groups if adds_up else {})
+    groups = groups if adds_up else {}
+    return Submission(id, team, task, time_ms, result.verdict, result.score, groups, names_all_groups=True)
 
 
 def rank_untimed(

@@ -205,4 +205,5 @@ def as_ranked(
             Verdict(verdict) if verdict else None,
             _fraction(score) if score else None,
             {name: _fraction(each) for name, each in groups.items()},
+            names_all_groups=True,
         )

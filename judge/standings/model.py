@@ -53,6 +53,7 @@ class Submission(Frozen, gc=False):
     score: Fraction | None = None  # None: full marks if accepted, else nothing
     groups: Mapping[str, Fraction] = {}  # each group's score, given only if `score` is their sum
     penalised: bool | None = None  # whether a rejection costs time; None: it does, unless it is a CE
+    names_all_groups: bool = False  # `groups` has every group that the problem had when it was judged
 
 
 class Cell(Frozen, gc=False):

@@ -84,6 +84,7 @@ class Scorer:
         score = best_score = groups_total = attempts = pending = 0
         best: Submission | None = None
         best_of_group: dict[str, int] = {}
+        layouts: set[tuple[str, ...]] = set()
         time_ms = None
         solved = False
         for submission in history:
@@ -99,7 +100,7 @@ class Scorer:
             if own > best_score or (accepted and not solved and own == best_score):
                 best, best_score = submission, own
             if self._by_group and own and groups_total != full:
-                groups_total = self._raise_groups(best_of_group, submission)
+                groups_total = self._raise_groups(best_of_group, layouts, submission)
                 if full is not None and groups_total > full:  # the problem's groups have been changed
                     groups_total = full
             if best_score > score or groups_total > score:
@@ -112,13 +113,23 @@ class Scorer:
         shown, verdict = (best.id, best.verdict) if best else _last_judged(history)
         return Cell(solved, self._score(score), attempts, pending, time_ms, submission=shown, verdict=verdict)
 
-    def _raise_groups(self, best_of_group: dict[str, int], submission: Submission) -> int:
-        """Keeps the best score of each group, and returns their sum."""
+    def _raise_groups(
+        self, best_of_group: dict[str, int], layouts: set[tuple[str, ...]], submission: Submission
+    ) -> int:
+        """Keeps the best score of each group, and returns their sum.
+
+        `layouts` holds the groups' names in each version of the problem. Only groups that were in one
+        version together are added up, so that a renamed group counts once.
+        """
         for name, score in submission.groups.items():
             units = self._units(score)
             if units > best_of_group.get(name, 0):
                 best_of_group[name] = units
-        return sum(best_of_group.values())
+        if submission.names_all_groups and submission.groups:
+            layouts.add(tuple(submission.groups))
+        if len(layouts) < 2:
+            return sum(best_of_group.values())
+        return max(sum(best_of_group.get(name, 0) for name in layout) for layout in layouts)
 
 
 def _last_judged(history: Sequence[Submission]) -> tuple[str | None, Verdict | None]:

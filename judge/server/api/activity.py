@@ -16,6 +16,7 @@ from judge.server.api import shapes
 from judge.server.api.configuration import clics_language, is_scored, scored_submissions, team_ids
 from judge.server.api.shapes import absolute, relative
 from judge.server.models import (
+    Contest,
     Feedback,
     Judgement,
     Participation,
@@ -48,13 +49,18 @@ def submissions(viewer: Viewer, among: QuerySet[Submission]) -> list[shapes.Subm
         *("pk", "language", "task__name", "received", "entry", "user", "participation", "user__role"),
         *(team_lookup(viewer.contest), "participation__is_virtual", "participation__own_start"),
     )
-    shared, found = window_of(viewer.contest, None), []
+    found = []
     for pk, language, task, received, entry, author, participation, role, team, is_virtual, start in rows:
-        window = window_of(viewer.contest, Participation(own_start=start)) if start else shared
+        window = _window(viewer.contest, start)
         team = team if role == Role.CONTESTANT and not is_virtual else None
         sees_source = viewer.is_organiser or viewer.owns_work_of(author, participation)
         found.append(_shape(viewer, pk, language, task, team, received, window, entry, sees_source))
     return found
+
+
+def _window(contest: Contest, own_start: datetime | None) -> Window:
+    """The clock on which a submission and its judgements have their contest times."""
+    return window_of(contest, Participation(own_start=own_start) if own_start else None)
 
 
 def own_submission(viewer: Viewer, made: Submission) -> shapes.Submission:
@@ -106,21 +112,24 @@ def judgements(viewer: Viewer, among: QuerySet[Submission]) -> list[shapes.Judge
     rows = _visible_judgements(viewer, among).values_list(
         *("pk", "submission_id", "submission__user_id", "submission__participation", "current"),
         *("queued", "started", "finished", "verdict", "score_text", "time_s"),
+        "submission__participation__own_start",
     )
     totals = _raised_totals(viewer, among) if contest.rules == model.Rules.IOI else {}
     sees_tests = viewer.own_feedback is Feedback.TESTS
     found = []
-    for pk, submission, author, entry, current, queued, started, finished, verdict, score, time_s in rows:
+    for *row, own_start in rows:
+        pk, submission, author, entry, current, queued, started, finished, verdict, score, time_s = row
+        window = _window(contest, own_start)
         started, finished = started or queued, finished if verdict else None
         shape: shapes.Judgement = {
             "id": str(pk),
             "submission_id": str(submission),
             "current": current,
             "start_time": absolute(started),
-            "start_contest_time": relative(contest.time_ms(started)),
+            "start_contest_time": relative(window.time_ms(started)),
             "judgement_type_id": verdict or None,
             "end_time": absolute(finished) if finished else None,
-            "end_contest_time": relative(contest.time_ms(finished)) if finished else None,
+            "end_contest_time": relative(window.time_ms(finished)) if finished else None,
         }
         if scored:
             shape["score"] = float(totals.get(pk) or _fraction(score or 0))
@@ -167,7 +176,16 @@ def _raised_totals(viewer: Viewer, among: QuerySet[Submission]) -> dict[int, Fra
         by_group = {name: _fraction(each) for name, each in groups.items()}
         # The index in the history is used as the time, so that a gain's time identifies its judgement.
         history.append(
-            model.Submission(str(pk), "", task, len(history), Verdict(verdict), _fraction(score), by_group)
+            model.Submission(
+                str(pk),
+                "",
+                task,
+                len(history),
+                Verdict(verdict),
+                _fraction(score),
+                by_group,
+                names_all_groups=True,
+            )
         )
     contest = definition(viewer.contest)
     tasks = {task.id: task for task in contest.tasks}
@@ -188,7 +206,8 @@ def runs(viewer: Viewer, among: QuerySet[Submission]) -> list[shapes.Run]:
     done = _visible_judgements(viewer, among).exclude(verdict="")
     if done.count() > MAX_JUDGEMENTS_FOR_RUNS:
         raise Refusal("There are too many runs to list: add ?judgement_id=ID.", HTTPStatus.BAD_REQUEST)
-    return [run for each in done.select_related("version__problem") for run in _runs_of(viewer, each)]
+    done = done.select_related("version__problem", "submission__participation")
+    return [run for each in done for run in _runs_of(viewer, each)]
 
 
 def _runs_of(viewer: Viewer, judgement: Judgement) -> Iterator[shapes.Run]:
@@ -197,6 +216,7 @@ def _runs_of(viewer: Viewer, judgement: Judgement) -> Iterator[shapes.Run]:
         return
     # Skipped tests leave gaps in the numbers. Tests from hacks come after the package's own.
     ordinals = dict(_ordinals(version.package_id, version.problem.name)) if version else {}
+    window = window_of(viewer.contest, judgement.submission.participation)
     for test in result.tests:
         ordinal = ordinals.setdefault(test.name, len(ordinals) + 1)
         yield {
@@ -205,7 +225,7 @@ def _runs_of(viewer: Viewer, judgement: Judgement) -> Iterator[shapes.Run]:
             "ordinal": ordinal,
             "judgement_type_id": test.verdict.value,
             "time": absolute(finished),
-            "contest_time": relative(viewer.contest.time_ms(finished)),
+            "contest_time": relative(window.time_ms(finished)),
             "run_time": round(test.time_s, 3),
         }
 

@@ -1,0 +1,53 @@
+"""Forms that edit something stored, and notice when someone else has changed it meanwhile."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from http import HTTPStatus
+from typing import Any
+
+from django import forms
+
+from judge.server.text import gettext as _
+from judge.server.web.forms import Form, T
+
+
+class EditForm(Form):
+    """Give it the stored values as `initial`, both to show it and to take it back.
+
+    The `errors` macro puts `seen`, a mark of each of those values, into the page. If a mark that comes back
+    differs, the form is refused once, and shows what is stored now beside what was typed.
+    """
+
+    @property
+    def seen(self) -> str:
+        return " ".join(map(self._mark, self._stored_fields()))
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        sent = self.data.get("seen", "").split()  # a script may send none
+        self._stale = [name for name in self._stored_fields() if sent and self._mark(name) not in sent]
+        for name in self._stale:
+            self.add_error(name, _("Someone else changed this to: {value}", value=self.shown(name)))
+        if self._stale:
+            self.add_error(None, _("This changed while you were editing. Saving again replaces that change."))
+
+    def attempt(self, action: Callable[[dict[str, Any]], T]) -> T | None:
+        outcome = super().attempt(action)
+        if self.refusal and self._stale:
+            self.refusal.status = HTTPStatus.CONFLICT
+        return outcome
+
+    def shown(self, name: str) -> str:
+        """A field's stored value, in words."""
+        field, value = self.fields[name], self.initial[name]
+        if isinstance(field, forms.BooleanField):
+            return _("Yes") if value else _("No")
+        labels: dict[Any, Any] = dict(getattr(field, "choices", ()))
+        values = value if isinstance(value, list) else [value]
+        return ", ".join(str(labels.get(each, each)) for each in values if each is not None)[:300] or "–"
+
+    def _stored_fields(self) -> list[str]:
+        return [name for name in self.fields if name in self.initial]
+
+    def _mark(self, name: str) -> str:
+        return sha256(repr((name, self.initial[name])).encode()).hexdigest()[:10]
