@@ -204,7 +204,8 @@ class Judge:
     def _fault_of_included_files(self, problem: Problem, language: str) -> str | None:
         """Blames the files that the problem includes, if no accepted solution compiles with them either."""
         fault = None
-        for solution in problem.solutions if problem.included else ():
+        has_files = any(each.sources or each.support for each in problem.included.values())
+        for solution in problem.solutions if has_files else ():
             with suppress(JudgeError), self.slots.take():
                 program = admit(problem, solution.program, self.config)
                 if solution.is_accepted and program.language == language:

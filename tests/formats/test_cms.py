@@ -90,7 +90,10 @@ def test_a_checker_s_shares_under_each_score_type(bench, settings, score):
     assert bench.outcome(off_by(1, 1, 2)) == ("WA", score)
 
 
-@pytest.mark.parametrize("body", ["echo 1; exit 1", "echo Correct", "echo 1.5", "echo -1", "echo nan"])
+@pytest.mark.parametrize(
+    "body",
+    ["echo 1; exit 1", "echo Correct", "echo 1.5", "echo -1", "echo nan", "echo 0; echo Judge Failure >&2"],
+)
 def test_a_checker_that_breaks_the_convention_is_a_judge_error(bench, body):
     bench.load(cms() | {"cor/correttore": f"#!/bin/sh\n{body}"})
     assert bench.run(DOUBLE).verdict == "JE"
@@ -116,6 +119,7 @@ def test_an_output_only_task(bench):
     problem = bench.load({"task.yaml": "output_only: true"} | stored(1, 2, 3, 4))
     outputs = Program("outputs", {"output_000.txt": b"2", "output_001.txt": b"5", "output_003.txt": b"8"})
     assert (bench.engine.run(problem, outputs).score, problem.warnings) == (50, ())
+    assert list(problem.attachments) == [f"input_00{index}.txt" for index in range(4)]
 
 
 @pytest.mark.parametrize("has_stub", [True, False])
@@ -170,6 +174,17 @@ def test_an_export_scores_as_the_task_does(bench, tmp_path):
         (out / "judge.json").unlink(missing_ok=True)
 
 
+def test_a_compile_error_stands_though_the_task_s_own_solution_has_one_too(bench):
+    bench.load(cms(gen=None) | stored(1) | {"sol/solution.c": "outdated"})
+    assert bench.run("int main( {", "a.c").verdict == "CE"
+
+
+def test_only_a_copy_of_a_public_file_is_a_sample(bench):
+    copies = {"gen/counterexample.txt": "1", "gen/example1.txt": "2"}
+    problem = bench.load(cms(gen="".join(f"#COPY: {name}\n" for name in copies)) | copies)
+    assert [test.sample for test in problem.tests()] == [False, True]
+
+
 def test_old_settings_beside_the_folder(tmp_path):
     write(tmp_path, {"double.yaml": "nome_breve: double\nnome: Doppio\ntimeout: 3\nmemlimit: 9\nn_input: 1"})
     problem = load_problem(write(tmp_path / "double", stored(1, 2)), CONFIG)
@@ -187,6 +202,7 @@ def test_old_settings_beside_the_folder(tmp_path):
         (cms("output_only_testcases: 1,2"), "output_only_testcases"),
         (cms() | {"check/controller.cpp": ""}, "controller are not supported"),
         (cms() | {"gen/gen.toml": ""}, "gen.toml: is not supported"),
+        ({"task.yaml": "", "managers/checker.py": ""}, "Terry task"),
         ({"task.toml": ""}, "task.toml and gen.toml are not supported"),
         (cms() | {"check/checker.hs": ""}, r"no language for \.hs"),
         (cms() | {"gen/generator.py": "#!/usr/bin/env python2\n"}, "no language for python2"),

@@ -21,7 +21,9 @@ def test_tests_are_generated_named_and_shared_as_tps_does(bench):
     }
     sources = {"small.py": wrong_on(7), "half.py": off_by(1, 3), "boasts.py": wrong_on(2)}
     files = tps(declared) | {f"solution/{name}": text for name, text in sources.items()}
-    problem = bench.load(files | {"statement/index.md": "# Double", "statement/notes.md": ""})
+    problem = bench.load(
+        files | {"statement/index.md": "# Double", "statement/notes.md": "", "editorial/index.md": "Add."}
+    )
     assert groups(problem) == [
         ("samples", 0, ["0-01"]),
         ("small", 30, ["0-01", "1-01"]),
@@ -32,6 +34,7 @@ def test_tests_are_generated_named_and_shared_as_tps_does(bench):
         1,
         ["0-01"],
     )
+    assert problem.editorial().content == b"Add."
     assert list(bench.misses()) == ["boasts.py"]
     assert bench.outcome(sources["half.py"]) == ("WA", 65)
 
@@ -138,6 +141,9 @@ def test_an_export_for_cms(bench):
     )
     assert (problem.interactor.communication.processes, bench.misses()) == (2, {})
     assert bench.outcome("def f(n): return 2") == ("WA", 25)
+    unstated = {"problem.json": json.dumps(settings | {"task_type": "Communication"})}
+    problem = bench.load(unstated | {"graders/manager.cpp": "open(argv[5], argv[6]); // argv[8]"})
+    assert problem.interactor.communication.processes == 3
 
 
 @pytest.mark.parametrize(

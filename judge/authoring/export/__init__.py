@@ -165,6 +165,8 @@ def _side_notes(problem: Problem, plan: Plan, time_s: float) -> list[str]:
         notes.append("that a text file may be submitted in place of a program")
     if files := [name for name in (problem.input_file, problem.output_file) if name]:
         notes.append(f"that solutions use {' and '.join(files)}; other judges use standard input and output")
+    if flags := dict.fromkeys(flag for each in problem.included.values() for flag in each.flags):
+        notes.append(f"that solutions are compiled with {' or '.join(flags)}")
     if any(test.reject_points < 0 for test in problem.root.tests()):
         notes.append("that failing some tests costs points")
     if plan.is_scoring:

@@ -10,13 +10,13 @@ from judge.config import Config
 from judge.errors import PackageError
 from judge.model import Communication, Generated, Group, Limits, Problem, Sample, Tool
 from judge.packages.attachments import read_attachments
-from judge.packages.cms.listing import Line, Listing, read_listing
+from judge.packages.cms.listing import Listing, read_listing
 from judge.packages.cms.scoring import read_scoring, states_scoring
 from judge.packages.cms.settings import Settings, read_settings
 from judge.packages.cms.solutions import read_solutions
 from judge.packages.cms.tests import TestReader
 from judge.packages.olympiad import WHITE_DIFF, Task, build_root, plain_name
-from judge.packages.paths import require_followed
+from judge.packages.paths import may_show, require_followed
 
 _TOOL_FLAGS = ("-DCMS",)  # CMS's own testlib.h reports in its convention only with this
 
@@ -38,21 +38,27 @@ def load(folder: Path, config: Config) -> Problem:
         uses_streams = settings.user_io == "std_io" if settings.user_io else languages is None
         manager = replace(manager, communication=Communication(settings.num_processes or 1, uses_streams))
 
-    reader = TestReader(task)
-    root = _read_tests(task, path, settings, reader, manager)
+    root = _read_tests(task, path, settings, manager)
     solutions, main = read_solutions(task, root, languages)
     if main is None and (unanswered := next((test for test in root.tests() if test.answer is None), None)):
         cause = "is missing, and sol/ has no solution.* in a configured language to make it"
         task.findings.fault(folder / f"output/output{int(unanswered.name)}.txt", cause)
     shown = {test.name: test for test in root.tests() if test.sample}
     language = settings.primary_language
+    limits = _limits(task, path, settings)
+    warnings = task.findings.conclude()
+    tests = sorted(root.tests(), key=lambda test: int(test.name))
+    attachments = read_attachments(folder, "att")
+    if settings.output_only:  # as in CMS, contestants get the inputs
+        stored = ((test.name, test.input) for test in tests if isinstance(test.input, Path))
+        attachments |= {f"input_{name}.txt": file for name, file in stored if may_show(file, folder)}
     return Problem(
         name=name,
         folder=folder,
         format="CMS",
         root=root,
         titles={language: title} if (title := settings.title or settings.nome) else {},
-        limits=_limits(task, path, settings),
+        limits=limits,
         languages=languages,
         statements=(*task.statements("statement", name, language), *task.statements("testo", name, language)),
         samples=tuple(
@@ -60,9 +66,9 @@ def load(folder: Path, config: Config) -> Problem:
             for test in shown.values()
             if not isinstance(test.input, Generated)
         ),
-        attachments=read_attachments(folder, "att"),
+        attachments=attachments,
         checkers=(checker or WHITE_DIFF,),
-        validators=reader.validators(Line("", validator_args=(*Line("").validator_args, "TM_SUBTASK=0"))),
+        validators=tests[-1].validators or (),  # the last subtask's, which as a rule allows the most
         main_solution=main,
         solutions=solutions,
         interactor=manager,
@@ -71,7 +77,7 @@ def load(folder: Path, config: Config) -> Problem:
         output_only=settings.output_only,
         included=included,
         submission_stem=name if languages else None,
-        warnings=task.findings.conclude(),  # last, as it raises the faults found above
+        warnings=warnings,
     )
 
 
@@ -94,9 +100,7 @@ def _refuse_unsupported(task: Task, path: Path, settings: Settings, tools: dict[
         )
 
 
-def _read_tests(
-    task: Task, path: Path, settings: Settings, reader: TestReader, manager: Tool | None
-) -> Group:
+def _read_tests(task: Task, path: Path, settings: Settings, manager: Tool | None) -> Group:
     lists = (task.folder / "gen" / name for name in ("cases.gen", "GEN"))
     listed_in = next(filter(os.path.lexists, lists), None)
     listing = read_listing(task, listed_in) if listed_in else Listing()
@@ -115,7 +119,7 @@ def _read_tests(
         subtasks, aggregation = read_scoring(task, path, settings, listing, names)
     except PackageError as error:
         raise PackageError(f"{path}: {fault}" for fault in error.faults) from None
-    tests = reader.tests(listing, names)
+    tests = TestReader(task).tests(listing, names)
     if manager:  # it needs no answers
         tests = {name: replace(test, answer=b"") for name, test in tests.items()}
     return build_root(task, listed_in or path, subtasks, tests, aggregation)

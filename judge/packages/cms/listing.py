@@ -21,7 +21,7 @@ class Line(Frozen):
     generator: str | None = None
     args: tuple[str, ...] = ()
     validator: str | None = None
-    validator_args: tuple[str, ...] = (INPUT_FILE, "0")
+    validator_args: tuple[str, ...] = (INPUT_FILE, "1", "TM_SUBTASK=0")
 
 
 class Listing:
@@ -115,7 +115,7 @@ class _Gen:
         elif kind == "STDEP":
             listing.add_dependencies(place, words)
         elif args or kind:
-            checked_with = (INPUT_FILE, str(len(listing.subtasks)), *listing.variables())
+            checked_with = (INPUT_FILE, str(len(listing.subtasks) or 1), *listing.variables())
             listing.add_test(
                 Line(place, " ".join(words) or None, None, tuple(args.split()), None, checked_with)
             )

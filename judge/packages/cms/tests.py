@@ -9,7 +9,7 @@ from judge.packages.cms.listing import Line, Listing
 from judge.packages.olympiad import Generators, Task, copied_file
 from judge.packages.paths import require_followed
 
-_SHOWN = re.compile(r"^(\./)?(statement|testo|att)/|example|sample|esempio")
+_SHOWN = re.compile(r"^(\./)?(statement|testo|att)/|(?<![a-z])(example|sample|esempio)")
 
 
 class TestReader:
@@ -37,11 +37,12 @@ class TestReader:
                     input = self._input(line)
             if input is not None:
                 is_sample = bool(line and line.copied and _SHOWN.search(line.copied))
-                validators = self.validators(line) if line else None
+                validators = self.validators(line)
                 tests[name] = TestCase(name, input, answer, is_sample, validators=validators)
         return tests
 
-    def validators(self, line: Line) -> tuple[Tool, ...]:
+    def validators(self, line: Line | None) -> tuple[Tool, ...]:
+        line = line or Line("")
         path = self._usual_validator if line.validator is None else self._in_gen(line.validator)
         if path is None:
             if line.validator:

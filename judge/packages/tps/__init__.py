@@ -33,6 +33,7 @@ from judge.packages.tps.tests import read_exported, read_repository, standard_fl
 
 _TYPES = ("Batch", "Communication", "OutputOnly", "TwoSteps")
 _COMMENT = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)")
+_ARGUMENT = re.compile(r"\bargv\[([1-5]?\d)\]")
 _SECOND_ARGUMENT = re.compile(r"\b(argv\s*\[\s*2\s*\]|args\s*\[\s*1\s*\]|(?i:paramstr)\s*\(\s*2\s*\))")
 
 
@@ -83,6 +84,7 @@ def load(folder: Path, config: Config) -> Problem:
         limits=_limits(task, path, settings, kind, is_export),
         languages=languages,
         statements=tuple(task.statements("statements" if is_export else "statement", name, "en")),
+        editorials=tuple(task.statements("editorial", "editorial", "en")),
         samples=tuple(_judged_samples(tests)) or tuple(_public_samples(task, public)),
         attachments=read_attachments(folder, public) if is_export else _public_files(task),
         checkers=(checker or WHITE_DIFF,),
@@ -169,9 +171,17 @@ def _manager(
         uses_streams = is_export
     # Early tasks have a checker judge the manager's output without saying so. Later ones keep an unused one.
     output = ManagerOutput.FOR_CHECKER if settings.has_checker else ManagerOutput.EITHER
-    processes = settings.num_processes or parameters.num_processes or 1
+    processes = settings.num_processes or parameters.num_processes or _pipes_used(task, manager.program) // 2
     communication = Communication(processes, uses_streams, output if checker else ManagerOutput.SHARE)
     return replace(manager, args=() if is_export else ("manager.log",), communication=communication)
+
+
+def _pipes_used(task: Task, manager: Program) -> int:
+    """Some exports leave out the number of processes, though their manager names more than two arguments."""
+    texts = (
+        task.text(each) for each in manager.sources.values() if isinstance(each, Path) and manager.language
+    )
+    return max([2, *(int(each) for text in texts for each in _ARGUMENT.findall(_COMMENT.sub("", text)))])
 
 
 def _limits(task: Task, path: Path, settings: Settings, kind: str, is_export: bool) -> Limits:

@@ -16,7 +16,7 @@ _VERDICTS = {
     "incorrect": Expectation(ANY_VERDICT, frozenset({Verdict.WA})),
     "partially_correct": Expectation(ANY_VERDICT, frozenset({Verdict.WA})),
     "time_limit": Expectation(ANY_VERDICT, frozenset({Verdict.TLE})),
-    "memory_limit": Expectation(ANY_VERDICT, frozenset({Verdict.MLE})),
+    "memory_limit": Expectation(ANY_VERDICT, frozenset({Verdict.MLE, Verdict.RTE})),
     "runtime_error": Expectation(ANY_VERDICT, frozenset({Verdict.RTE, Verdict.MLE})),
     "time_limit_and_runtime_error": Expectation(
         ANY_VERDICT, frozenset({Verdict.TLE, Verdict.RTE, Verdict.MLE})
