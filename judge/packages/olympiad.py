@@ -64,7 +64,7 @@ class Task:
     def __init__(self, folder: Path, config: Config) -> None:
         self.folder, self.config = folder, config
         self.findings = Findings()
-        self._listed: dict[str, dict[str, Path]] = {}
+        self._listed: dict[tuple[str, bool], dict[str, Path]] = {}
         self._texts: dict[Path, str] = {}
         self._languages = {  # the first language that has an extension wins
             suffix: name for name, each in reversed(list(config.languages.items())) if not each.is_output
@@ -73,10 +73,10 @@ class Task:
 
     def files(self, subfolder: str, *, needed: bool = True) -> dict[str, Path]:
         """By relative name. Unless they are `needed`, links that may not be followed are left out."""
-        if subfolder not in self._listed:
+        if (subfolder, needed) not in self._listed:
             folder = self.folder / subfolder
-            self._listed[subfolder] = files_below(folder, ("",) * needed) if folder.is_dir() else {}
-        return self._listed[subfolder]
+            self._listed[subfolder, needed] = files_below(folder, ("",) * needed) if folder.is_dir() else {}
+        return self._listed[subfolder, needed]
 
     def text(self, path: Path) -> str:
         if path not in self._texts:
@@ -125,7 +125,7 @@ class Task:
         if language is None and not path.suffix:
             return Program(path.name, {"run": path})
         raise PackageError(
-            f"{path}: cannot be run, as config.yaml has no language for {language or path.suffix}"
+            f"{path}: cannot be run, as config.yaml has no language for {language or path.suffix}; add one"
         )
 
     def judging_tool(
@@ -264,6 +264,10 @@ class Generators:
 
 def copied_file(task: Task, relative: str, start_in: str = "") -> Path:
     """The input that a line of a test list names. Raises PackageError."""
+    top, _, rest = f"{start_in}/{relative}".lstrip("/").partition("/")
+    is_plain = re.fullmatch(r"\w{1,100}", top) and not relative.startswith("/")
+    if is_plain and (listed := task.files(top, needed=False).get(rest)):  # much quicker than `inside`
+        return listed
     path = inside(task.folder, relative, start=task.folder / start_in)
     if len(relative) > 250 or not path.is_file():
         raise PackageError(f"{relative[:250]} does not exist")
