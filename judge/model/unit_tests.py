@@ -34,4 +34,5 @@ class UnitTests(Frozen):
     pytest_version: str | None = None  # None: unittest runs them
     reference: Program | None = None  # an accepted solution. A test that it fails too is at fault itself
     replaced_builtins: tuple[str, ...] = ()  # such as `sum`: `import *` takes these from the submission
+    starts_programs: bool = False  # the tests may run the submission with `subprocess`
     cases: Mapping[str, UnitTest] = {}  # by the names of the problem's tests, which have no input or answer

@@ -60,7 +60,8 @@ class Commands:
 
     def student(self, files: Mapping[str, Content], limits: Limits) -> Command:
         settings = {"printed_mib": min(limits.output_mib, _MAX_PRINTED_MIB)}
-        return self._command("student", settings, {**files, **self._tests.shared}, limits)
+        command = self._command("student", settings, {**files, **self._tests.shared}, limits)
+        return replace(command, profile=Profile.FORKING) if self._tests.starts_programs else command
 
     def _command(self, side: str, settings: object, files: Mapping[str, Content], limits: Limits) -> Command:
         command = sandbox_command(

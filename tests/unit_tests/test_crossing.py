@@ -75,10 +75,11 @@ BANK = """
     async def later(value):
         await asyncio.sleep(0)
         return value
+    if __name__ == "__main__": greet(), leave()
 """
 PYTEST = """
     import asyncio, collections, copy, dataclasses, datetime, decimal, fractions, inspect, io, json, math
-    import pathlib, random, sys
+    import pathlib, random, subprocess, sys
     from unittest import mock
     import pytest
     import bank
@@ -181,6 +182,9 @@ PYTEST = """
         monkeypatch.chdir(tmp_path)
         assert read("out.txt") == "ABC"
     def test_data_files(): assert read(pathlib.Path(__file__).parent / "data/words.txt") == "one two\\n"
+    def test_as_a_program():
+        done = subprocess.run([sys.executable, "bank.py"], input="Ada\\n", capture_output=True, text=True)
+        assert (done.stdout, done.returncode) == ("Name? Hello, Ada\\n", 3)
     def test_coroutine(): assert asyncio.run(later(4)) == 4
     def test_signature(): assert list(inspect.signature(shout).parameters) == ["source", "target"]
     class Capped(Account):

@@ -130,7 +130,11 @@ def test_a_student_s_slips(run_tests, source, verdict, words):
         ("f(open('absent.txt').read())", {}, "FileNotFoundError"),
         ("f(1); open('absent.txt')", ACCEPTED, "with the accepted solution too"),
         ("f(1); import os; os._exit(0)", ACCEPTED, "the tests' own process ended"),
-        ("import subprocess; subprocess.run(['python3', 'bank.py'])", {}, "a test cannot start a program"),
+        (
+            "import subprocess; subprocess.run(['diff', 'a', 'b'])",
+            {},
+            "can start no program but the submission",
+        ),
         ("import time; time.sleep(60)", {}, "did not finish in time"),
     ],
 )

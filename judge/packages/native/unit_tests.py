@@ -134,6 +134,7 @@ def _suite(package: Package, spec: UnitTestSpec, problem: Problem) -> UnitTests:
         _pytest_version(package) if conftests or any(map(_needs_pytest, trees)) else None,
         problem.main_solution,
         _replaced_builtins(problem.main_solution),
+        any(b"subprocess" in path.read_bytes() for name, path in files.items() if name.endswith(".py")),
     )
 
 

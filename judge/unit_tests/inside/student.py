@@ -149,6 +149,9 @@ class Student(Link):
     def do_super(self, kind: Any, target: Any) -> Any:
         return super(kind, target)
 
+    def do_start(self, words: Any, options: Any) -> Any:
+        return import_module("subprocess").Popen([sys.executable, *words], **dict(options))
+
     def do_fields(self, target: Any) -> Any:
         return import_module("dataclasses").fields(target)
 

@@ -20,10 +20,9 @@ from .failures import explain, headline, places
 from .guard import Guard
 from .handles import is_handle
 from .importing import CannotCross, Importer
+from .programs import redirect_programs
 from .runners import Failure, Found, run_unittest
 from .subclassing import allow_subclasses
-
-_STARTING_A_PROGRAM = frozenset(("subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.exec"))
 
 
 class _Sink(io.TextIOBase):
@@ -37,22 +36,22 @@ class Tester:
         self._root = os.getcwd()  # noqa: PTH109
         self._reports = open(os.dup(1), "w", encoding="utf-8", errors="replace")  # noqa: SIM115, PTH123
         link, nothing = os.dup(0), os.open(os.devnull, os.O_RDWR)
-        self._guard = None
+        self.guard = None
         if self._keys is not None:
             self._orders = open(os.dup(1), "rb")  # noqa: SIM115, PTH123
-            self._guard = Guard(link, settings, self._end)
+            self.guard = Guard(link, settings, self._end)
         os.dup2(nothing, 0)
         os.dup2(nothing, 1)
         sys.stdout = _Sink()
-        self.importer = Importer(settings, self._guard)
+        self.importer = Importer(settings, self.guard)
 
     def report(self, message: dict[str, Any]) -> None:
         self._reports.write(json.dumps(message, default=repr, ensure_ascii=False) + "\n")
         self._reports.flush()
 
     def _report_outcome(self, outcome: dict[str, Any]) -> None:
-        assert self._guard
-        journal = self._guard.journal
+        assert self.guard
+        journal = self.guard.journal
         calls = [f"{call.text} {call.outcome}" for call in journal.calls]
         if outcome["status"] != "passed":
             outcome = {"calls": calls, "unfinished": journal.unfinished, **journal.printed, **outcome}
@@ -69,10 +68,10 @@ class Tester:
         for test in found:
             places[test.file, test.function] += 1
             tests[f"{test.file}::{test.function}::{places[test.file, test.function]}"] = test
-        if self._guard is None or self._keys is None:
+        if self.guard is None or self._keys is None:
             self._list(tests, errors)
         else:
-            self._run(self._guard, self._keys, tests, errors)
+            self._run(self.guard, self._keys, tests, errors)
         _exit(0)
 
     def _list(self, tests: dict[str, Found], errors: dict[str, BaseException]) -> None:
@@ -117,14 +116,6 @@ class Tester:
             self._report_outcome({**outcome, "description": tests[key].description})
 
 
-def _refuse_programs(event: str, arguments: object) -> None:
-    if event in _STARTING_A_PROGRAM:
-        raise CannotCross(
-            "a test cannot start a program, as the submission is in another sandbox: call its functions, "
-            "or make this a problem with inputs and outputs"
-        )
-
-
 def _adapt_standard_library() -> None:
     import dataclasses
 
@@ -133,7 +124,6 @@ def _adapt_standard_library() -> None:
 
     dataclasses.fields = fields  # type: ignore[assignment]
     unittest.main = lambda *args, **kwargs: None  # type: ignore[assignment]
-    sys.addaudithook(_refuse_programs)
 
 
 def main(settings: dict[str, Any]) -> None:
@@ -144,6 +134,7 @@ def main(settings: dict[str, Any]) -> None:
     tester = Tester(settings)
     _adapt_standard_library()
     allow_subclasses()
+    redirect_programs(tester.guard, settings["submitted"], settings["modules"])
     gradescope.install(settings["submitted"])
     for name in settings["modules"]:
         sys.modules.pop(name, None)
