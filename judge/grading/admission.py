@@ -37,6 +37,8 @@ def _without_secrets(program: Program, problem: Problem) -> Program:
         return program
     secrets = [each for test in problem.tests() for each in (test.input, test.answer)]
     secrets += [each for solution in problem.solutions for each in solution.program.sources.values()]
+    if problem.unit_tests:
+        secrets += [problem.unit_tests.files[name] for name in problem.unit_tests.test_files]
     hidden = set(map(_file_identity, secrets)) - {None}
     kept = {name: each for name, each in program.support.items() if _file_identity(each) not in hidden}
     return replace(program, support=kept)

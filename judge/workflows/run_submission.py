@@ -80,7 +80,7 @@ def read_job(config: Config, request: RunRequest) -> Job:
     )
     check_page(request.html, (problem, request.submission, options))
     has_tests, unanswered = bool(problem.tests()), problem.unanswered
-    if options.input is not None:
+    if options.input is not None and not problem.unit_tests:  # judging refuses an input for those
         has_tests = options.answer is not None or problem.checks_new_inputs()
         unanswered = () if has_tests else (TestCase(storable(str(request.input)), options.input),)
     elif request.tests is not None and unanswered:

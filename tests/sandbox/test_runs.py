@@ -97,6 +97,16 @@ def test_is_waiting_tells_a_blocked_run_from_a_busy_or_ended_one(each_level):
         assert not any(busy.is_waiting() for _ in range(5))
 
 
+def test_usage_grows_while_a_run_lives_and_ends_at_its_totals(each_level):
+    stage = each_level
+    with stage.sandbox.start(stage.command("burn-in-threads", 5000)) as run:
+        stage.until(lambda: run.usage().cpu_s > 0.05)
+        live = run.usage()
+        assert live.memory_bytes > 0 and not select.select([run], [], [], 0)[0]
+        run.kill()
+        assert run.result.cpu_s == run.usage().cpu_s >= live.cpu_s - 0.01
+
+
 def test_kill_is_harmless_once_the_run_has_ended(each_level):
     run = each_level.sandbox.start(each_level.command("exit", 3))
     select.select([run], [], [])

@@ -1,4 +1,4 @@
-"""Lets a test run the submission as a program, with `subprocess`. The program starts on the student's side."""
+"""Lets a test run the submission as a program, with `subprocess`. It starts on the student's side."""
 
 import re
 import subprocess
