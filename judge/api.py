@@ -50,7 +50,11 @@ def run(
         raise UsageError(f"the sandbox level must be one of {', '.join(Level)}, not {sandbox!r}")
     options = make_options(all_tests, time_limit_s, memory_limit_mib, tolerance, tests, input)
     config = load_config()
-    loaded = load_problem(problem, config)
+    loaded = load_problem(problem, config, needs_answers=False)
+    if not loaded.tests():
+        load_problem(problem, config)  # which names the inputs that have no answer
+    for test in loaded.unanswered:
+        warnings.warn(f"{test.name}: this input has no answer, so it is not judged", stacklevel=2)
     program = read_submission(submission, language, output_only=loaded.output_only, config=config)
     for doubt in filter(None, (tolerance_doubt(tolerance, tolerance), *tolerance_doubts(loaded))):
         warnings.warn(doubt, stacklevel=2)

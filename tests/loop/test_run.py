@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import judge
 from tests.conftest import write_files
 from tests.loop.running import RIGHT
 
@@ -27,6 +28,8 @@ def test_an_input_with_no_answer_is_run_but_not_judged(cli, tmp_path, settings):
     result = cli("run", ".", "sol.py", "--json").json
     assert len(result["tests"]) == 2
     assert [(each["ok"], each["output"]) for each in result["unanswered"]] == [(False, ""), (True, "55\n")]
+    with pytest.warns(UserWarning, match="has no answer"):
+        assert len(judge.run(tmp_path, tmp_path / "sol.py").tests) == 2
     refused = cli("verify", ".")
     assert refused.returncode != 0 and "this input has no answer" in refused.stdout + refused.stderr
 
