@@ -16,6 +16,7 @@ from judge.errors import PackageError, UsageError, suggestion
 from judge.model import Frozen
 from judge.naming import ID_PATTERN, free_label, tidy
 from judge.packages import find_problem, is_package
+from judge.packages.finder import split_choice
 from judge.packages.formats import detect_format
 from judge.standings.logs.times import is_clock, parse_clock_ms, parse_number, parse_start
 from judge.standings.model import Rules
@@ -310,7 +311,7 @@ class _Reader:
         expanded = os.path.expanduser(given)  # noqa: PTH111 (Path.expanduser raises on an unknown user)
         for start in (folder, folder / "problems"):
             for path in (start / expanded, start / f"{given}.zip"):
-                if is_package(path) if path.is_dir() else path.is_file():
+                if is_package(path) if path.is_dir() else split_choice(path)[0].is_file():
                     return find_problem(path).resolve()
         return find_problem(given).resolve()
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from judge.errors import PackageError, UsageError, suggestion
 from judge.folders import bundled_folder
 from judge.model import Problem
 from judge.naming import storable
-from judge.packages.formats import PLAIN, detect_format
+from judge.packages.formats import PLAIN, PackageFormat, detect_format, fps_files
 from judge.packages.paths import checked_links, files_of, is_archive, require_followed
 from judge.packages.samples import without_interactor_files, without_private_samples
 from judge.packages.tolerance import tolerance_doubts
@@ -33,7 +34,7 @@ def find_problem(problem: str | os.PathLike[str]) -> Path:
     """The path of a package, given that path or the name of the problem."""
     path = Path(problem)
     exists = os.path.exists(path)  # noqa: PTH110 (Path.exists raises on an over-long name)
-    if exists and (is_archive(path) or is_package(path)):
+    if (exists and (is_archive(path) or is_package(path))) or split_choice(path)[1] is not None:
         return path
     # A student's folder or program is often named after the problem, so a known problem comes first.
     known = list_problems()
@@ -57,6 +58,37 @@ def find_problem(problem: str | os.PathLike[str]) -> Path:
     )
 
 
+def split_choice(path: Path) -> tuple[Path, str | None]:
+    """For `FILE#CHOICE`, which names one of a file's problems, the file and the choice. Else no choice."""
+    text = str(path)
+    for mark in re.finditer("#", text) if "#" in text and not os.path.exists(path) else ():  # noqa: PTH110
+        file = Path(text[: mark.start()])
+        if mark.start() and os.path.exists(file) and (is_archive(file) or fps_files(file)):  # noqa: PTH110
+            return file, text[mark.end() :]
+    return path, None
+
+
+def problems_at(path: Path) -> list[Path]:
+    """The path of each problem of a package: `FILE#1`, `FILE#2` and so on, or just `path`.
+
+    A package that cannot be read gives just `path`, and loading that reports why.
+    """
+    with suppress(UsageError, OSError):
+        folder = path
+        if is_archive(path):
+            from judge.packages.archive import top_names, unpack
+
+            if not any(name.lower().endswith(".xml") and name != "problem.xml" for name in top_names(path)):
+                return [path]
+            folder = unpack(path)
+        if (format := detect_format(folder)) and format.holds_many:
+            from judge.packages.fps.items import list_items
+
+            if (count := len(list_items(folder))) > 1:
+                return [Path(f"{path}#{number}") for number in range(1, count + 1)]
+    return [path]
+
+
 def is_package(path: Path) -> bool:
     """Whether the path looks like a problem in some format. It may still have faults."""
     from judge.packages.plain import has_tests
@@ -70,9 +102,11 @@ def load_problem(problem: str | os.PathLike[str], config: Config, *, needs_answe
     Without `needs_answers`, the problem may have `unanswered` inputs, and then perhaps no tests.
     """
     try:
-        folder = path = find_problem(problem)
+        given = find_problem(problem)
+        path, choice = split_choice(given)
     except OSError as error:
         raise PackageError(f"{error.filename or problem}: {error.strerror}") from None
+    folder, shown = path, path
     if is_archive(path):
         from judge.packages.archive import unpack
 
@@ -80,10 +114,24 @@ def load_problem(problem: str | os.PathLike[str], config: Config, *, needs_answe
 
     def as_given(message: str) -> str:
         """Shows the path that the user gave, in place of the folder that a zip was unpacked into."""
-        return message.replace(str(folder.resolve()), str(path))
+        return message.replace(str(folder.resolve()), str(shown))
 
     try:
-        loaded = _load(folder.resolve(), config)
+        format = detect_format(folder.resolve()) or PLAIN
+        if format.holds_many:
+            from judge.packages.fps.items import take_out
+
+            folder, shown = (
+                take_out(
+                    folder.resolve(),
+                    choice,
+                    path.name if path.is_dir() and path.name else path.resolve().stem,
+                ),
+                given,
+            )
+        elif choice is not None:
+            raise PackageError(f"{path}: holds one problem, so give it without #{choice}")
+        loaded = _load(folder.resolve(), format, config)
         if needs_answers and loaded.unanswered:
             from judge.packages.plain import no_answer
 
@@ -94,13 +142,13 @@ def load_problem(problem: str | os.PathLike[str], config: Config, *, needs_answe
         raise PackageError(f"{error.filename or path}: {error.strerror}") from None
     except PackageError as error:
         raise PackageError(map(as_given, error.faults)) from None
-    name = storable(path.stem if is_archive(path) else loaded.name)
+    name = storable(path.stem if is_archive(path) and not format.holds_many else loaded.name)
     loaded = without_interactor_files(loaded)
     warnings = dict.fromkeys((*loaded.warnings, *tolerance_doubts(loaded)))
     return replace(loaded, name=name, warnings=tuple(map(as_given, warnings)))
 
 
-def _load(folder: Path, config: Config) -> Problem:
+def _load(folder: Path, format: PackageFormat, config: Config) -> Problem:
     _refuse_misnamed_yaml(folder)
     format = detect_format(folder) or PLAIN
     # A plain folder may be a whole project. Its loader checks the links that it meets further down.

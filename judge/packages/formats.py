@@ -28,6 +28,7 @@ class PackageFormat(Frozen):
     requires_lf: bool = False  # the format forbids CRLF, which other judges pass on to solutions
     shares_tests: bool = False  # one test can be in several groups, so a copy of a test is a mistake
     checks_without_answer: bool = False  # a checker program works on a test that has no answer
+    holds_many: bool = False  # one file holds many problems, and `FILE#N` names one
 
     def load(self, path: Path, config: Config) -> Problem:
         if self.module is None:
@@ -94,7 +95,8 @@ def _is_icpc(folder: Path) -> bool:
 
 def _is_hydro(folder: Path) -> bool:
     if _has("problem.yaml", "problem.xml", "info.toml")(folder):
-        return _contains(folder / "problem.yaml", _key("pid|nSubmit"))
+        is_exported = _has("problem.yaml")(folder) and _has("testdata/config.yaml")(folder)
+        return is_exported or _contains(folder / "problem.yaml", _key("pid|nSubmit"))
     keys = _key("time|memory|subtasks|cases|checker|checker_type|interactor|filename|user_extra_files")
     keys += "|^type *: *(default|interactive|communication|submit_answer|objective|remote_judge)"
     return (
@@ -129,16 +131,16 @@ def _is_syzoj(folder: Path) -> bool:
     return _contains(folder / "data.yml", keys) or any(folder.glob("spj_*.*"))
 
 
-def _is_fps(path: Path) -> bool:
+def fps_files(path: Path) -> list[Path]:
     """One XML file holds many problems. It is given itself, or lies in a folder or a zip."""
     files = [path] if path.suffix.lower() == ".xml" else path.glob("*.xml")
-    return any(_contains(file, r"<fps[\s>]") for file in files)
+    return [file for file in files if _contains(file, r"<fps[\s>]")]
 
 
 PLAIN = PackageFormat("plain", Path.is_dir, "plain", has_solutions=False)
 FORMATS = (
     PackageFormat("icpc", _is_icpc, "icpc", has_examples=True, sorts_solutions=True, requires_lf=True),
-    PackageFormat("Hydro", _is_hydro),
+    PackageFormat("Hydro", _is_hydro, "hydro", has_solutions=False),
     PackageFormat(
         "native",
         _has("problem.yaml"),
@@ -148,16 +150,16 @@ FORMATS = (
         shares_tests=True,
         checks_without_answer=True,
     ),
-    PackageFormat("FPS", _is_fps),
+    PackageFormat("FPS", lambda path: bool(fps_files(path)), "fps", has_solutions=False, holds_many=True),
     PackageFormat("polygon", _has("problem.xml"), "polygon"),
     PackageFormat("library-checker", _has("info.toml"), "library_checker"),
-    PackageFormat("DMOJ", _has("init.yml")),
+    PackageFormat("DMOJ", _has("init.yml"), "dmoj", has_solutions=False),
     PackageFormat("CMS", _is_cms, "cms", has_solutions=False),
     PackageFormat("QDUOJ", _has("problem.json", "info", containing='"(test_case_score|test_cases)"')),
     PackageFormat(
         "TPS", _has("problem.json", "subtasks.json", containing='"(time_limit|subtasks|task_type)"'), "tps"
     ),
-    PackageFormat("UOJ", _has("problem.conf")),
+    PackageFormat("UOJ", _has("problem.conf"), "uoj", has_solutions=False),
     PackageFormat("SYZOJ", _is_syzoj),
     PackageFormat("sinol", _is_sinol),
     PackageFormat("Luogu", _has("config.yml", containing=r"\b(timeLimit|memoryLimit|subtaskId) *:")),

@@ -12,14 +12,7 @@ from tests.conftest import write_files
 
 CONFIG = load_config()
 PAIR = {"1.in": "1\n", "1.out": "1\n"}
-FPS = '<?xml version="1.0"?>\n<!DOCTYPE fps PUBLIC "x" "y">\n<fps version="1.2"><item/></fps>'
 MARKERS = [
-    ("DMOJ", {"init.yml": ""}),
-    ("UOJ", {"problem.conf": "n_tests 1"}),
-    ("Hydro", {"config.yaml": "\ufefftime: 5s\r\n"}),
-    ("Hydro", {"config.yaml": "type: submit_answer"}),
-    ("Hydro", {"config.ini": "1\r\n1.in|1.out|5|100\r\n"}),
-    ("Hydro", {"problem.yaml": "title: Sum\npid: P1", "testdata/config.yaml": ""}),
     ("SYZOJ", {"data.yml": "subtasks: []"}),
     ("SYZOJ", {"spj_cpp.cpp": ""}),
     ("sinol", {"config.yml": "title: Sum\ntime_limit: 5000"}),
@@ -27,7 +20,6 @@ MARKERS = [
     ("Luogu", {"config.yml": "1.in:\n  timeLimit: 5000"}),
     ("QDUOJ", {"info": '{"spj": true, "test_cases": {}}'}),
     ("HUSTOJ", {"spj.cc": ""}),
-    ("FPS", {"export.xml": FPS}),
 ]
 
 
@@ -37,14 +29,12 @@ def test_a_format_without_a_loader_is_refused_by_name(tmp_path, name, files):
         load_problem(write_files(tmp_path / "p", PAIR | files), CONFIG)
 
 
-def test_markers_count_in_a_zip_in_a_subfolder_and_as_a_file(tmp_path):
-    folder = write_files(tmp_path / "p", {"data/problem.conf": "", "data/1.in": "", "data/1.out": ""})
-    with pytest.raises(PackageError, match="data is a package of its own, in the UOJ format"):
+def test_markers_count_in_a_zip_and_in_a_subfolder(tmp_path):
+    folder = write_files(tmp_path / "p", {"data/spj.cc": "", "data/1.in": "", "data/1.out": ""})
+    with pytest.raises(PackageError, match="data is a package of its own, in the HUSTOJ format"):
         load_problem(folder, CONFIG)
-    with pytest.raises(PackageError, match=r"p\.zip: this is a UOJ package"):
+    with pytest.raises(PackageError, match=r"p\.zip: this is a HUSTOJ package"):
         load_problem(shutil.make_archive(folder, "zip", folder), CONFIG)
-    with pytest.raises(PackageError, match="FPS package"):
-        load_problem(write_files(tmp_path, {"all.xml": FPS}) / "all.xml", CONFIG)
 
 
 @pytest.mark.parametrize(

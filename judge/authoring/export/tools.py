@@ -66,7 +66,7 @@ class Tools:
         self._wrapped = (
             first.convention is not Convention.ICPC
             if isinstance(first, Tool)
-            else first.comparison in (Comparison.LINES, Comparison.LINE_TOKENS, Comparison.EXACT)
+            else first.comparison not in (Comparison.TOKENS, Comparison.SPACED_TOKENS)
         )
         self.is_custom = self._wrapped or bool(programs)
         rules = {test.score_rule for test in tests if test.points}

@@ -18,12 +18,14 @@ from msgspec.structs import replace
 from judge import cache
 from judge.config import Config, load_config
 from judge.errors import JudgeError, PackageError, UsageError
+from judge.folders import cache_folder
 from judge.languages import detect_language
 from judge.model import MIB, Generated, Problem, Tool
 from judge.packages import load_problem
 from judge.packages.formats import cms_settings_beside
 from judge.packages.links import is_linked, is_public, why_not_followed
 from judge.packages.paths import barred_entries, files_of, is_found_by_name, is_metadata
+from judge.packages.site_data import TESTLIB, user_testlib
 from judge.server.models import Package, PackagePart
 
 PART_BYTES = 4 * MIB
@@ -61,13 +63,22 @@ def store_loaded(loaded: Problem, config: Config) -> Package:
 
 def load_package(sha256: str, name: str) -> Problem:
     """Fetches the package unless this machine's cache has it. Raises JudgeError if it is damaged."""
-    return _load(cache.cached("stored", sha256, lambda folder: _fetch(sha256, folder)), name)
+    collection = cache.cached("stored", sha256, lambda folder: _fetch(sha256, folder))
+    problem, entries = _load(collection, name)
+    if all(cache.find(*entry) for entry in entries):  # finding an entry also keeps it from being evicted
+        return problem
+    _load.cache_clear()
+    return _load(collection, name)[0]
 
 
 @lru_cache(maxsize=512)
-def _load(collection: Path, name: str) -> Problem:
+def _load(collection: Path, name: str) -> tuple[Problem, set[tuple[str, ...]]]:
+    """The problem, and the entries of the cache that it refers to, such as its unpacked test data."""
     [folder] = (collection / _PROBLEMS).iterdir()
-    return replace(load_problem(folder, load_config()), name=name)
+    problem, root = replace(load_problem(folder, load_config()), name=name), cache_folder()
+    return problem, {
+        path.relative_to(root).parts[:2] for path in files_of(problem) if path.is_relative_to(root)
+    }
 
 
 def _fetch(sha256: str, folder: Path) -> None:
@@ -94,6 +105,8 @@ def _write_archive(problem: Problem, file: IO[bytes]) -> None:
     members = {**dict(_own_files(problem.folder, used)), **dict(_shared_files(problem.folder, used))}
     if problem.format == "CMS" and (settings := cms_settings_beside(problem.folder)):
         members[_member_name(problem.folder / "task.yaml", problem.folder)] = settings
+    if user_testlib() in used:  # other machines have none, and loaders look in the package first
+        members[_member_name(problem.folder / TESTLIB, problem.folder)] = user_testlib()
     with zipfile.ZipFile(file, "w") as archive:
         for name, path in sorted(members.items()):
             if path.is_dir():

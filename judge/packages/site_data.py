@@ -1,0 +1,165 @@
+"""What the formats of other judge sites share: their programs, tests' names and limits."""
+
+import math
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path, PurePosixPath
+
+from msgspec.structs import replace
+
+from judge.config import Config
+from judge.errors import PackageError, UsageError
+from judge.folders import config_folder
+from judge.languages.sources import detect_language
+from judge.model import (
+    Aggregation,
+    Content,
+    Expectation,
+    Group,
+    Program,
+    Solution,
+    Statement,
+    TestCase,
+    Verdict,
+)
+from judge.naming import storable
+from judge.packages.findings import MARKUPS, MAX_GROUPS, MAX_TESTS, read_small
+from judge.packages.paths import files_below, inside, may_show
+
+TESTLIB = "testlib.h"
+_INCLUDES_TESTLIB = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]testlib\.h[">]', re.MULTILINE)
+_SYSTEM_HEADERS = (Path("/usr/local/include"), Path("/usr/include"))
+
+
+class Files:
+    """Finds the files that a package's settings name, in the first of `folders` that has them."""
+
+    def __init__(self, *folders: Path) -> None:
+        self.folder = folders[0]
+        self.listed: dict[str, Path] = {}
+        for folder in reversed(folders):
+            self.listed |= files_below(folder, needed=())
+
+    def find(self, name: str) -> Path:
+        if listed := self.listed.get(name) or self.listed.get(str(PurePosixPath(name))):
+            return listed
+        if not (path := inside(self.folder, name)).is_file():
+            raise PackageError(f"the file {name} is missing")
+        return path
+
+
+class TestNames:
+    """Names tests after their input files. Equal tests get one name, so that they run once."""
+
+    def __init__(self) -> None:
+        self._names: dict[Hashable, str] = {}
+        self._taken: set[str] = set()
+
+    def name(self, file: str | None, identity: Hashable) -> str:
+        if identity not in self._names:
+            number = len(self._names) + 1
+            name = storable(re.sub(r"\.(in|txt)$", "", file or "", flags=re.IGNORECASE)) or str(number)
+            while name in self._taken:
+                name = f"{name}-{number}"
+            self._taken.add(name)
+            self._names[identity] = name
+        return self._names[identity]
+
+
+def user_testlib() -> Path:
+    """Where a user keeps the header for all the packages that omit it."""
+    return config_folder() / TESTLIB
+
+
+def includes_testlib(source: Content) -> bool:
+    return bool(_INCLUDES_TESTLIB.search(text_of(source)))
+
+
+def text_of(source: Content) -> bytes:
+    return source if isinstance(source, bytes) else read_small(source)
+
+
+def tool_program(
+    sources: Mapping[str, Content],
+    near: Sequence[Path],
+    config: Config,
+    *,
+    support: Mapping[str, Content] = {},
+    language: str | None = None,
+    flags: tuple[str, ...] = (),
+) -> Program:
+    """A checker, interactor, generator or validator. A testlib.h that it lacks is sought in `near`."""
+    name = next(iter(sources))
+    support = {other: content for other, content in support.items() if other not in sources}
+    if TESTLIB not in {*sources, *support} and any(map(includes_testlib, sources.values())):
+        places = (*(inside(folder, TESTLIB) for folder in near), user_testlib())
+        if header := next((path for path in places if path.is_file()), None):
+            support[TESTLIB] = header
+        elif not any((folder / TESTLIB).is_file() for folder in _SYSTEM_HEADERS):
+            raise PackageError(
+                f"{name} needs {TESTLIB}, which the package leaves to its site; download it from "
+                f"https://github.com/MikeMirzayanov/testlib and save it as {user_testlib()}"
+            )
+    program = Program(name, sources, support, language, flags=flags, from_package=True)
+    try:
+        return replace(program, language=detect_language(program, config))
+    except UsageError:
+        raise PackageError(f"{name} cannot be run, as its language is not supported") from None
+
+
+def refuse_mentions(program: Program, features: Mapping[bytes, str]) -> None:
+    """Raises PackageError if a source matches the pattern of a feature that judge lacks."""
+    for name, source in program.sources.items():
+        for pattern, feature in features.items():
+            if name != TESTLIB and re.search(pattern, text_of(source)):
+                raise PackageError(f"{name} uses {feature}, which is not supported")
+
+
+def accepted_solution(
+    name: str, source: Content, config: Config, language: str | None = None
+) -> Solution | None:
+    """None if judge does not know its language."""
+    program = Program(name, {name: source}, language=language, from_package=True)
+    try:
+        program = replace(program, language=detect_language(program, config))
+    except UsageError:
+        return None
+    return Solution(program, (Expectation(frozenset({Verdict.AC})),))
+
+
+def loose_statements(folder: Path) -> tuple[Statement, ...]:
+    """For a format that has no statement: a file such as statement.md that lies beside the settings."""
+    paths = ((folder / f"{stem}.{suffix}", suffix) for stem in ("statement", "problem") for suffix in MARKUPS)
+    found = [
+        Statement("en", MARKUPS[suffix], path, folder) for path, suffix in paths if may_show(path, folder)
+    ]
+    return tuple(found[:1])
+
+
+def language_of(text: str) -> str:
+    """For a statement that does not say. Most of these archives are Chinese."""
+    return "zh" if re.search("[\u4e00-\u9fff]", text) else "en"
+
+
+def summed(name: str, children: Sequence[TestCase | Group], depends_on: tuple[str, ...] = ()) -> Group:
+    scores = (
+        each.points if isinstance(each, TestCase) else (each.max_score or 0) * each.counts
+        for each in children
+    )
+    return Group(name, tuple(children), Fraction(sum(scores)), Aggregation.SUM, depends_on)
+
+
+def check_counts(place: Path, tests: int, groups: int) -> None:
+    if not 0 < tests <= MAX_TESTS or groups > MAX_GROUPS:
+        limit = f"a problem may have at most {MAX_TESTS:,} tests in {MAX_GROUPS:,} groups"
+        raise PackageError(f"{place}: {limit if tests > 0 else 'there are no tests'}")
+
+
+def with_limits(test: TestCase, own: tuple[Fraction, Fraction], most: tuple[Fraction, Fraction]) -> TestCase:
+    """Gives a test its own time and memory limit. The problem's limits are the greatest of any test."""
+    if own == most:
+        return test
+    return replace(
+        test, time_share=float(own[0] / most[0]), memory_share=math.ceil(own[1]) / math.ceil(most[1])
+    )
