@@ -1,6 +1,7 @@
 """Reads a course platform's list of students or grades, and fills one column of it. It opens no file."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -33,12 +34,16 @@ _HEADINGS = {
 _ID_COLUMNS = ("id", "number", "login", "mail")
 # The heading of a column of grades, on the platforms that have one column for each assignment.
 _GRADE_HEADINGS = {
-    "canvas": r"(?P<title>.+) \(\d+\)",
+    "canvas": r"(?P<title>.+?) ?[(\uff08]\d+[)\uff09]",
     "blackboard": r"(?P<title>.+?) *\[[^\]:]+: *(?P<maximum>[\d.,]+)[^\]]*\] *\| *\d+",
-    "brightspace": r"(?P<title>.+) points grade(?: *<.*?maxpoints: *(?P<maximum>[\d.,]+).*)?",
+    "brightspace": r"(?P<title>.+?)[ _]points[ _]grade(?:.*?max.?points\W*(?P<maximum>[\d.,]+).*)?",
 }
 _PARTICIPANT = re.compile(r"(?:\D{4,}(?<![A-Z_-])|[^\x00-\x7f]\D+)([1-9]\d*)")
 _LEAST_MOODLE_COLUMNS = 8
+# What stands in place of an id or a name in a row that a spreadsheet's user added.
+_NOT_A_STUDENT = re.compile(
+    r"\W*|[(\[].*[)\]]|(?:(?:grand )?totals?|average|합계|총계|평균):?", re.IGNORECASE
+)
 _EXCUSED = "EX"
 
 
@@ -48,6 +53,7 @@ class Column(Frozen):
     title: str
     maximum: Fraction | None = None
     decimal_comma: bool = False
+    maximum_text: str = ""
 
 
 class Roster:
@@ -85,6 +91,11 @@ class Roster:
         else:
             chosen = [each for each in found if fold(each.title) in map(fold, titles)] or found
         if len(chosen) == 1:
+            if (text := chosen[0].maximum_text) and chosen[0].maximum is None:
+                raise UsageError(
+                    f"{self.name}: the maximum of the column '{chosen[0].heading}' is '{text}', "
+                    "which is not a number; judge can fill only a column of points"
+                )
             return chosen[0]
         if not chosen and self.platform in ("", "github"):
             return Column(len(header), wanted or "Grade", wanted or "Grade")
@@ -153,6 +164,7 @@ class Roster:
             return "canvas"
         # Moodle translates its headings, but each identifier is a word and a number: "Participant 7".
         cells = [row[self._columns.get("id", 0)] for _, row in self._rows]
+        cells = [cell for cell in cells if not _NOT_A_STUDENT.fullmatch(cell)]
         is_numbered = cells and all(map(_PARTICIPANT.fullmatch, cells))
         if is_numbered and ("maximumgrade" in headings or len(header) >= _LEAST_MOODLE_COLUMNS):
             return "moodle"
@@ -162,7 +174,7 @@ class Roster:
         seen: dict[Person, Person] = {}
         for line, row in self._rows:
             cells = defaultdict(str, {key: tidy(row[at]) for key, at in self._columns.items()})
-            ids = {key: cells[key].removeprefix("#") for key in _ID_COLUMNS if cells[key].removeprefix("#")}
+            ids = {key: id for key in _ID_COLUMNS if (id := _as_id(cells[key]))}
             platform_id = ""
             if self.platform == "moodle":
                 platform_id = _PARTICIPANT.sub(r"\1", ids.get("id", ""))
@@ -174,7 +186,8 @@ class Roster:
             if cells["family"] not in name:  # beside a column of family names, "Name" holds the given ones
                 name = f"{name} {cells['family']}"
             login = ids.get("login", "") if self.platform == "blackboard" else ""
-            if not (id := platform_id or login or next(iter(ids.values()), name)):
+            id = platform_id or login or next(iter(ids.values()), name)
+            if _NOT_A_STUDENT.fullmatch(id) and _NOT_A_STUDENT.fullmatch(name):
                 continue
             read = Person(id, name or id, tuple(ids.values()), platform_id, cells["group"])
             # Two rows with the same ids are one person, but two with only the same name may be two.
@@ -197,15 +210,16 @@ class Roster:
         maxima = self._beside(heading, "Max Points") or self._columns.get("maximum")
         if maxima is None and self.platform == "moodle" and place + 1 < len(self._sheet.header):
             maxima = place + 1
-        cells = [row[place] for _, row in self._rows]
+        students = dict(row for rows in self._rows_of.values() for row in rows)
+        cells = [row[place] for row in students.values()]
         if maxima is not None:
-            maximum = next((row[maxima] for _, row in self._rows if row[maxima]), "")
-        elif self.platform == "canvas":
-            students = {line for rows in self._rows_of.values() for line, _ in rows}
-            above = (row[place] for line, row in self._rows if line not in students)
-            maximum = next(filter(_number, above), "")
+            given = [row[maxima] for row in students.values() if row[maxima]]
+            maximum = next(filter(_number, given), next(iter(given), ""))
+        elif self.platform == "canvas":  # the row of points possible has a label, and is above the students
+            above = (row[place] for line, row in self._rows if line < min(students) and row[0])
+            maximum = next(above, "")
         has_comma = any(re.fullmatch(r"\d+,\d\d?", text) for text in (maximum, *cells))
-        return Column(place, heading, title, _number(maximum), has_comma)
+        return Column(place, heading, title, _number(maximum), has_comma, maximum)
 
     def _beside(self, heading: str, suffix: str) -> int | None:
         """The place of a column such as Gradescope's `Homework 1 - Max Points`."""
@@ -214,7 +228,12 @@ class Roster:
         return self._sheet.headings.index(wanted) if is_there else None
 
 
+def _as_id(text: str) -> str:
+    """Drops the `#` that Brightspace puts before an id, and the `.0` that some programs put after it."""
+    return re.sub(r"^#|(?<=\d)\.0$", "", unicodedata.normalize("NFKC", text))
+
+
 def _number(text: str) -> Fraction | None:
     with suppress(ValueError):
-        return parse_number(text)
+        return parse_number(fold(text))
     return None

@@ -27,6 +27,10 @@ def filled(content, score=Fraction(25, 2), column=None):
         ("id,name\r\n007,김\r\n\r\n008\r\n", "id,name,Grade\r\n007,김,12.5\r\n\r\n008,,12.5\r\n"),
         ('Class 3\n\n"ID", Score\n 7 , "1"', 'Class 3\n\n"ID", Score\n 7 ,"12.5"'),
         ("sep=;\rname;score;x\rAnn;1,5;a\r", "sep=;\rname;score;x\rAnn;12,5;a\r"),
+        (
+            "id,score,max points\n(text),,(pt)\n1.0,,\uff18\nTotal,,8\n",
+            "id,score,max points\n(text),,(pt)\n1.0,1,\uff18\nTotal,,8\n",
+        ),
         ("학번|이름|점수\n1|김|\n1|김|\n", "학번|이름|점수\n1|김|12.5\n1|김|12.5\n"),
     ],
 )
@@ -51,6 +55,11 @@ def test_a_translated_moodle_worksheet():
     content = f"{header}Teilnehmer/in12;Ann Lee;a@example.edu;-;;10,00;Ja;-\n".encode()
     assert [(each.platform_id, each.name) for each in Roster(content, "").people] == [("12", "Ann Lee")]
     assert filled(content, column="bewertung") == content.replace(b";;", b";1,25;")
+
+
+def test_a_maximum_that_cannot_be_read_is_not_ignored():
+    with pytest.raises(UsageError, match="'#REF!', which is not a number"):
+        filled(b"id,score,max points\n1,,#REF!\n")
 
 
 def test_the_column_is_never_guessed():
