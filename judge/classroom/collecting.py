@@ -153,6 +153,12 @@ class ClassWork:
 
     def warnings(self) -> Iterator[str]:
         yield from self._context.warnings
+        unused = [name for name in self._context.catalogue.own_names if name not in self.problems]
+        if unused and not self._context.problems:
+            yield (
+                f"these problems do not count, as nobody handed them in: {listed(unused)}. "
+                "To count them as zeros, name each of the assignment's problems with --problem"
+            )
         for name, problem in self.problems.items():
             yield from (f"{name}: {warning}" for warning in problem.warnings)
             if problem.format == "plain" and len(problem.tests()) > 1:

@@ -74,7 +74,7 @@ class Part(Frozen):
     attempt: Attempt | None  # the one that counts
     raw: Fraction | None
     mark: Fraction | None = None  # the teacher's
-    tries: int = 0  # the attempts that could have counted
+    tries: int = 0  # the attempts that could have counted, up to the first with full marks
 
     @property
     def score(self) -> Fraction | None:
@@ -177,7 +177,8 @@ def _settle(
             own = [each for each in attempts if each.problem == problem]
             arrived = [each for each in own if lateness[each.id] <= periods] or (own if fill_in else [])
             best = max(arrived, key=_merit, default=None)
-            parts.append(Part(problem, points, best, _scaled(best, points), marks.get(problem), len(own)))
+            tries = own.index(best) + 1 if best and _merit(best)[0] else len(own)
+            parts.append(Part(problem, points, best, _scaled(best, points), marks.get(problem), tries))
         return parts
 
     def total_by(periods: int) -> Fraction | None:

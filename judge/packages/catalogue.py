@@ -27,13 +27,14 @@ class Catalogue:
         self._config = config
         self._loaded: dict[str, Problem] = {}
         self._chosen: dict[str, _Candidate] = {}
-        self._has_own_folder = folder is not None
         self._is_package = cache(_is_package)
         own = [path for path in _listing(folder) if path.is_dir() or is_archive(path)] if folder else []
         if folder and (not own or (_is_package(folder) and not any(map(_is_package, own)))):
             raise UsageError(f"{folder}: holds no problems; --problems takes the folder that they lie in")
+        first = [_candidate(path) for path in own if is_archive(path) or _is_package(path)]
+        self.own_names = [each.name for each in first]  # of the problems in `folder`
         candidates = [
-            *(_candidate(path) for path in own if is_archive(path) or _is_package(path)),
+            *first,
             *(_candidate(path, is_stray=True) for path in _listing(Path.cwd()) if path.is_dir()),
             *(_candidate(path) for path in list_problems().values()),
         ]
@@ -60,7 +61,7 @@ class Catalogue:
         """The name of a problem that was given by name, or by a path from `folder`. It then comes first."""
         path = folder / typed
         is_here = is_archive(path) or _is_package(path)
-        if (name := self.match(typed)) and (not is_here or (self._has_own_folder and folder == Path())):
+        if (name := self.match(typed)) and (not is_here or (self.own_names and folder == Path())):
             return name
         if not is_here:
             raise UsageError(self.unknown(typed))

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -265,6 +266,18 @@ def test_a_plain_folder_gets_a_hint_about_partial_credit(cli, hand_in, tmp_path)
     write_files(tmp_path, {"problems/sum/problem.yaml": "scoring: each"})
     done = cli(*GRADE, "--json")
     assert (done.stderr, scores(done.json)) == ("", {"ann": 50})
+
+
+def test_a_problem_that_nobody_handed_in_is_pointed_out(cli, hand_in):
+    hand_in({"ann/sum.py": RIGHT})
+    assert "as nobody handed them in: two-sum" in cli(*GRADE, "--problems", "problems").stderr
+
+
+def test_a_korean_hand_back_page_gives_its_reasons_in_korean(cli, hand_in, tmp_path):
+    hand_in(dict.fromkeys(("ann/summ.py", "ann/zzz.py", "ann/sum.txt", "ann/sum.pdf", "bob/sum.py"), RIGHT))
+    cli(*GRADE, "--hand-back", "--language", "ko")
+    text = page(tmp_path, "hand-back/ann.html")
+    assert "채점하지 않은 파일 4개" in text and not re.search("[a-z] [a-z]+ [a-z]+ [a-z]", text)
 
 
 def test_marks_that_the_first_release_stored_are_compared_with(cli, hand_in, tmp_path):
