@@ -65,6 +65,7 @@ class _Placer:
                 return self._submit(work, problem)
             return self._refuse(work, self._unknown(problem))
         self._open(work, opens_zips=self._is_lenient)
+        self._place_by_module()
         if self._is_lenient:
             self._place_by_ending()
         if only and not self.entries and not self._hand_in.is_undecided:
@@ -122,6 +123,30 @@ class _Placer:
             return f"'{problem}' is not a problem of this assignment"
         return self._catalogue.unknown(stem)
 
+    def _modules(self, problem: str) -> tuple[str, ...]:
+        """The names of the files that the problem's unit tests import."""
+        tests = self._catalogue.load(problem).unit_tests
+        return tuple(f"{module}.py" for module in tests.modules) if tests else ()
+
+    def _place_by_module(self) -> None:
+        """Takes a file that the unit tests of just one problem import, if that problem has no file yet."""
+        for work in self._unnamed:
+            found = [each for each in self._context.problems if work.path.name in self._modules(each)]
+            if len(found) == 1 and all(entry.problem.name != found[0] for entry in self.entries):
+                self._submit(work, found[0])
+
+    def _with_other_modules(self, program: Program, work: _Work, problem: str) -> Program:
+        """Unit tests may import several modules, which need not use each other."""
+        for name in self._modules(problem) if work.top and work.path.name in self._modules(problem) else ():
+            path = work.path.with_name(name)
+            if path != work.path and path.is_file() and not path.is_symlink():
+                other = self._program(replace(work, path=path))
+                sources = {**program.sources, **other.sources}
+                support = {**program.support, **other.support}
+                support = {key: file for key, file in support.items() if key not in sources}
+                program = replace(program, sources=sources, support=support)
+        return program
+
     def _place_by_ending(self) -> None:
         """Takes names such as `hw1_sum.py` and `sum (1).py`, for the problems that have no file yet."""
         taken = {entry.problem.name for entry in self.entries}
@@ -159,7 +184,8 @@ class _Placer:
         try:
             if assembled:  # the teacher should hear of a program with no clear start, not only the student
                 lay_out(assembled, self._config.languages[detect_language(assembled, self._config)])
-            entry = entry_for("", self._catalogue, problem, assembled or self._program(work), self._config)
+            program = assembled or self._with_other_modules(self._program(work), work, problem)
+            entry = entry_for("", self._catalogue, problem, program, self._config)
             program = entry.program
             readable = replace(
                 program,

@@ -1,11 +1,11 @@
 """Pages that are one file each, with their styles, script and pictures inside."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from judge.classroom.rules import Grade
-from judge.model import Problem, SubmissionResult
+from judge.model import Problem, SubmissionResult, Visibility
 from judge.records.store import Record
 from judge.reports.environment import render
 from judge.reports.messages import translate_result
@@ -42,16 +42,19 @@ def handback_page(
     language: str = "en",
     problems: Mapping[str, Problem] = {},
     unplaced: Sequence[tuple[str, str]] = (),
+    released: Container[Visibility] = (),
 ) -> str:
     """One student's grade and the work that counts for it, with no secret test.
 
     `records` has at most one for each problem. `unplaced` holds the student's files that were not judged,
-    each with the reason.
+    each with the reason. Unit tests whose visibility is in `released` are shown in full.
     """
     public = {
         record.problem: replace(
             record,
-            result=translate_result(without_secrets(record.result), language, problems.get(record.problem)),
+            result=translate_result(
+                without_secrets(record.result, released), language, problems.get(record.problem)
+            ),
         )
         for record in records
     }

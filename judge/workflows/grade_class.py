@@ -1,6 +1,7 @@
 """Judges a class and writes its scoreboard and grades, for `judge grade`."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,7 +21,7 @@ from judge.classroom.rules import Attempt, Grade, grade_student
 from judge.classroom.similarity import SimilarPair, similar_pairs
 from judge.classroom.workspace import Memory, Workspace, page_names
 from judge.errors import UsageError, describe_error
-from judge.model import Frozen, Verdict
+from judge.model import Frozen, Verdict, Visibility
 from judge.packages.catalogue import Catalogue
 from judge.records.batch import Batch, judge_error
 from judge.records.store import Record
@@ -243,6 +244,10 @@ class _Results:
             Task(name, name, work.problems[name].title(language), points)
             for name, points in work.policy.points.items()
         ]
+        # Handing back publishes the grades, but a student with time left must not learn the tests.
+        deadlines = [work.policy.due, work.policy.late.cutoff, *(terms.due for terms in work.terms.values())]
+        is_over = all(deadline < datetime.now(UTC) for deadline in deadlines if deadline)
+        self._released = (Visibility.AFTER_DUE_DATE, Visibility.AFTER_PUBLISHED) if is_over else ()
         judged = {id: (record.id, record.result.verdict) for id, record in records.items()}
         self.standings = gradebook.class_standings(work.title, tasks, work.people, self.grades, judged)
 
@@ -277,5 +282,6 @@ class _Results:
             title=self._work.title,
             language=self._language,
             problems=self._work.problems,
+            released=self._released,
             unplaced=[(each.file, each.reason) for each in self._work.own_unplaced.get(person.id, ())],
         ).encode()

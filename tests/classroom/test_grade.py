@@ -292,3 +292,26 @@ def test_marks_that_the_first_release_stored_are_compared_with(cli, hand_in, tmp
     }
     write_files(tmp_path, {"out/.grading/marks.json": json.dumps({"format": 1, "marks": [mark]})})
     assert "ann  sum  0 → 100" in cli(*GRADE).stdout
+
+
+def test_unit_tests_find_their_modules_and_are_handed_back_as_their_visibility_says(cli, hand_in, tmp_path):
+    tests = """
+        import unittest, bank, fees
+        class T(unittest.TestCase):
+            def test_seen(self): self.assertEqual(bank.x + fees.x, 3)
+            def test_later(self): self.assertEqual(bank.x, "LATER")
+            def test_never(self): self.assertEqual(bank.x, "NEVER")
+    """
+    settings = """
+        unit_tests:
+          file: test_bank.py
+          module: [bank, fees]
+          visibility: {test_later: after_due_date, test_never: hidden}
+    """
+    write_files(tmp_path / "hw", {"test_bank.py": tests, "problem.yaml": settings})
+    files = {"bank.py": "from one import x", "one.py": "x = 1", "fees.py": "x = 2", "main.py": "import bank"}
+    hand_in({f"ann/{name}": text for name, text in files.items()})
+    for year, is_shown in ((2999, False), (2020, True)):
+        done = cli(*GRADE, "--problem", "hw", "--hand-back", "--json", "--due", f"{year}-01-20 12:00")
+        text = page(tmp_path, "hand-back/ann.html")
+        assert (scores(done.json), "LATER" in text, "NEVER" in text) == ({"ann": 33.33}, is_shown, False)
