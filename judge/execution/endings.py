@@ -47,8 +47,6 @@ def _recursion_cause(
     complain. With a small stack they do complain.
     """
     language, limits = executable.language, run.limits
-    if cause := reported_recursion(language, executable.as_known(run.stderr)):
-        return cause
     stack_mib = max(limits.memory_mib // 4, 1)
     cpu_s = 2 * run.result.cpu_s + _UNWINDING_S
     with suppress(JudgeError, OSError):

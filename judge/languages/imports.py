@@ -6,10 +6,11 @@ Nothing is run, so an import of a computed name is missed, and one in a branch t
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+
+from judge.model import Frozen
 
 
-class Import(NamedTuple):
+class Import(Frozen):
     """One file that is wanted. The first of these paths that exists is the one."""
 
     near: tuple[str, ...]  # relative to the file that imports it
@@ -17,7 +18,7 @@ class Import(NamedTuple):
     span: tuple[int, int] = (0, 0)  # where the directive stands, if it can be replaced by the file's text
 
 
-class Rules(NamedTuple):
+class Rules(Frozen):
     scan: Callable[[str, str], Iterator[Import]]  # takes a file's text, and its name without the extension
     extensions: tuple[str, ...] = ()  # of the files that may be imported, besides the language's own
 

@@ -8,7 +8,6 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,10 +15,10 @@ from judge.config import Config, Language
 from judge.errors import UsageError
 from judge.languages.imports import RULES, Import
 from judge.languages.sources import MAX_FILES, as_utf8, detect_language
-from judge.model import Program
+from judge.model import Frozen, Program
 
 
-class File(NamedTuple):
+class File(Frozen):
     path: Path
     name: str  # relative to the source's folder, so it may start with "../"
     is_at_top: bool = False  # `name` is relative to the top of the build folder instead
