@@ -23,6 +23,8 @@ class Rules(Frozen):
     extensions: tuple[str, ...] = ()  # of the files that may be imported, besides the language's own
 
 
+_MAX_PACKAGE_DEPTH = 20
+
 # Each pattern matches comments and strings too, so as to step over them. They need not be closed.
 _COMMENT = r"//(?:\\\r?\n|[^\n])*|/\*[\s\S]*?(?:\*/|\Z)"
 _QUOTED = r""""(?:\\[\s\S]|[^"\\\n])*+"?|'(?:\\[\s\S]|[^'\\\n])*+'?"""
@@ -66,7 +68,7 @@ def _python(text: str, stem: str) -> Iterator[Import]:
         # What is imported from a package may be a module of it, and so may whatever its __all__ names.
         for name in re.findall(r"(?:^|,)[\s(\[\\\"']*([\w.]+|\*)", listed):
             parts = [part for part in f"{match['module'] or ''}.{name}".split(".") if part not in ("", "*")]
-            for count in range(1, len(parts) + 1):
+            for count in range(1, min(len(parts), _MAX_PACKAGE_DEPTH) + 1):
                 path = "../" * (level - 1) + "/".join(parts[:count])
                 files = f"{path}/__init__.py", f"{path}.py"
                 yield Import(files) if level else Import((), files)

@@ -17,6 +17,8 @@ from judge.languages.imports import RULES, Import
 from judge.languages.sources import MAX_FILES, as_utf8, detect_language
 from judge.model import Frozen, Program
 
+_MAX_TRIED = 100_000
+
 
 class File(Frozen):
     path: Path
@@ -74,6 +76,8 @@ class Search:
     def _may_take(self, file: File) -> bool:
         if file.name.startswith(("/", "../") if file.is_at_top else "/") or "\0" in file.name:
             return False
+        if len(self.tried) > _MAX_TRIED:
+            raise UsageError(f"{self.start.name} names too many files to look for; judge its folder instead")
         self.tried[Path(os.path.normpath(file.path))] = None
         if not os.path.isfile(file.path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
             return False

@@ -232,3 +232,15 @@ def test_what_cannot_be_bundled_is_refused(cli, tmp_path, name, says):
     done = cli("bundle", name)
     assert (done.returncode, done.stdout) == (2, "")
     assert says in done.stderr
+
+
+def test_a_package_s_checker_gets_the_unit_beside_it(engine, tmp_path):
+    require_language(engine.config, "pascal")
+    files = {
+        "problem.yaml": "tests: [1.in]\nchecker: check.pas",
+        "check.pas": "uses rules; begin halt(wrong) end.",
+        "rules.pas": "unit rules; interface const wrong = 1; implementation end.",
+    }
+    problem = load_problem(write_files(tmp_path / "sum", SUM | files), engine.config)
+    source = write_files(tmp_path, {"a.py": "print(3)"}) / "a.py"
+    assert engine.run(problem, read_submission(source)).verdict is Verdict.WA

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from judge.languages.imports import RULES, Rules
+from judge.languages.sources import sources_in
 from judge.model import Convention, Program, Scale, Tool, read_content
 from judge.packages.native.package import Package
 from judge.packages.native.spec import ToolSpec
@@ -19,8 +21,6 @@ _COMMENT = re.compile(r"(?:^|[ \t])#.*", re.MULTILINE)
 _IMPORTS_KIT = re.compile(r"^[ \t]*(?:from|import) +judge\b", re.MULTILINE)
 _READS_ARGUMENTS = re.compile(r"\b(?:argv|argparse)\b")
 _READS_STDIN = re.compile(r"\b(?:stdin\b|fileinput\b|input\(\)|(?:open|read)\(0)")
-_IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from +(\w+)|import +([\w., ]+))", re.MULTILINE)
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([\w./-]+\.\w+)[">]', re.MULTILINE)
 
 
 def load_tool(package: Package, role: str, given: str | ToolSpec | None) -> Tool | None:
@@ -98,11 +98,12 @@ def load_program(package: Package, keys: Keys, relative: str) -> Program | None:
 
 def _used_files(package: Package, path: Path) -> dict[str, Path]:
     """The modules and headers that `path` uses, so that a change to any other file rebuilds nothing."""
-    found = {path.name: path}
+    kinds = (each.imports for each in package.config.languages.values() if sources_in(each, [path.name]))
+    rules, found = RULES[next(kinds, None) or "c"], {path.name: path}
     pending, tried = [path.name], {path.name}
     while pending:
         user = pending.pop()
-        for wanted in _wanted_names(user, found[user]):
+        for wanted in _wanted_names(user, found[user], rules):
             if wanted not in tried:
                 tried.add(wanted)
                 files = _files_named(package, wanted, (path.parent, package.folder))
@@ -111,17 +112,15 @@ def _used_files(package: Package, path: Path) -> dict[str, Path]:
     return {name: file for name, file in sorted(found.items()) if name != path.name}
 
 
-def _wanted_names(name: str, file: Path) -> Iterator[str]:
+def _wanted_names(name: str, file: Path, rules: Rules) -> Iterator[str]:
     """Where the files that a source imports or includes could be. A folder's name ends in a slash."""
-    text = decode_lossy(file.read_bytes())
-    if name.endswith(".py"):
-        for first, others in _IMPORT.findall(text):
-            for module in re.findall(r"(?:^|,) *(\w+)", first or others):
-                yield from (f"{module}.py", f"{module}/")
-        return
-    for header in _INCLUDE.findall(text):
-        places = map(os.path.normpath, (Path(name).parent / header, Path(header)))
-        yield from (place for place in places if not place.startswith(("/", "../")))
+    for wanted in rules.scan(decode_lossy(file.read_bytes()), file.stem):
+        for place in map(
+            os.path.normpath, (*(Path(name).parent / each for each in wanted.near), *wanted.searched)
+        ):
+            if not place.startswith(("/", "../")):
+                # A Python package is taken whole, with its data.
+                yield re.sub(r"/.*\.py$", "/", place)
 
 
 def _files_named(package: Package, name: str, folders: tuple[Path, ...]) -> dict[str, Path]:
