@@ -342,7 +342,7 @@ languages:
 
   pascal:
     name: Pascal
-    extensions: [.pas, .pp, .dpr, .lpr]
+    extensions: [.pas, .pp, .p, .dpr, .lpr]
     executable: fpc
     version: -iV
     install: sudo apt install fp-compiler fp-units-rtl

@@ -27,6 +27,8 @@ def command(source: Path, language: str | None) -> None:
         bundled = bundle(replace(read_program(source), language=language and language.lower()), load_config())
     except OSError as error:
         raise UsageError(describe_error(error)) from None
+    if not bundled.source:
+        raise UsageError(f"{source} is empty. If `>` has just overwritten it, restore it from your editor.")
     for name in bundled.missing:
         warn(f"{name} was not found beside the source or in library_folders, so its #include stays.")
     click.echo(bundled.source, nl=False)

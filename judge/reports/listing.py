@@ -16,7 +16,7 @@ from judge.text import decode_source
 
 SHOWN_LIMIT_CHARACTERS = 256 << 10
 SHOWN_LIMIT_LINES = 5000
-_COLOURED_AS = {".C": ".cpp", ".h": ".cpp", ".pp": ".pas", ".lpr": ".pas"}
+_COLOURED_AS = {".C": ".cpp", ".h": ".cpp", ".pp": ".pas", ".p": ".pas", ".lpr": ".pas"}
 # Some lexers take far more than linear time on unusual input, so long lines and slow files stay plain.
 _LEXED_LINE_LIMIT = 500
 _LEXING_BUDGET_S = 0.5

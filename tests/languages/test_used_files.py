@@ -225,10 +225,17 @@ def test_a_python_bundle_keeps_each_module_apart(cli, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "says"),
-    [("a.c", "Start each header with #pragma once"), ("a.rs", "but not Rust"), (".", "not a folder")],
+    [
+        ("a.c", "Start each header with #pragma once"),
+        ("a.rs", "but not Rust"),
+        (".", "not a folder"),
+        ("b.c", "is empty"),
+    ],
 )
 def test_what_cannot_be_bundled_is_refused(cli, tmp_path, name, says):
-    write_files(tmp_path, {"a.c": '#include "x.h"', "x.h": '#include "x.h"\n#include "x.h"', "a.rs": ""})
+    write_files(
+        tmp_path, {"a.c": '#include "x.h"', "x.h": '#include "x.h"\n#include "x.h"', "a.rs": "", "b.c": ""}
+    )
     done = cli("bundle", name)
     assert (done.returncode, done.stdout) == (2, "")
     assert says in done.stderr

@@ -39,3 +39,4 @@ several files:
   files: {start.pas: "program start; uses Three; begin write(n) end.", three.pas: "unit three; interface const n = 3; implementation end."}
 deep recursion with stack checks:
   files: {a.pas: "{$S+} function f(n: longint): longint; begin f := 3; if n > 0 then f := f(n - 1) end;\nbegin write(f(1000000)) end."}
+the shortest extension: {files: {test-hello.p: "begin write(3) end."}}
