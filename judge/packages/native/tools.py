@@ -115,9 +115,8 @@ def _used_files(package: Package, path: Path) -> dict[str, Path]:
 def _wanted_names(name: str, file: Path, rules: Rules) -> Iterator[str]:
     """Where the files that a source imports or includes could be. A folder's name ends in a slash."""
     for wanted in rules.scan(decode_lossy(file.read_bytes()), file.stem):
-        for place in map(
-            os.path.normpath, (*(Path(name).parent / each for each in wanted.near), *wanted.searched)
-        ):
+        near = (str(Path(name).parent / each) for each in wanted.near)
+        for place in map(os.path.normpath, (*near, *wanted.searched)):
             if not place.startswith(("/", "../")):
                 # A Python package is taken whole, with its data.
                 yield re.sub(r"/.*\.py$", "/", place)
