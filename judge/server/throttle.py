@@ -66,6 +66,8 @@ SUBMISSIONS = Limit("submit", 10, 6)
 TRIALS = Limit("trial", 10, 6)
 HACKS = Limit("hack", 5, 30)
 MESSAGES = Limit("message", 10, 30)
+ENTRIES = Limit("entry", 10, 30)  # new teams, invitations and virtual runs
+WRONG_CODES = Limit("code", 10, 60)
 # A whole class may share one address.
 REGISTRATIONS = Limit("register", 200, 3)
 _FAILURES_FROM_ADDRESS = Limit("address", 200, 1)

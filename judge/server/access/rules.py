@@ -14,17 +14,20 @@ def _end(prefix: str) -> Combinable:
     return ExpressionWrapper(F(f"{prefix}start") + F(f"{prefix}duration"), DateTimeField())
 
 
+def _where(prefix: str, **conditions: object) -> Q:
+    return Q(**{prefix + name: value for name, value in conditions.items()})
+
+
+def has_closed(now: datetime, prefix: str = "") -> Q:
+    """A filter for the contests in which everyone's time is up. `prefix` is the lookup that leads to them."""
+    ended = _where(prefix, start__isnull=False, start__lte=Value(now) - F(f"{prefix}duration"))
+    return ended & (_where(prefix, last_own_end=None) | _where(prefix, last_own_end__lte=now))
+
+
 def is_over(now: datetime, prefix: str = "") -> Q:
-    """A filter for the contests that have closed and thawed. `prefix` is the lookup that leads to them."""
-
-    def where(**conditions: object) -> Q:
-        return Q(**{prefix + name: value for name, value in conditions.items()})
-
-    return (
-        where(start__isnull=False, start__lte=Value(now) - F(f"{prefix}duration"))
-        & (where(last_own_end=None) | where(last_own_end__lte=now))
-        & (where(freeze_duration=None) | where(thawed__isnull=False, thawed__lte=now))
-    )
+    """A filter for the contests that have closed and thawed."""
+    thawed = _where(prefix, freeze_duration=None) | _where(prefix, thawed__isnull=False, thawed__lte=now)
+    return has_closed(now, prefix) & thawed
 
 
 def held_problems(now: datetime) -> QuerySet[Task, Any]:

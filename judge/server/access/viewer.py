@@ -98,6 +98,25 @@ class Viewer:
         return self.participation.handle if self.participation and live else None
 
     @property
+    def is_replaying(self) -> bool:
+        """Whether they are in a virtual run."""
+        return self.participation is not None and self.participation.is_virtual
+
+    @property
+    def may_withdraw(self) -> bool:
+        """Whether they may take their entry back: only one that they made, before they saw a problem."""
+        entry, contest = self.participation, self.contest
+        is_by_choice = contest.public and contest.entry != Contest.Entry.LIST
+        return entry is not None and entry.ranked and is_by_choice and not self.sees_problems
+
+    def virtual_runs(self) -> QuerySet[Participation]:
+        """Their own, the latest first."""
+        if self.user is None:
+            return Participation.objects.none()
+        own = self.user.memberships.filter(contest=self.contest, is_virtual=True)
+        return Participation.objects.filter(pk__in=own.values("participation")).order_by("-pk")
+
+    @property
     def enters_by_acting(self) -> bool:
         """Whether a first submission or question would enter them in the contest."""
         contest = self.contest
@@ -203,7 +222,10 @@ class Viewer:
         if contest.is_archive:
             return Q(outsiders, kind=Submission.Kind.SOLUTION)
         shown = Q(participation__ranked=True, received__gte=contest.origin)
-        if contest.end:  # before the end, only managers submit without a participation
+        if self.is_replaying:  # only what the replayed scoreboard has shown
+            reached = contest.origin + (self.now - self.window.start)
+            shown &= Q(received__lt=min(reached, contest.freeze or reached))
+        elif contest.end:  # before the end, only managers submit without a participation
             shown |= Q(outsiders, participation=None, received__gte=contest.end)
         return Q(shown, kind=Submission.Kind.SOLUTION)
 
@@ -266,8 +288,7 @@ class Viewer:
         return set(own.values_list("problem", flat=True))
 
     def _own_solutions(self) -> QuerySet[Submission]:
-        is_replay = self.participation and self.participation.is_virtual
-        own = Q(participation=self.participation) if is_replay else self.own_filter()
+        own = Q(participation=self.participation) if self.is_replaying else self.own_filter()
         found = Submission.objects.alias(within=F("contest") + 0)
         return found.filter(own, within=self.contest.pk, kind=Submission.Kind.SOLUTION)
 
@@ -281,8 +302,7 @@ class Viewer:
         """
         if not self.sees_problems or self.contest.is_frozen(self.now):
             return False
-        is_replay = self.participation is not None and self.participation.is_virtual
-        return not is_replay and self.visitor.locks_on(task.problem_id) <= {self.contest.pk}
+        return not self.is_replaying and self.visitor.locks_on(task.problem_id) <= {self.contest.pk}
 
     def may_hack_on(self, task: Task) -> bool:
         if self.user is None or not (task.open_to_hacks and self.hacks_are_open(task)):
@@ -322,11 +342,17 @@ class Viewer:
             known |= Q(author__in=self.participation.members.values("user"))
         elif self.user:
             known |= Q(author=self.user)
-        return found.filter(known, Q(task=None) | self._on_known_task())
+        return found.filter(known, self._on_known_topic())
 
     def announcements(self) -> QuerySet[Announcement]:
         found = Announcement.objects.filter(contest=self.contest)
-        return found if self.is_organiser else found.filter(Q(task=None) | self._on_known_task())
+        return found if self.is_organiser else found.filter(self._on_known_topic())
+
+    def _on_known_topic(self) -> Q:
+        """A message about a withdrawn problem is still shown, since it often tells why."""
+        if self.sees_problems and not self.contest.is_archive:
+            return Q()
+        return Q(task=None) | self._on_known_task()
 
     def comments(self, task: Task) -> QuerySet[Comment]:
         """A problem has one discussion, but for what is written in a contest that is not public."""

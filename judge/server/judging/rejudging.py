@@ -65,8 +65,9 @@ def apply_rejudge(rejudge: Rejudge) -> None:
         _require_open(rejudge)
         if pending := rejudge.judgements.filter(state__in=PENDING).count():
             raise UsageError(f"this rejudge has {pending} more to judge: apply it once they are done.")
+        has_effect = rejudge.judgements.filter(~is_overtaken()).exists() or not rejudge.judgements.exists()
         _make_current(changes, rejudge.judgements.all())
-        _close(rejudge, Rejudge.State.APPLIED)
+        _close(rejudge, Rejudge.State.APPLIED if has_effect else Rejudge.State.OVERTAKEN)
 
 
 def cancel_rejudge(rejudge: Rejudge) -> None:
@@ -108,15 +109,19 @@ def judge_again(judgements: QuerySet[Judgement]) -> None:
             enqueue_rejudged(rejudge, Submission.objects.filter(pk__in=submissions))
 
 
-def _make_current(changes: Changes, judgements: QuerySet[Judgement]) -> None:
-    """A judgement never replaces a newer one, or one made on a newer version of the problem."""
+def is_overtaken() -> Exists:
+    """A filter for the judgements whose submission's current one is newer, or made on a newer version."""
     number = OuterRef("version__number")
     newer = Judgement.objects.filter(
         Q(version__number__gt=number) | Q(version__number=number, pk__gt=OuterRef("pk")),
         submission=OuterRef("submission"),
         current=True,
     )
-    winners = judgements.filter(~Exists(newer), state=Judgement.State.DONE, current=False)
+    return Exists(newer)
+
+
+def _make_current(changes: Changes, judgements: QuerySet[Judgement]) -> None:
+    winners = judgements.filter(~is_overtaken(), state=Judgement.State.DONE, current=False)
     rows = list(winners.values_list("pk", "submission", "submission__problem", "submission__user"))
     for start in range(0, len(rows), _BATCH):
         ids, submissions, *_ = zip(*rows[start : start + _BATCH], strict=True)

@@ -134,6 +134,9 @@ class Contest(models.Model):
         """It counts as running until it closes. For one entrant's phase, use `window_of`."""
         return Window(self.origin, self.closes).phase(now or timezone.now())
 
+    def takes_entries(self, now: datetime) -> bool:
+        return not self.is_archive and (self.end is None or now < self.end)
+
     def is_frozen(self, now: datetime | None = None) -> bool:
         now = now or timezone.now()
         return self.freeze is not None and now >= self.freeze and not (self.thawed and now >= self.thawed)

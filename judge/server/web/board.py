@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from judge.naming import unaccented
 from judge.server.access import Viewer
-from judge.server.models import Contest, Task
+from judge.server.models import Contest, Participation, Task, window_of
+from judge.server.replays import replay
 from judge.server.standings import standings, with_board
 from judge.server.text import language
 from judge.server.web.revision_cache import RevisionCache
@@ -91,9 +92,13 @@ def board_hold_s(shown: Standings) -> float:
 
 
 _boards: RevisionCache[Board] = RevisionCache(lambda board: board_hold_s(board.standings))
+_replays: RevisionCache[Board] = RevisionCache(lambda board: board_hold_s(board.standings), most_keys=64)
 
 
-def board_for(viewer: Viewer) -> Board:
+def board_for(viewer: Viewer, run: Participation | None = None) -> Board:
+    """With a virtual run, it is the replay for that run."""
+    if run:
+        return _replayed(viewer, run)
     contest = with_board(viewer.contest)
 
     def draw(before: Board | None) -> Board:
@@ -102,6 +107,17 @@ def board_for(viewer: Viewer) -> Board:
 
     key = contest.pk, contest.created, viewer.hidden_from, viewer.frozen, viewer.sees_problems, language()
     return _boards.get(key, contest.revision, draw)
+
+
+def _replayed(viewer: Viewer, run: Participation) -> Board:
+    contest, now = viewer.contest, viewer.now
+    window = window_of(contest, run)
+    elapsed_s = window.time_ms(min(now, window.end or now)) // 1000
+    key = "run", run.pk, run.created, now in window, language()
+    # Both numbers only grow, so their sum does whenever either changes.
+    return _replays.get(
+        key, contest.revision + elapsed_s, lambda before: Board(contest, replay(contest, run, now), before)
+    )
 
 
 def _without_problems(shown: Standings) -> Standings:

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from judge.server.text import gettext as _
 from judge.server.web.forms import Form, T
@@ -21,6 +22,14 @@ class EditForm(Form):
     @property
     def seen(self) -> str:
         return " ".join(map(self._mark, self._stored_fields()))
+
+    def keep_if_left_out(self, *names: str) -> None:
+        """A request without these fields leaves their stored values as they are."""
+        if left_out := [name for name in names if self.is_bound and name not in self.data]:
+            filled = QueryDict(mutable=True)
+            filled.update(self.data)
+            filled.update({name: self.initial[name] for name in left_out})
+            self.data = filled
 
     def full_clean(self) -> None:
         super().full_clean()

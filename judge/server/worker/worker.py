@@ -27,6 +27,7 @@ from judge.server.problems.versions import load_version
 from judge.server.queue import engine, upkeep
 from judge.server.queue.jobs import jobs_in
 from judge.server.queue.pools import LOST_AFTER_S, live_workers, pool_name
+from judge.server.ratings import update_ratings
 from judge.server.tallies import catch_up_archive
 from judge.server.worker.calibration import calibrate, find_languages
 from judge.server.worker.disturbances import TICK_S
@@ -41,6 +42,7 @@ _DELETE_ENTRIES_S = 5
 _PREPARE_S = 10
 _PREPARED_AT_ONCE, _ARCHIVE_PREPARED_AT_ONCE = 30, 5
 _CATCH_UP_S = 30
+_RATE_S = 10
 _CALIBRATE_AND_TRIM_S = 600
 _DRAIN_S = 24 * 3600
 
@@ -100,6 +102,7 @@ class Service:
         self._repeat(self._delete_old_entries, _DELETE_ENTRIES_S)
         self._repeat(self._prepare, _PREPARE_S)
         self._repeat(self._catch_up_archive, _CATCH_UP_S, at_once=False)
+        self._repeat(self._rate, _RATE_S, at_once=False)
         self._repeat(self._maintain, _CALIBRATE_AND_TRIM_S, at_once=False)
         connection.close()
 
@@ -173,6 +176,11 @@ class Service:
         """Readers do this too. Doing it here keeps a visitor from finding a long backlog."""
         if self._is_oldest():
             catch_up_archive()
+        connection.close()
+
+    def _rate(self) -> None:
+        if self._is_oldest():
+            update_ratings()
         connection.close()
 
     def _prepare(self) -> None:

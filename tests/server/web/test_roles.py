@@ -18,6 +18,7 @@ from judge.server.models import (
     Rejudge,
     User,
 )
+from judge.server.teams import create_team
 from judge.server.web.urls import CONTEST_PAGES, PROBLEM_PAGES, urlpatterns
 from tests.server.web.scene import SECRET, result_of
 
@@ -65,7 +66,20 @@ ROUTES = {
     "organise-results": (None, ORGANISERS, organisers(405)),
     "organise-export": ("results.csv", ORGANISERS, organisers(405)),
     "organise-problems": (None, ORGANISERS, organisers(400)),
-    "organise-problem": ("sum", organisers(405), organisers(400)),
+    "organise-problem": ("sum", ORGANISERS, organisers(400)),
+    "organise-new-contest": (None, ORGANISERS, organisers(400)),
+    "organise-entrants": (None, ORGANISERS, organisers(400)),
+    "organise-entrant": ("entry", ORGANISERS, organisers(400)),
+    "organise-announcement": ("announcement", ORGANISERS, organisers(400)),
+    "ratings": (None, OPEN, READ_ONLY),
+    "enter": (None, USERS, (LOGIN, 409, 409, 400)),
+    "virtual": (None, USERS, (LOGIN, 409, 409, 400)),
+    "start": (None, (LOGIN, 405, 405, 405), (LOGIN, 409, 409, 409)),
+    "leave": (None, (LOGIN, 405, 405, 405), (LOGIN, 409, 409, 409)),
+    "teams": (None, USERS, (LOGIN, 400, 400, 400)),
+    "team": ("team", (LOGIN, 404, 200, 404), (LOGIN, 404, 400, 404)),
+    "team-accept": ("team", (LOGIN, 405, 405, 405), (LOGIN, 404, 409, 404)),
+    "team-leave": ("team", (LOGIN, 405, 405, 405), (LOGIN, 404, 302, 404)),
     "organise-users": (None, ORGANISERS, organisers(400)),
     "organise-user": ("olga", ORGANISERS, organisers(400)),
     "organise-rejudges": (None, ORGANISERS, organisers(302)),
@@ -86,8 +100,12 @@ def things(scene):
         scene.submit("ada", 20, "AC", source="ADAS_SOURCE"),
     )
     scene.judge(wrong, result_of("WA", "ADAS_COMPILER"))
-    Announcement.objects.create(contest=scene.contest, text="Sum of two is easy", **on_problem)
     return {
+        "announcement": Announcement.objects.create(
+            contest=scene.contest, text="Sum of two is easy", **on_problem
+        ),
+        "entry": wrong.participation,
+        "team": create_team(ada, "Pair"),
         "wrong": wrong,
         "right": right,
         "error": scene.submit("ada", 15, "JE"),
@@ -210,6 +228,7 @@ def test_verdicts_after_the_freeze_change_no_public_page(scene, rules, minute):
     late = [scene.submit("ada", at) for at in (240, 250, 260)]
     things = {"wrong": late[0], "right": early}
     things |= dict.fromkeys(("hack", "rejudge", "question", "report", "comment"), early)
+    things |= dict.fromkeys(("announcement", "entry", "team"), early)
 
     def public_view():
         # The clock, and a form's token, differ in any two requests.

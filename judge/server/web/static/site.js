@@ -86,9 +86,9 @@
     const banner = document.getElementById("news");
     // The front page shows the latest announcements itself.
     const times = [...document.querySelectorAll(".announced time")].map((each) => Date.parse(each.dateTime));
-    const isShown = times.includes(Math.floor(news.latest?.time_ms));
-    banner.hidden = isShown || !(news.latest?.time_ms > Number(localStorage.getItem(key)));
-    banner.querySelector("span").textContent = news.latest?.text ?? "";
+    const unread = news.recent.filter(({ time_ms }) => time_ms > Number(localStorage.getItem(key)) && !times.includes(Math.floor(time_ms)));
+    banner.hidden = !unread.length;
+    banner.querySelector("span").textContent = unread.map(({ text }) => text).join("\n");
     followPhase(news);
     return NEWS_EVERY_S;
   }

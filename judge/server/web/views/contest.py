@@ -2,9 +2,12 @@
 
 from django.db.models import F
 from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
 
 from judge.reports.board import ROWS_AT_ONCE
-from judge.server.models import ARCHIVE
+from judge.server.access.rules import has_closed
+from judge.server.models import ARCHIVE, Member, Phase
+from judge.server.replays import team_id_of
 from judge.server.web.board import board_for
 from judge.server.web.description import description_html
 from judge.server.web.pages import Visit, Who, page
@@ -16,13 +19,22 @@ _LISTED = 100
 
 @page(Who.ANYONE)
 def index(visit: Visit) -> HttpResponse:
-    """The latest start comes first."""
-    known = visit.visitor.contests().exclude(slug=ARCHIVE).defer("description", "applied_file")
-    number = min(visit.number("page") or 1, 1 << 20)
-    first = (number - 1) * _LISTED
-    found = list(known.order_by(F("start").desc(nulls_first=True), "-pk")[first : first + _LISTED + 1])
+    """Those under way and coming, and then the past ones, page by page."""
+    visitor, number = visit.visitor, min(visit.number("page") or 1, 1 << 20)
+    known = visitor.contests().exclude(slug=ARCHIVE).defer("description", "applied_file")
+    ended = has_closed(visitor.now)
+    past = list(known.filter(ended).order_by("-start", "-pk")[(number - 1) * _LISTED : number * _LISTED + 1])
+    others = list(known.exclude(ended).order_by(F("start").asc(nulls_last=True), "pk")) if number == 1 else []
+    entries = visitor.user.memberships.filter(is_virtual=False) if visitor.user else Member.objects.none()
     return visit.render(
-        "contests.html", contests=found[:_LISTED], number=number, has_more=len(found) > _LISTED
+        "contests.html",
+        running=[each for each in others if each.phase(visitor.now) is not Phase.BEFORE],
+        coming=[each for each in others if each.phase(visitor.now) is Phase.BEFORE],
+        past=past[:_LISTED],
+        entered=set(entries.values_list("contest", flat=True)),
+        invitations=visitor.user.invitations.count() if visitor.user else 0,
+        number=number,
+        has_more=len(past) > _LISTED,
     )
 
 
@@ -31,12 +43,15 @@ def home(visit: Visit) -> HttpResponse:
     viewer = visit.viewer
     if visit.contest.is_archive:
         return archive.listing(visit)
+    board = board_for(viewer, viewer.participation if viewer.is_replaying else None)
     return visit.live(
         "home.html",
         30,
         description=description_html(visit.contest.description),
         tasks=list(viewer.tasks()),
-        summaries={each.task.id: each for each in board_for(viewer).standings.summary},
+        runs=viewer.virtual_runs()[:5],
+        has_ratings=visit.contest.rated and visit.contest.rating_changes.exists(),
+        summaries={each.task.id: each for each in board.standings.summary},
         announcements=list(viewer.announcements().select_related("task__contest").order_by("-pk")[:3]),
     )
 
@@ -48,13 +63,17 @@ def problems(visit: Visit) -> HttpResponse:
 
 @page(Who.ANYONE)
 def scoreboard(visit: Visit) -> HttpResponse:
-    board, query = board_for(visit.viewer), visit.query("q")
+    """With `?run=N`, it shows where one of the viewer's virtual runs would have placed."""
+    viewer, run_id = visit.viewer, visit.number("run")
+    run = get_object_or_404(viewer.virtual_runs(), pk=run_id) if run_id else None
+    run = viewer.participation if viewer.is_replaying else run if viewer.contest.is_over(viewer.now) else None
+    board, query = board_for(viewer, run), visit.query("q")
     rows = board.search(query)
     pages = max(1, -(-len(rows) // ROWS_AT_ONCE))
     number = min(visit.number("page") or 1, pages)
     first = (number - 1) * ROWS_AT_ONCE
     shown = list(rows[first : first + ROWS_AT_ONCE])
-    own_team = visit.viewer.team_id
+    own_team = team_id_of(run) if run else viewer.team_id
     own_place = board.places.get(own_team or "")
     if own_place is not None and not query and not first <= own_place < first + ROWS_AT_ONCE:
         shown.insert(0 if own_place < first else len(shown), rows[own_place])
@@ -62,8 +81,17 @@ def scoreboard(visit: Visit) -> HttpResponse:
         "standings.html",
         3 if len(board.standings.rows) <= ROWS_AT_ONCE else 10,
         board=board,
+        run=run,
         table=board.table(shown, own_team) if shown else None,
         query=query,
         number=number,
         pages=pages,
     )
+
+
+@page(Who.ANYONE)
+def ratings(visit: Visit) -> HttpResponse:
+    number = min(visit.number("page") or 1, 1 << 20)
+    changes = visit.contest.rating_changes.select_related("user").order_by("place", "user")
+    found = list(changes[(number - 1) * _LISTED : number * _LISTED + 1])
+    return visit.render("ratings.html", changes=found[:_LISTED], number=number, has_more=len(found) > _LISTED)

@@ -3,7 +3,8 @@
 from http import HTTPStatus
 from typing import Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.utils.text import Truncator
@@ -14,12 +15,13 @@ from judge.server.participating import participation_for
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.forms import TextForm, TopicForm, offered
-from judge.server.web.organiser_forms import AnswerForm, ReplyForm
+from judge.server.web.organiser_forms import AnnouncementForm, AnswerForm, ReplyForm
 from judge.server.web.pages import Visit, Who, page, with_status
 from judge.server.web.templating import url
 from judge.server.web.views.problems import find_task
 
 _SHOWN = 200
+_NEWS_OF_A_KIND = 3
 
 
 @page(Who.ANYONE, "GET", "POST")
@@ -72,26 +74,53 @@ def answer(visit: Visit, pk: int) -> HttpResponse:
     return with_status(visit.render("organise/answer.html", question=question, form=form), form.refusal)
 
 
+@page(Who.ORGANISERS, "GET", "POST")
+def edit_announcement(visit: Visit, pk: int) -> HttpResponse:
+    announcement = get_object_or_404(visit.viewer.announcements(), pk=pk)
+
+    def save(given: dict[str, Any]) -> bool:
+        if given["text"] != announcement.text:
+            with changing(visit.contest.pk) as changes:
+                Announcement.objects.filter(pk=pk).update(text=given["text"], edited=visit.viewer.now)
+                changes.add(Change.ANNOUNCEMENT, pk)
+        return True
+
+    if "delete" in visit.request.POST:
+        with changing(visit.contest.pk) as changes:
+            announcement.delete()
+            changes.add(Change.ANNOUNCEMENT, pk)
+        return visit.done(url("clarifications", visit.contest), _("Deleted."))
+    form = AnnouncementForm(initial={"text": announcement.text}, **visit.posted())
+    if form.attempt(save):
+        return visit.done(url("clarifications", visit.contest), _("Saved."))
+    response = visit.render("organise/announcement.html", announcement=announcement, form=form)
+    return with_status(response, form.refusal)
+
+
 @page(Who.ANYONE)
 def news(visit: Visit) -> HttpResponse:
-    """What every open page asks for now and then: the state of the contest, and the latest message."""
+    """What every open page asks for now and then: the state of the contest, and the latest messages."""
     viewer = visit.viewer
     if viewer.is_organiser:
         asked = viewer.clarifications().filter(answered=None).order_by("-pk")
-        items = list(asked.values_list("asked", "question")[:1])
+        items = list(asked.values_list("asked", "question")[:_NEWS_OF_A_KIND])
     else:
+        announced = viewer.announcements().annotate(when=Coalesce("edited", "created")).order_by("-when")
+        items = list(announced.values_list("when", "text")[:_NEWS_OF_A_KIND])
         answered = viewer.clarifications().exclude(answered=None).order_by("-answered")
-        items = list(viewer.announcements().order_by("-pk").values_list("created", "text")[:1])
-        for when, question, reply in answered.values_list("answered", "question", "answer")[:1]:
+        for when, question, reply in answered.values_list("answered", "question", "answer")[:_NEWS_OF_A_KIND]:
             items.append((when or viewer.now, f"{Truncator(question).chars(80)} → {reply}"))
-    latest = max(items, default=None)
+    recent = [
+        {"time_ms": when.timestamp() * 1000, "text": Truncator(text).chars(300)}
+        for when, text in sorted(items, reverse=True)
+    ]
     return JsonResponse(
         {
             "phase": viewer.phase,
             "end_ms": viewer.window.end and viewer.window.end.timestamp() * 1000,
             "start_ms": viewer.window.end and viewer.window.start.timestamp() * 1000,
-            "latest": latest
-            and {"time_ms": latest[0].timestamp() * 1000, "text": Truncator(latest[1]).chars(300)},
+            "latest": next(iter(recent), None),
+            "recent": recent,
         }
     )
 
@@ -145,9 +174,7 @@ def issues(visit: Visit, name: str) -> HttpResponse:
     if form.attempt(report):
         return visit.done(url("issues", task), _("Thank you. The organisers will look into it."))
     reports = visit.viewer.issue_reports().filter(task=task).select_related("author", "task__contest")
-    response = visit.render(
-        "issues.html", task=task, form=form, reports=list(reports.order_by("-pk")[:_SHOWN])
-    )
+    response = visit.render("issues.html", task=task, form=form, reports=_with_forms(reports.order_by("-pk")))
     return with_status(response, form.refusal)
 
 
@@ -156,11 +183,22 @@ def all_issues(visit: Visit) -> HttpResponse:
     reports = (
         visit.viewer.issue_reports().select_related("author", "task__contest").order_by("resolved", "-pk")
     )
-    return visit.render("organise/issues.html", reports=list(reports[:_SHOWN]))
+    return visit.render("organise/issues.html", reports=_with_forms(reports))
+
+
+def _with_forms(reports: QuerySet[IssueReport]) -> list[tuple[IssueReport, ReplyForm]]:
+    return [(each, ReplyForm(each)) for each in reports[:_SHOWN]]
 
 
 @page(Who.ORGANISERS, "POST")
 def reply(visit: Visit, pk: int) -> HttpResponse:
     report = get_object_or_404(visit.viewer.issue_reports(), pk=pk)
-    IssueReport.objects.filter(pk=report.pk).update(**ReplyForm(**visit.posted()).require())
-    return visit.done(url("organise-issues", visit.contest), _("Saved."))
+
+    def save(given: dict[str, Any]) -> bool:
+        IssueReport.objects.filter(pk=pk).update(**given)
+        return True
+
+    form = ReplyForm(report, **visit.posted())
+    if form.attempt(save):
+        return visit.done(url("organise-issues", visit.contest), _("Saved."))
+    return with_status(visit.render("organise/issues.html", reports=[(report, form)]), form.refusal)

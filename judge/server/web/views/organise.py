@@ -5,21 +5,23 @@ import tempfile
 from http import HTTPStatus
 from typing import Any
 
+from django.db import transaction
 from django.db.models import F
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 
 from judge.reports.pages import standings_page
+from judge.server.contest_settings import set_managers, update_contest
 from judge.server.judging.rejudging import unresolved_errors
-from judge.server.models import Change, Phase, Rejudge, changing
+from judge.server.models import Change, Contest, Phase, Rejudge, changing
 from judge.server.monitoring.health import queue_status
 from judge.server.refusals import Refusal
 from judge.server.standings import standings
-from judge.server.tallies import recount_contest
 from judge.server.text import gettext as _
 from judge.server.text import language
+from judge.server.web.contest_forms import ContestForm, NewContestForm
 from judge.server.web.exports import results_csv, write_site_zip
-from judge.server.web.organiser_forms import ContestForm
 from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.previews import previewing, token_of
 from judge.server.web.templating import url
 
 _SHOWN_ERRORS = 20
@@ -45,24 +47,34 @@ def overview(visit: Visit) -> HttpResponse:
 
 
 @page(Who.ORGANISERS, "GET", "POST")
+@previewing
 def settings(visit: Visit) -> HttpResponse:
     def save(given: dict[str, Any]) -> bool:
-        with changing(visit.contest.pk) as changes:
-            contest = changes.contest
-            for name in ContestForm.stored_fields():
-                setattr(contest, name, given[name])
-            if contest.thawed and (contest.closes is None or contest.thawed < contest.closes):
-                contest.thawed = None  # the contest was moved or extended, and will freeze again
-            contest.save()
-            changes.add(Change.CONTEST, contest.pk)
-        if (contest.start, contest.end) != (visit.contest.start, visit.contest.end):
-            recount_contest(contest)
+        if not visit.visitor.is_admin and visit.user not in given["managers"]:
+            raise Refusal(_("You cannot remove yourself from the managers."))
+        update_contest(visit.contest, form.settings(), given["managers"], token_of(visit))
         return True
 
-    form = ContestForm(visit.contest, **visit.posted())
+    form = ContestForm(visit.contest, is_admin=visit.visitor.is_admin, **visit.posted())
     if form.attempt(save):
         return visit.done(url("organise-contest", visit.contest), _("Saved."))
     return with_status(visit.render("organise/contest.html", form=form), form.refusal)
+
+
+@page(Who.ADMINS, "GET", "POST")
+def new_contest(visit: Visit) -> HttpResponse:
+    def create(given: dict[str, Any]) -> Contest:
+        with transaction.atomic():
+            contest, is_new = Contest.objects.get_or_create(slug=given["slug"], defaults=form.settings())
+            if not is_new:
+                raise Refusal(_("Another contest has this id."), HTTPStatus.CONFLICT)
+            set_managers(contest, given["managers"])
+        return contest
+
+    form = NewContestForm(**visit.posted())
+    if contest := form.attempt(create):
+        return visit.done(url("organise-problems", contest), _("The contest is made. Now add its problems."))
+    return with_status(visit.render("organise/new_contest.html", form=form), form.refusal)
 
 
 @page(Who.ORGANISERS, "POST")

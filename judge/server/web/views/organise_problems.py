@@ -9,18 +9,22 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 
 from judge.errors import UsageError
+from judge.server.final_standings import guarding
 from judge.server.models import Change, Phase, Problem, Task, changing
 from judge.server.problems.editing import (
     add_problem,
     bundled_problems,
+    link_problem,
     package_of,
     warnings_about,
     why_no_hacks,
 )
+from judge.server.problems.pinning import find_in, pin, versions_for
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.organiser_forms import PackageForm, ProblemForm
 from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.previews import previewing, token_of
 from judge.server.web.statements import prepare_statements
 from judge.server.web.templating import url
 from judge.server.web.views.problems import find_task
@@ -29,13 +33,19 @@ _SHOWN = 100
 
 
 @page(Who.ORGANISERS, "GET", "POST")
+@previewing
 def index(visit: Visit) -> HttpResponse:
     bundled = bundled_problems()
     known = visit.viewer.tasks().values_list("pk", "version", "open_to_hacks") if visit.is_post else ()
     before = {pk: (version, is_open) for pk, version, is_open in known}
 
     def add(given: dict[str, Any]) -> Task:
-        with tempfile.TemporaryDirectory(prefix="judge-upload-") as folder:
+        with (
+            tempfile.TemporaryDirectory(prefix="judge-upload-") as folder,
+            guarding(visit.contest, token_of(visit)),
+        ):
+            if given["existing"]:
+                return link_problem(visit.contest, _existing(visit, given["existing"]))
             path = _save(given["package"], Path(folder)) if given["package"] else bundled[given["bundled"]]
             try:
                 return add_problem(visit.contest, path, name=given["name"] or None)
@@ -63,9 +73,19 @@ def index(visit: Visit) -> HttpResponse:
     first = (number - 1) * _SHOWN
     shown = list((tasks.reverse() if visit.contest.is_archive else tasks)[first : first + _SHOWN + 1])
     response = visit.render(
-        "organise/problems.html", tasks=shown[:_SHOWN], number=number, has_more=len(shown) > _SHOWN, form=form
+        "organise/problems.html",
+        rows=[(each, ProblemForm(each)) for each in shown[:_SHOWN]],
+        number=number,
+        has_more=len(shown) > _SHOWN,
+        form=form,
     )
     return with_status(response, form.refusal)
+
+
+def _existing(visit: Visit, given: str) -> Problem:
+    if problem := find_in(visit.visitor.problems(), given):
+        return problem
+    raise Refusal(_("The archive shows you no problem {name}.", name=given))
 
 
 def _save(upload: "UploadedFile[bytes]", folder: Path) -> Path:
@@ -79,18 +99,30 @@ def _save(upload: "UploadedFile[bytes]", folder: Path) -> Path:
     return path
 
 
-@page(Who.ORGANISERS, "POST")
+@page(Who.ORGANISERS, "GET", "POST")
+@previewing
 def edit(visit: Visit, name: str) -> HttpResponse:
-    task, given = find_task(visit, name), ProblemForm(**visit.posted()).require()
-    if given["open_to_hacks"] and (obstacle := why_no_hacks(package_of(task))):
-        raise Refusal(obstacle)
-    with changing(visit.contest.pk) as changes:
-        if visit.contest.tasks.filter(label=given["label"]).exclude(pk=task.pk).exists():
-            raise Refusal(_("Another problem has the label {label}.", label=given["label"]))
-        is_draft = task.problem.status == Problem.Status.DRAFT
-        if visit.contest.is_archive and given.pop("visible") == is_draft:
-            status = Problem.Status.PUBLIC if is_draft else Problem.Status.DRAFT
-            Problem.objects.filter(pk=task.problem_id).update(status=status)
-        Task.objects.filter(pk=task.pk).update(**given)
-        changes.add(Change.TASK, task.pk)
-    return visit.done(url("organise-problems", visit.contest), _("Saved."))
+    task, contest = find_task(visit, name), visit.contest
+
+    def save(given: dict[str, Any]) -> bool:
+        fields = {name: given[name] for name in ("label", "ordinal", "visible", "open_to_hacks")}
+        with guarding(contest, token_of(visit)), changing(contest.pk) as changes:
+            if contest.tasks.filter(label=given["label"]).exclude(pk=task.pk).exists():
+                raise Refusal(_("Another problem has the label {label}.", label=given["label"]))
+            if given["version"].pk != task.version_id:
+                pin(task, given["version"])
+            if given["open_to_hacks"] and (obstacle := why_no_hacks(package_of(task))):
+                raise Refusal(obstacle)
+            is_draft = task.problem.status == Problem.Status.DRAFT
+            if contest.is_archive and fields.pop("visible") == is_draft:
+                status = Problem.Status.PUBLIC if is_draft else Problem.Status.DRAFT
+                Problem.objects.filter(pk=task.problem_id).update(status=status)
+            Task.objects.filter(pk=task.pk).update(**fields)
+            changes.add(Change.TASK, task.pk)
+        return True
+
+    versions = [task.version] if contest.is_archive else versions_for(visit.visitor, task)
+    form = ProblemForm(task, versions, **visit.posted())
+    if form.attempt(save):
+        return visit.done(url("organise-problems", contest), _("Saved."))
+    return with_status(visit.render("organise/problem.html", task=task, form=form), form.refusal)

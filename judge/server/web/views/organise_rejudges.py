@@ -10,7 +10,8 @@ from django.shortcuts import get_object_or_404
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.server.judging.rejudging import apply_rejudge, cancel_rejudge, start_rejudge
+from judge.server.final_standings import Move, moves_between
+from judge.server.judging.rejudging import apply_rejudge, cancel_rejudge, is_overtaken, start_rejudge
 from judge.server.models import Contest, Judgement, Rejudge
 from judge.server.refusals import Refusal
 from judge.server.standings import as_ranked, standings
@@ -19,7 +20,6 @@ from judge.server.web.forms import offered
 from judge.server.web.organiser_forms import RejudgeForm
 from judge.server.web.pages import Visit, Who, page, with_status
 from judge.server.web.templating import url
-from judge.standings.model import Row
 from judge.standings.ranking import place, rank
 
 _SHOWN = 200
@@ -43,7 +43,10 @@ def index(visit: Visit) -> HttpResponse:
     earlier = (
         visit.contest.rejudges.select_related("author").annotate(size=Count("judgements")).order_by("-pk")
     )
-    response = visit.render("organise/rejudges.html", form=form, rejudges=list(earlier[:50]))
+    shown = list(earlier[:50])
+    lost = Judgement.objects.filter(is_overtaken(), rejudge__in=shown).values_list("rejudge")
+    overtaken = dict(lost.annotate(Count("pk")))
+    response = visit.render("organise/rejudges.html", form=form, rejudges=shown, overtaken=overtaken)
     return with_status(response, form.refusal)
 
 
@@ -58,13 +61,19 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
     earlier = others.filter(Q(rejudge=None) | Q(rejudge__state=Rejudge.State.APPLIED), pk__lt=OuterRef("pk"))
     old = (others.filter(current=True) if is_open else earlier).order_by("-pk")
     pairs = rejudge.judgements.annotate(
-        old_verdict=Subquery(old.values("verdict")[:1]), old_score=Subquery(old.values("score_text")[:1])
+        old_verdict=Subquery(old.values("verdict")[:1]),
+        old_score=Subquery(old.values("score_text")[:1]),
+        overtaken=is_overtaken(),
     )
-    fields = "pk", "state", "old_verdict", "verdict", "old_score", "score_text"
+    fields = "pk", "state", "old_verdict", "verdict", "old_score", "score_text", "overtaken"
     facts = list(pairs.order_by("pk").values_list(*fields, named=True))
     judged = [each for each in facts if each.state == Judgement.State.DONE]
+    has_counted = rejudge.state == Rejudge.State.APPLIED
     changed = [
-        each for each in judged if each.old_verdict != each.verdict or each.old_score != each.score_text
+        each
+        for each in judged
+        if (has_counted or not each.overtaken)
+        and (each.old_verdict != each.verdict or each.old_score != each.score_text)
     ]
     waiting = sum(each.state in (Judgement.State.QUEUED, Judgement.State.RUNNING) for each in facts)
     shown = pairs.filter(pk__in=[each.pk for each in changed[:_SHOWN]]).defer(
@@ -76,11 +85,12 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
         rejudge=rejudge,
         total=len(facts),
         waiting=waiting,
+        overtaken=sum(each.overtaken for each in facts),
         judged=len(judged),
         changed=len(changed),
         transitions=Counter((each.old_verdict, each.verdict) for each in changed).most_common(),
         judgements=list(shown.select_related("submission__user", "submission__task__contest").order_by("pk")),
-        moves=_moves(visit.contest, rejudge)[:_SHOWN] if is_open and not waiting else [],
+        moves=_moves(visit.contest, rejudge) if is_open and not waiting else [],
     )
 
 
@@ -95,12 +105,12 @@ def _decide(visit: Visit, rejudge: Rejudge) -> HttpResponse:
     return visit.done(url("organise-rejudge", visit.contest, rejudge.pk))
 
 
-def _moves(contest: Contest, rejudge: Rejudge) -> list[tuple[Row, Row]]:
+def _moves(contest: Contest, rejudge: Rejudge) -> list[Move]:
     """The rows of the scoreboard whose totals or rank would change, before and after."""
     if contest.is_archive:
         return []
     before = standings(contest, frozen=False)
-    fresh = rejudge.judgements.filter(state=Judgement.State.DONE)
+    fresh = rejudge.judgements.filter(~is_overtaken(), state=Judgement.State.DONE)
     of_those_teams = Judgement.objects.filter(
         current=True, submission__participation__in=fresh.values("submission__participation")
     )
@@ -109,9 +119,4 @@ def _moves(contest: Contest, rejudge: Rejudge) -> list[tuple[Row, Row]]:
     teams = tuple(team for team in before.contest.teams if team.id in touched)
     old = {row.team.id: row for row in before.rows}
     new = {row.team.id: row for row in rank(replace(before.contest, teams=teams), submissions.values()).rows}
-
-    def totals(row: Row) -> tuple[object, ...]:
-        return row.rank, row.solved, row.penalty_min, row.score
-
-    after = place(before.contest, list((old | new).values()))
-    return [(old[row.team.id], row) for row in after if totals(old[row.team.id]) != totals(row)]
+    return moves_between(before.rows, place(before.contest, list((old | new).values())))

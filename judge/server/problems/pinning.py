@@ -1,0 +1,42 @@
+"""Chooses which of the site's problems a contest uses, and at which version."""
+
+from django.db.models import Q, QuerySet
+
+from judge.server.access import Visitor
+from judge.server.models import Change, Judgement, Problem, ProblemVersion, Task, changing, lock_problems
+from judge.server.problems.editing import archive_task, package_of, why_no_hacks
+from judge.server.problems.versions import add_version
+
+
+def find_in(problems: QuerySet[Problem], given: str) -> Problem | None:
+    """By its name or else its number in the archive."""
+    numbered = problems.filter(pk=int(given)) if given.isdecimal() and len(given) < 16 else problems.none()
+    return (
+        problems.filter(name=given).first() or problems.filter(name__iexact=given).first() or numbered.first()
+    )
+
+
+def versions_for(visitor: Visitor, task: Task) -> QuerySet[ProblemVersion]:
+    """The versions that a manager may pin, newest first. Another contest's may hold its secret tests."""
+    versions = ProblemVersion.objects.filter(problem=task.problem_id).order_by("-number")
+    is_its_own = task.problem.status == Problem.Status.CONTEST and task.problem.tasks.count() == 2
+    if is_its_own or visitor.may_edit(task.problem_id):
+        return versions
+    used = Judgement.objects.filter(submission__task=task).values("version")
+    return versions.filter(
+        Q(pk__in=[task.version_id, archive_task(task.problem_id).version_id]) | Q(pk__in=used)
+    )
+
+
+def pin(task: Task, version: ProblemVersion) -> None:
+    """Later submissions are judged on this version. Nothing is rejudged."""
+    with changing(task.contest_id) as changes:
+        lock_problems([task.problem_id])
+        task.refresh_from_db()
+        if version.pk == task.version_id:
+            return
+        # A judgement never replaces one made on a later version, so an earlier version returns as a copy.
+        task.version = add_version(version) if version.number < task.version.number else version
+        task.open_to_hacks &= not why_no_hacks(package_of(task))
+        task.save(update_fields=["version", "open_to_hacks"])
+        changes.add(Change.TASK, task.pk)

@@ -1,0 +1,44 @@
+"""Teams of people with their own accounts. Nobody joins one without accepting an invitation."""
+
+from http import HTTPStatus
+
+from django.db import transaction
+
+from judge.server.models import Invitation, Team, TeamMember, User
+from judge.server.refusals import Refusal
+from judge.server.text import gettext as _
+
+MOST_MEMBERS = 20
+
+
+def create_team(founder: User, name: str, affiliation: str = "") -> Team:
+    with transaction.atomic():
+        team = Team.objects.create(name=name, affiliation=affiliation)
+        TeamMember.objects.create(team=team, user=founder)
+    return team
+
+
+def invite(team: Team, user: User) -> None:
+    """Raises Refusal."""
+    if team.members.filter(pk=user.pk).exists():
+        raise Refusal(_("{name} is in this team already.", name=user.name), HTTPStatus.CONFLICT)
+    if team.members.count() + team.invitations.count() >= MOST_MEMBERS:
+        raise Refusal(_("A team has at most {n} members, counting those invited.", n=MOST_MEMBERS))
+    Invitation.objects.get_or_create(team=team, user=user)
+
+
+def accept(team: Team, user: User) -> None:
+    """Raises Refusal without an invitation. The team's entries so far keep the members that they had."""
+    with transaction.atomic():
+        if not team.invitations.filter(user=user).delete()[0]:
+            raise Refusal(_("You have no invitation to this team."), HTTPStatus.CONFLICT)
+        TeamMember.objects.get_or_create(team=team, user=user)
+
+
+def leave(team: Team, user: User) -> None:
+    """Takes a member out, or ends an invitation. A team goes with its last member, but its results stay."""
+    with transaction.atomic():
+        team.invitations.filter(user=user).delete()
+        TeamMember.objects.filter(team=team, user=user).delete()
+        if not team.members.exists():
+            team.delete()

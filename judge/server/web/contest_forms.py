@@ -1,0 +1,215 @@
+"""The forms for a contest's settings and entries, and for teams. Their labels are in the templates."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from django import forms
+from django.utils import timezone
+
+from judge.naming import ID_PATTERN, tidy
+from judge.server.models import ARCHIVE, Contest, Feedback, Team, User
+from judge.server.participating import find_users
+from judge.server.teams import MOST_MEMBERS
+from judge.server.text import gettext as _
+from judge.server.web.edit_forms import EditForm
+from judge.server.web.forms import Form
+from judge.server.web.organiser_forms import language_choices
+from judge.server.web.templating import span
+from judge.standings.model import Rules
+
+_LOCAL_TIME = "%Y-%m-%dT%H:%M:%S"
+_NAMES = {"spellcheck": "false", "autocapitalize": "off"}
+_OPTIONAL = ("entry", "entry_code", "team_size", "window", "public", "rated", "managers")
+
+
+class _LengthField(forms.CharField):
+    """A length of time in hours and minutes. Django's DurationField would read 5:00 as five minutes."""
+
+    def clean(self, value: Any) -> timedelta | None:
+        if not (text := super().clean(value)):
+            return None
+        if not (found := re.fullmatch(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?", text)):
+            raise forms.ValidationError(_("Give hours and minutes, such as 5:00 or 0:45."))
+        return timedelta(hours=int(found[1]), minutes=int(found[2]), seconds=int(found[3] or 0)) or None
+
+
+class _UsersField(forms.CharField):
+    """User names, apart by spaces, commas or lines."""
+
+    def clean(self, value: Any) -> list[User]:
+        users, unknown = find_users(re.findall(r"[^\s,;]+", super().clean(value)))
+        if unknown:
+            raise forms.ValidationError(
+                _("There is no account named {names}.", names=", ".join(unknown[:20]))
+            )
+        return users
+
+
+def _yes_or_no() -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(coerce=lambda text: text == "True", required=False)
+
+
+def _length_text(length: timedelta | None) -> str | None:
+    return span(length).removesuffix(":00") if length else None
+
+
+class ContestForm(EditForm):
+    name = forms.CharField(max_length=200)
+    description = forms.CharField(max_length=50_000, required=False, widget=forms.Textarea({"rows": 4}))
+    time_zone = forms.CharField(max_length=64, initial="UTC")
+    start = forms.CharField(required=False, widget=forms.TextInput({"type": "datetime-local", "step": 1}))
+    duration = _LengthField(required=False)
+    freeze_duration = _LengthField(required=False)
+    window = _LengthField(required=False)
+    rules = forms.ChoiceField()
+    penalty_min = forms.IntegerField(min_value=0, max_value=10_000)
+    feedback = forms.ChoiceField()
+    languages = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
+    entry = forms.ChoiceField(required=False)
+    entry_code = forms.CharField(max_length=64, required=False, widget=forms.TextInput(_NAMES))
+    team_size = forms.IntegerField(min_value=1, max_value=MOST_MEMBERS, required=False)
+    public = _yes_or_no()
+    rated = _yes_or_no()
+    managers = _UsersField(max_length=2000, required=False, widget=forms.TextInput(_NAMES))
+
+    def __init__(self, contest: Contest, *, is_admin: bool, **arguments: Any) -> None:
+        """Only an administrator may publish or rate a contest, since both reach the whole site."""
+        stored = ContestForm.base_fields.keys() - {"time_zone", "managers"}
+        initial = {name: getattr(contest, name) for name in stored}
+        initial["start"] = contest.start and contest.start.astimezone(UTC).strftime(_LOCAL_TIME)
+        initial |= {name: _length_text(initial[name]) for name in ("duration", "freeze_duration", "window")}
+        managers = contest.managers.order_by("username") if contest.pk else ()
+        initial["managers"] = ", ".join(each.username for each in managers)
+        super().__init__(initial=initial, **arguments)
+        self._contest = contest
+        self.keep_if_left_out(*_OPTIONAL)
+        for name in _OPTIONAL:
+            self.fields[name].disabled = contest.is_archive or (name in ("public", "rated") and not is_admin)
+        self._offer_choices()
+
+    def _offer_choices(self) -> None:
+        self.offer("languages", language_choices())
+        rules: dict[str, str] = {
+            Rules.ICPC: _("ICPC: problems solved, then penalty"),
+            Rules.IOI: _("IOI: the best score in each group"),
+            Rules.BEST: _("The best submission to each problem"),
+        }
+        self.offer("rules", rules)
+        feedback: dict[str, str] = {
+            Feedback.VERDICT: _("The verdict alone"),
+            Feedback.GROUPS: _("Groups, and the samples in full"),
+            Feedback.TESTS: _("Every test's verdict, and the samples in full"),
+        }
+        self.offer("feedback", feedback)
+        entry: dict[str, str] = {
+            Contest.Entry.OPEN: _("Open to anyone"),
+            Contest.Entry.CODE: _("With a code"),
+            Contest.Entry.LIST: _("By the managers' list"),
+        }
+        self.offer("entry", entry)
+        self.offer("public", {"True": _("Everyone"), "False": _("Only its managers and entrants")})
+        self.offer("rated", {"False": _("No"), "True": _("Yes")})
+
+    def shown(self, name: str) -> str:
+        if name == "start" and self.initial[name]:
+            return f"{self.initial[name].replace('T', ' ')} UTC"
+        return super().shown(name)
+
+    def settings(self) -> dict[str, Any]:
+        """The values for the contest's own fields."""
+        return {name: self.cleaned_data[name] for name in self.initial if name != "managers"}
+
+    def clean_time_zone(self) -> ZoneInfo:
+        try:
+            return ZoneInfo(self.cleaned_data["time_zone"])
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise forms.ValidationError(_("Name a time zone, such as UTC or Asia/Seoul.")) from None
+
+    def clean_start(self) -> datetime | None:
+        with timezone.override(self.cleaned_data.get("time_zone", UTC)):
+            start: datetime | None = forms.DateTimeField(required=False).clean(self.cleaned_data["start"])
+        if start and not 2000 <= start.year < 3000:
+            raise forms.ValidationError(_("Check the year."))
+        # The form shows whole seconds, so an unchanged value must keep the old start's fraction of a second.
+        old = self._contest.start
+        return old if old and old.replace(microsecond=0) == start else start
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        given = self.cleaned_data
+        for name in ("entry", "team_size", "public", "rated"):
+            given[name] = self.initial[name] if given[name] in ("", None) else given[name]
+        start, duration, freeze = given["start"], given["duration"], given["freeze_duration"]
+        if self._contest.is_archive and (start or duration or freeze):
+            self.add_error(None, _("The archive has no clock. Add a contest instead."))
+        elif start and not duration:
+            self.add_error("duration", _("A contest with a start needs a duration."))
+        elif duration and not start:
+            self.add_error("start", _("A contest with a duration needs a start."))
+        elif freeze and freeze > (duration or timedelta()):
+            self.add_error("freeze_duration", _("The freeze cannot be longer than the contest."))
+        elif given["window"] and given["window"] > (duration or timedelta()):
+            self.add_error("window", _("A window cannot be longer than the contest."))
+        elif given["entry"] == Contest.Entry.CODE and not given["entry_code"]:
+            self.add_error("entry_code", _("Give the code that entrants must type."))
+        elif given["rated"] and not (duration and given["public"] and given["team_size"] == 1):
+            self.add_error("rated", _("A rated contest needs a clock, must be public, and has no teams."))
+
+
+class NewContestForm(ContestForm):
+    slug = forms.RegexField(ID_PATTERN, strip=True, widget=forms.TextInput(_NAMES))
+
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(Contest(), is_admin=True, **arguments)
+        advice = _("Use up to 36 Latin letters, digits, dots, hyphens or underscores.")
+        self.fields["slug"].error_messages["invalid"] = advice
+
+    def clean_slug(self) -> str:
+        slug: str = self.cleaned_data["slug"]
+        if slug.lower() == ARCHIVE or Contest.objects.filter(slug__iexact=slug).exists():
+            raise forms.ValidationError(_("Another contest has this id."))
+        return slug
+
+
+class EntryForm(Form):
+    """For entering a contest, or starting a virtual run of it."""
+
+    team = forms.ChoiceField(required=False)
+    code = forms.CharField(max_length=200, required=False, widget=forms.TextInput(_NAMES))
+
+    def __init__(self, contest: Contest, user: User, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        teams = user.teams.order_by("name") if contest.team_size > 1 else ()
+        self._user, self._teams = user, {str(each.pk): each for each in teams}
+        self.offer("team", {"": _("Alone")} | {key: each.name for key, each in self._teams.items()})
+
+    def clean_team(self) -> User | Team:
+        return self._teams.get(self.cleaned_data["team"], self._user)
+
+
+class TeamForm(EditForm):
+    name = forms.CharField(max_length=100)
+    affiliation = forms.CharField(max_length=100, required=False)
+
+    def clean_name(self) -> str:
+        name = tidy(self.cleaned_data["name"])
+        if not any(each.isprintable() and not each.isspace() for each in name):
+            raise forms.ValidationError(_("A name needs a character that can be seen."))
+        return name
+
+
+class InviteForm(Form):
+    users = _UsersField(max_length=1000, widget=forms.TextInput(_NAMES))
+
+
+class EntrantsForm(Form):
+    users = _UsersField(max_length=200_000, widget=forms.Textarea({"rows": 3, **_NAMES}))
+    team_name = forms.CharField(max_length=100, required=False)
+
+
+class EntrantForm(EditForm):
+    extra_min = forms.IntegerField(min_value=0, max_value=1_000_000)
+    disqualified = forms.BooleanField(required=False)

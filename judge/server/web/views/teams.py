@@ -1,0 +1,85 @@
+"""A user's teams and invitations."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from judge.server import teams, throttle
+from judge.server.models import Team
+from judge.server.text import gettext as _
+from judge.server.web.contest_forms import InviteForm, TeamForm
+from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.templating import url
+
+
+@page(Who.USERS, "GET", "POST")
+def index(visit: Visit) -> HttpResponse:
+    def create(given: dict[str, Any]) -> Team:
+        throttle.ENTRIES.charge(visit.user)
+        return teams.create_team(visit.user, **given)
+
+    form = TeamForm(**visit.posted())
+    if team := form.attempt(create):
+        return visit.done(url("team", team.pk))
+    listed = Team.objects.prefetch_related("members").order_by("name")
+    own, invited = listed.filter(members=visit.user), listed.filter(invitations__user=visit.user)
+    response = visit.render("teams.html", form=form, teams=list(own), invited=list(invited))
+    return with_status(response, form.refusal)
+
+
+@page(Who.USERS, "GET", "POST")
+def detail(visit: Visit, pk: int) -> HttpResponse:
+    """Every member may invite, take an invitation back, and rename the team for its later entries."""
+    team = get_object_or_404(visit.user.teams, pk=pk)
+
+    def invite(given: dict[str, Any]) -> str:
+        throttle.ENTRIES.charge(visit.user)
+        with transaction.atomic():
+            for user in given["users"]:
+                teams.invite(team, user)
+        return _("Invited. They join once they accept.")
+
+    def rename(given: dict[str, Any]) -> str:
+        Team.objects.filter(pk=pk).update(**given)
+        return _("Saved.")
+
+    if invitee := visit.request.POST.get("uninvite"):
+        team.invitations.filter(user__username=invitee.replace("\0", "")).delete()
+        return visit.done(url("team", pk))
+    is_inviting = "users" in visit.request.POST
+    inviting = InviteForm(**visit.posted() if is_inviting else {})
+    stored = {"name": team.name, "affiliation": team.affiliation}
+    naming = TeamForm(initial=stored, **{} if is_inviting else visit.posted())
+    if notice := inviting.attempt(invite) or naming.attempt(rename):
+        return visit.done(url("team", pk), notice)
+    response = visit.render(
+        "team.html",
+        team=team,
+        members=list(team.members.order_by("username")),
+        invitations=list(team.invitations.select_related("user").order_by("pk")),
+        inviting=inviting,
+        naming=naming,
+    )
+    return with_status(response, inviting.refusal or naming.refusal)
+
+
+@page(Who.USERS, "POST")
+def accept(visit: Visit, pk: int) -> HttpResponse:
+    team = _known(visit, pk)
+    teams.accept(team, visit.user)
+    return visit.done(url("team", pk), _("You have joined {name}.", name=team.name))
+
+
+@page(Who.USERS, "POST")
+def leave(visit: Visit, pk: int) -> HttpResponse:
+    """This also declines an invitation."""
+    teams.leave(_known(visit, pk), visit.user)
+    return visit.done(url("teams"))
+
+
+def _known(visit: Visit, pk: int) -> Team:
+    own = Q(members=visit.user) | Q(invitations__user=visit.user)
+    return get_object_or_404(Team.objects.filter(own).distinct(), pk=pk)
