@@ -1,11 +1,15 @@
 """Loads a package of 2,000 tests in each format, and counts the test files that were opened."""
 
+import os
 import sys
 import tempfile
 import time
+import tracemalloc
 from pathlib import Path
+from unittest.mock import patch
 
-from judge.config import load_config
+from judge.config import Config, load_config
+from judge.model import MIB
 from judge.packages import load_problem
 
 TESTS = 2000
@@ -21,6 +25,12 @@ TPS = {
     "problem.json": '{"type": "Batch", "has_grader": false, "has_checker": false, "time_limit": 1}',
     "subtasks.json": '{"subtasks": {"all": {"score": 100}}}',
 }
+
+NUMBERS = range(1, TESTS + 1)
+DMOJ_YAML = "test_cases:\n" + "".join(f"- {{in: {n}.in, out: {n}.ans, points: 1}}\n" for n in NUMBERS)
+UOJ_CONF = f"n_tests {TESTS}\ninput_suf in\noutput_suf ans\nuse_builtin_checker wcmp"
+FPS_TEST = "<test_input>{0}</test_input><test_output>{0}</test_output>"
+LARGE_FPS_MIB, MAX_FPS_MEMORY_MIB = 200, 16
 
 # Each format's own files, and the pattern of its tests' names, or those of their inputs and answers.
 FORMATS = {
@@ -46,6 +56,10 @@ FORMATS = {
         "input/input{}.txt output/output{}.txt",
     ),
     "TPS": (TPS | {"gen/data": "@subtask all\n" + "gen 1\n" * TESTS}, "tests/0-{:02}.in tests/0-{:02}.out"),
+    "DMOJ": ({"init.yml": DMOJ_YAML}, "{}"),
+    "Hydro": ({"testdata/config.yaml": "time: 1s"}, "testdata/{}"),
+    "UOJ": ({"problem.conf": UOJ_CONF}, "input{}.in output{}.ans"),
+    "FPS": ({"a.xml": f"<fps><item>{FPS_TEST.format(1) * TESTS}</item></fps>"}, "unused unused"),
 }
 
 
@@ -55,6 +69,18 @@ def write_package(folder: Path, files: dict[str, str], pattern: str) -> None:
     for name, text in (files | tests).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
+
+
+def large_fps_peak_mib(config: Config) -> float:
+    """The most memory that Python holds while it loads one problem of a large FPS file."""
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, JUDGE_HOME=folder):
+        path = Path(folder, "large.xml")
+        item = f"<item>{FPS_TEST.format('1 ' * (5 * MIB))}</item>"  # 20 MiB
+        with path.open("w") as file:
+            file.writelines(["<fps>", *[item] * (LARGE_FPS_MIB // 20), "</fps>"])
+        tracemalloc.start()
+        load_problem(f"{path}#2", config)
+        return tracemalloc.get_traced_memory()[1] / MIB
 
 
 def main() -> int:
@@ -75,7 +101,9 @@ def main() -> int:
             read = len({path for path in opened if path.endswith((".in", ".ans", ".out", ".txt"))})
             print(f"{problem.format:16} {len(problem.tests()):6} {min(times_s) * 1000:7.0f} {read:18}  0")
             missed |= read > 0 or problem.format != name
-    return int(missed)
+    peak_mib = large_fps_peak_mib(config)
+    print(f"an FPS file of {LARGE_FPS_MIB} MiB: {peak_mib:.1f} MiB of memory; target {MAX_FPS_MEMORY_MIB}")
+    return int(missed or peak_mib > MAX_FPS_MEMORY_MIB)
 
 
 if __name__ == "__main__":

@@ -125,6 +125,8 @@ class Programs:
     def _bridged(self, given: Node, *, interacts: bool) -> Tool:
         kind = given.text("type", "default")
         program = self._program(given, "files", given.text("lang"), given.words("flags"))
+        if interacts and (given.flag("unbuffered") or given.get("unbuffered") is None):
+            program = _unbuffered(program)
         if kind == "cms" and not interacts and not given.get("args_format_string"):
             return Tool(program, Convention.CMS)
         if kind not in _TYPES:
@@ -153,6 +155,15 @@ class Programs:
                 sources, (self.files.folder,), self._config, language=known or language or None
             )
         return replace(program, flags=flags)
+
+
+def _unbuffered(program: Program) -> Program:
+    """DMOJ spares an interactor from flushing, unless the package says otherwise."""
+    if program.language in ("python", "pypy"):
+        sources = {"solution.py": program.sources[program.name], **UNBUFFERED["python"].sources}
+        return replace(program, sources=sources, entry="main.py")
+    added = UNBUFFERED.get(program.language or "")
+    return replace(program, sources={**program.sources, **added.sources}) if added else program
 
 
 @contextmanager

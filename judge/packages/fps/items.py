@@ -25,6 +25,7 @@ _KIND, _LAYOUT = "fps", 1  # raise the number when an entry's content changes
 _INDEX, _ELEMENTS, _TEXTS, _PROBLEM = "index", "elements", "texts", "problem"
 _CHUNK_BYTES = 1 << 20
 _LISTED_TITLES = 5
+_STEM_CHARACTERS = 29  # a site cuts a longer name short, and that would drop the number
 _PICTURES = (".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 
@@ -67,7 +68,9 @@ def take_out(path: Path, choice: str | None, name: str) -> Path:
     items = list_items(path)
     number = _number(path, items, choice)
     item = items[number - 1]
-    name = (storable(name).strip(".") or "fps") + f"-{number}" * (len(items) > 1)
+    name = storable(name).strip(".") or "fps"
+    if len(items) > 1:
+        name = f"{name[:_STEM_CHARACTERS]}-{number}"
     header = inside(item.file.parent, TESTLIB)
     extras = {TESTLIB: header} if header.is_file() else {}
     key = cache.digest(_LAYOUT, item, name, extras)

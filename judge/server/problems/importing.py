@@ -7,6 +7,7 @@ from typing import Literal
 from judge.errors import JudgeError, describe_error
 from judge.model import Frozen
 from judge.naming import storable
+from judge.packages import problems_at
 from judge.packages.formats import detect_format
 from judge.packages.paths import is_archive, is_metadata
 from judge.packages.plain import has_tests
@@ -58,18 +59,19 @@ def import_problems(paths: Iterable[Path], *, hidden: bool) -> Iterator[Imported
 def _packages_in(path: Path) -> Iterator[Path]:
     """The path itself unless it is a folder of packages, so that loading it says what is wrong."""
     try:
-        inner = [] if not path.is_dir() or detect_format(path) else _inner_packages(path)
+        is_one = not path.is_dir() or ((format := detect_format(path)) and not format.holds_many)
+        inner = [] if is_one else _inner_packages(path)
     except (JudgeError, OSError):
         inner = []
     for each in inner:
         yield from [each] if each.is_symlink() else _packages_in(each)
     if not inner:
-        yield path
+        yield from problems_at(path)
 
 
 def _inner_packages(folder: Path) -> list[Path]:
     entries = sorted(each for each in folder.iterdir() if each.name[0] != "." and not is_metadata(each.name))
-    inner = [each for each in entries if each.is_dir() or is_archive(each)]
+    inner = [each for each in entries if each.is_dir() or is_archive(each) or detect_format(each)]
     if any(is_archive(each) or detect_format(each) for each in inner):
         return inner
     has_own_tests = any(each.suffix == ".in" or each.name.lower() in _TEST_FOLDERS for each in entries)
