@@ -54,7 +54,7 @@ def test_a_clean_file(read, tmp_path):
         ("5:00:00", "4h 60 min"),
         ("scoreboard_freeze_duration: 1:00:00", "freeze: 1시간"),
         ("20\n", "0:20:00\nscoreboard_type: Pass-Fail\nbanner: []\nlanguages: []\ndescription:\n"),
-        ("[sums, tree]", "\n- {id: sums, rgb: '#f00', name: Sums}\n- path: problems/tree"),
+        ("[sums, tree]", "\n- {id: sums, ordinal: 1, name: Sums}\n- path: problems/tree"),
         ("[sums, tree]", "\n- {ID: sums, Test-Data-Count: 1}\n- Path: problems/tree"),
     ],
 )
