@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from judge.authoring.verify import Check, Report, Row
+from judge.authoring.verify.readiness import Readiness, readiness
 from judge.authoring.verify.report import reports_json
 from judge.authoring.wording import counted
 from judge.cli.options import jobs_option, json_option, sandbox_option
@@ -14,14 +15,14 @@ from judge.cli.terminal import echo, emit_json, paint, paint_verdict, print_tabl
 from judge.errors import UsageError
 from judge.sandbox import Level
 from judge.workflows.session import Session
-from judge.workflows.verify_problems import Verified, verify_problems, write_verify_page
+from judge.workflows.verify_problems import Verified, named_contest, verify_problems, write_verify_page
 
 _LISTED = 10
 _SIGNS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "fault": ("✗", "red"), "skipped": ("–", None)}
 
 
 @click.command("verify")
-@click.argument("problems", nargs=-1, metavar="[PROBLEM]...")
+@click.argument("problems", nargs=-1, metavar="[PROBLEM... | CONTEST.yaml]")
 @click.option(
     "--mutants", is_flag=True, help="Also make small mistakes in the main solution, to find weak tests."
 )
@@ -32,6 +33,9 @@ _SIGNS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "fault": ("✗", "
     metavar="FILE",
     help="Also write the report as a page.",
 )
+@click.option(
+    "--language", default="en", show_default=True, metavar="CODE", help="The page's language: en or ko."
+)
 @json_option
 @jobs_option
 @sandbox_option
@@ -40,34 +44,64 @@ def command(
     mutants: bool,
     fresh: bool,
     html: Path | None,
+    language: str,
     as_json: bool,
     jobs: int | None,
     sandbox: Level | None,
 ) -> None:
     """Check the tests, solutions, time limit, checker and validator of each PROBLEM.
 
-    Without a PROBLEM, it checks the problem in this folder, or else those in ./problems, or else the bundled
-    ones. Exits with 0 if it finds no fault, 1 if it finds one, and 2 if a package cannot be read.
+    Given a contest, it checks every problem of it. Given nothing, it checks the problem or contest in this
+    folder, or else those in ./problems, or else the bundled ones. Exits with 0 if it finds no fault, 1 if it
+    finds one, and 2 if a package cannot be read.
     """
     done = []
     with ProgressBar() as bar, Session(bar, sandbox, jobs) as session:
-        for each in verify_problems(session, problems, fresh=fresh, mutants=mutants, html=html):
+        contest = named_contest(session, problems)
+        for each in verify_problems(session, contest or problems, fresh=fresh, mutants=mutants, html=html):
             done.append(each)
             if not as_json:
                 bar.clear()
                 _print_report(each)
     reports = [each.report for each in done]
+    title = contest.settings.name if contest else ""
+    rows = readiness([each.label for each in contest.labelled()], reports) if contest else []
     if as_json:
-        emit_json(reports_json([each.to_json() for each in done]))
+        summary = {"contest": {"name": title, "problems": [row.to_json() for row in rows]}} if rows else {}
+        emit_json(reports_json([each.to_json() for each in done]) | summary)
+    elif rows:
+        _print_contest(title, rows)
     elif len(reports) > 1:
         unsound = ", ".join(report.problem for report in reports if report.fault_count)
         echo(f"Faults in: {printable(unsound)}" if unsound else f"All {len(reports)} problems are sound.")
     if html:
-        write_verify_page(html, reports)
+        write_verify_page(html, reports, language, title, rows)
         print_written(html)
     if any(report.unreadable for report in reports):
         raise click.exceptions.Exit(UsageError.exit_code)
     raise click.exceptions.Exit(int(any(report.fault_count for report in reports)))
+
+
+def _print_contest(title: str, rows: list[Readiness]) -> None:
+    ready = sum(row.is_ready for row in rows)
+    echo(paint(f"{printable(title)}: {ready} of {counted(len(rows), 'problem')} ready\n", bold=True))
+    header = ["", "", "problem", "status", "tests", "as expected", "faults", "warnings", "missing"]
+    print_table([_contest_row(row) for row in rows], header, right=range(4, 8), indent="  ")
+
+
+def _contest_row(row: Readiness) -> list[str]:
+    report = row.report
+    status = "unreadable" if report.unreadable else "ready" if row.is_ready else "not ready"
+    solutions = f"{report.as_expected}/{len(report.rows)}"
+    counts = map(str, (len(report.tests), solutions, report.fault_count, report.warning_count))
+    names = map(printable, (row.label, report.problem))
+    return [
+        _sign("ok" if row.is_ready else "fault"),
+        *names,
+        status,
+        *counts,
+        printable(", ".join(row.all_missing())),
+    ]
 
 
 def _print_report(verified: Verified) -> None:

@@ -7,13 +7,14 @@ from judge.model import MIB
 from judge.packages.links import is_public
 
 IMAGES_LIMIT_BYTES = 16 * MIB
-_MEDIA_TYPES = {
+MEDIA_TYPES = {
     ".png": "image/png",
     ".jpg": "image/jpeg",
     ".jpeg": "image/jpeg",
     ".svg": "image/svg+xml",
     ".gif": "image/gif",
     ".webp": "image/webp",
+    ".pdf": "application/pdf",
 }
 
 
@@ -28,7 +29,8 @@ def svg_url(svg: str) -> str:
 class PackageImages:
     """Embeds the images of one statement: only those that its package may show, up to a total size."""
 
-    def __init__(self, folder: Path | None, package: Path) -> None:
+    def __init__(self, folder: Path | None, package: Path, *, with_pdf: bool = False) -> None:
+        self._types = {suffix: each for suffix, each in MEDIA_TYPES.items() if with_pdf or suffix != ".pdf"}
         self._folder = folder
         self._package = package
         self._left_bytes = IMAGES_LIMIT_BYTES
@@ -38,7 +40,7 @@ class PackageImages:
             return None
         # TeX lets the extension be left out, and a PDF figure often has a PNG of the same name beside it.
         stem = name.removesuffix(".pdf").removesuffix(".eps")
-        for candidate in (name, *(stem + suffix for suffix in _MEDIA_TYPES)):
+        for candidate in (name, *(stem + suffix for suffix in self._types)):
             try:
                 if url := self._read(self._folder / candidate):
                     return url
@@ -47,7 +49,7 @@ class PackageImages:
         return None
 
     def _read(self, path: Path) -> str | None:
-        media_type = _MEDIA_TYPES.get(path.suffix.lower())
+        media_type = self._types.get(path.suffix.lower())
         if media_type is None or not path.is_file() or not is_public(path, self._package):
             return None
         if (size_bytes := path.stat().st_size) > self._left_bytes:

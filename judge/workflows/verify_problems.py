@@ -8,11 +8,14 @@ from msgspec.structs import replace
 
 from judge.atomic_write import write_atomically
 from judge.authoring.verify import Check, Report, verify
+from judge.authoring.verify.readiness import Readiness
+from judge.contest_file import ContestFile, is_contest
 from judge.errors import PackageError, ToolError, UsageError
 from judge.model import Frozen, Problem
 from judge.overwriting import check_page, real_path
 from judge.packages import find_problem, list_problems, load_problem
 from judge.packages.formats import detect_format
+from judge.workflows.read_contest import read_contest
 from judge.workflows.session import Session
 
 if TYPE_CHECKING:
@@ -28,15 +31,28 @@ class Verified(Frozen):
         return self.report.to_json() | ({"mutants": self.strength.to_json()} if self.strength else {})
 
 
+def named_contest(session: Session, names: Sequence[str]) -> ContestFile | None:
+    """The contest that `names` consists of. Without names, that of this folder, unless it has ./problems."""
+    paths = [Path(name) for name in names] or ([] if Path("problems").is_dir() else [Path()])
+    if not any(map(is_contest, paths)):
+        return None
+    if len(paths) > 1:
+        raise UsageError("give either one contest or some problems")
+    return read_contest(session, paths[0])
+
+
 def verify_problems(
-    session: Session, names: Sequence[str], *, fresh: bool, mutants: bool, html: Path | None
+    session: Session, names: Sequence[str] | ContestFile, *, fresh: bool, mutants: bool, html: Path | None
 ) -> Iterator[Verified]:
     """Yields each problem's report as soon as it is known. Without `names`, it takes the problems at hand."""
     # All are found first, so that a misspelt name does not come to light after minutes of work.
-    paths = {name: find_problem(name) for name in names or _at_hand()}
-    check_page(html, list(paths.values()))
+    if isinstance(names, ContestFile):
+        paths = [(str(each.path), each.path) for each in names.problems]
+    else:
+        paths = [(name, find_problem(name)) for name in dict.fromkeys(names or _at_hand())]
+    check_page(html, [path for _, path in paths])
     config = session.config  # a fault in the settings is not a fault of a package
-    for name, path in paths.items():
+    for name, path in paths:
         try:
             problem = load_problem(name, config)
         except PackageError as error:
@@ -46,10 +62,13 @@ def verify_problems(
             yield _verify(session, name, problem, fresh=fresh, mutants=mutants)
 
 
-def write_verify_page(path: Path, reports: Sequence[Report]) -> None:
+def write_verify_page(
+    path: Path, reports: Sequence[Report], language: str, contest: str = "", rows: Sequence[Readiness] = ()
+) -> None:
     from judge.reports.environment import render
 
-    write_atomically(real_path(path), render("verify.html", reports=reports).encode())
+    page = render("verify.html", language, reports=reports, contest=contest, readiness=rows)
+    write_atomically(real_path(path), page.encode())
 
 
 def _at_hand() -> list[str]:

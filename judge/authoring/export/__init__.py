@@ -2,8 +2,11 @@
 
 import re
 import uuid
+from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
+
+from msgspec import structs
 
 from judge.authoring.export.bundle import (
     TIME_LIMIT_FILE,
@@ -15,18 +18,18 @@ from judge.authoring.export.bundle import (
 )
 from judge.authoring.export.data import DataWriter
 from judge.authoring.export.solutions import add_included, add_solutions
-from judge.authoring.export.statements import add_statements
+from judge.authoring.export.statements import add_editorials, add_handouts, add_statements
 from judge.authoring.export.subtasks import Plan, make_plan
 from judge.authoring.export.tools import Tools
 from judge.checking.ruling import content_size
 from judge.errors import UsageError
 from judge.grading import Judge
 from judge.grading.options import Listener, ignore
-from judge.model import MIB, Convention, Frozen, Group, OutputRule, Problem, TestCase, Tool
+from judge.model import MIB, Content, Convention, Frozen, Group, OutputRule, Problem, TestCase, Tool
 from judge.packages.icpc import side_file
 from judge.packages.icpc.side_file import SIDE_FILE, GroupRecord, Original, SideFile, TestRecord
 
-__all__ = ["SIDE_FILE", "Exported", "Version", "export"]
+__all__ = ["SIDE_FILE", "Exported", "Version", "export", "package_files"]
 
 _USUAL_CODE_KIB = 128
 
@@ -45,6 +48,7 @@ def export(
     version: Version,
     *,
     replace: bool = False,
+    pdfs: Mapping[str, bytes] = {},
     listen: Listener = ignore,
 ) -> Exported:
     """`out` is a folder, or ends in .zip. Raises UsageError for a problem that the version cannot hold."""
@@ -53,6 +57,18 @@ def export(
         hint = ", or give the original by its path" * (problem.folder / SIDE_FILE).is_file()
         raise UsageError(f"{out} holds the problem itself: choose another path{hint}")
     check_destination(out, replace=replace)
+    files, done = package_files(judge, problem, version, pdfs, listen)
+    write(files, out)
+    if re.fullmatch(r"[a-z0-9]+(\.zip|\.kpp)?", out.resolve().name):
+        return done
+    note = "The format allows only a-z and 0-9 in a package's name, and problemtools insists."
+    return structs.replace(done, notes=(*done.notes, note))
+
+
+def package_files(
+    judge: Judge, problem: Problem, version: Version, pdfs: Mapping[str, bytes], listen: Listener
+) -> tuple[dict[str, Content], Exported]:
+    """`pdfs` holds the typeset statements by language. DOMjudge shows the first."""
     bundle = Bundle(problem, version)
     if problem.unit_tests:
         raise bundle.refusal("unit tests (`unit_tests` in problem.yaml)")
@@ -78,6 +94,8 @@ def export(
     data = DataWriter(bundle, plan, tools, judge.generate(problem, listen))
     data.write()
     samples = tuple(data.add_sample(number, sample) for number, sample in enumerate(problem.samples, 1))
+    add_handouts(bundle, pdfs)
+    add_editorials(bundle)
     solutions = add_solutions(bundle, plan, judge, listen)
     time_s = judge.limits(problem, "", listen=listen).time_s
     _add_metadata(bundle, plan, tools, add_statements(bundle), time_s)
@@ -98,13 +116,8 @@ def export(
         original=Original(side_file.layout_digest(below_data), root, samples, solutions, tools.record),
     )
     bundle.files[SIDE_FILE] = side_file.encode(side)
-    write(bundle.files, out)
-    if not re.fullmatch(r"[a-z0-9]+(\.zip|\.kpp)?", out.resolve().name):
-        bundle.notes.append(
-            "The format allows only a-z and 0-9 in a package's name, and problemtools insists."
-        )
     side_notes = (*_side_notes(problem, plan, time_s), *bundle.side_notes)
-    return Exported(len(data.cases), len(solutions), side_notes, tuple(bundle.notes))
+    return bundle.files, Exported(len(data.cases), len(solutions), side_notes, tuple(bundle.notes))
 
 
 def _add_metadata(bundle: Bundle, plan: Plan, tools: Tools, languages: list[str], time_s: float) -> None:
@@ -131,6 +144,9 @@ def _add_metadata(bundle: Bundle, plan: Plan, tools: Tools, languages: list[str]
         **({"source": problem.source} if problem.source else {}),
         "limits": limits,
     }
+    if problem.tags:
+        spaceless = (tag.replace(" ", "-") for tag in problem.tags)
+        metadata["keywords"] = " ".join(spaceless) if bundle.legacy else list(problem.tags)
     if bundle.legacy:
         validation = (
             ["custom"] + ["interactive"] * bool(problem.interactor) + ["score"] * tools.partial_credit
@@ -139,6 +155,8 @@ def _add_metadata(bundle: Bundle, plan: Plan, tools: Tools, languages: list[str]
         metadata |= {"type": kinds[0], "validation": " ".join(validation) if tools.is_custom else "default"}
         metadata |= {"grading": {"show_test_data_groups": True}} if plan.is_scoring else {}
         metadata |= {"validator_flags": bundle.flags(tools.shared_args)} if tools.shared_args else {}
+        if problem.interactor and tools.partial_credit:
+            bundle.notes.append("DOMjudge does not know `custom interactive score`: remove `score` for it.")
         bundle.files[TIME_LIMIT_FILE] = f"{seconds}\n".encode()
         bundle.notes.append(
             f"The time limit of {seconds} s is in .timelimit, which DOMjudge reads; Kattis derives its own."
@@ -146,7 +164,10 @@ def _add_metadata(bundle: Bundle, plan: Plan, tools: Tools, languages: list[str]
     else:
         kinds += ["interactive"] * bool(problem.interactor) + ["multi-pass"] * (problem.max_passes > 1)
         kinds += ["submit-answer"] * problem.output_only
-        metadata |= {"name": {language: problem.title(language) for language in languages}, "type": kinds}
+        # DOMjudge cannot read a list of types, and pass-fail goes without saying.
+        kinds = [kind for kind in kinds if kind != "pass-fail"] or kinds
+        metadata["name"] = {language: problem.title(language) for language in languages}
+        metadata["type"] = kinds if len(kinds) > 1 else kinds[0]
         limits |= {"time_limit": seconds} | ({} if isinstance(seconds, int) else {"time_resolution": seconds})
         limits |= {"validation_passes": problem.max_passes} if problem.max_passes > 1 else {}
     if problem.languages is not None and not bundle.legacy:

@@ -1,14 +1,15 @@
 """The statements, in a markup that the format's version allows, with their pictures."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
-from judge.authoring.export.bundle import Bundle
+from judge.authoring.export.bundle import Bundle, portable
 from judge.authoring.export.latex import escape, markdown_to_latex, verbatim
 from judge.markup import with_dollar_maths
-from judge.model import Markup, Statement, read_content
+from judge.model import Content, Markup, Statement, read_content
+from judge.packages.findings import MARKUPS
 from judge.packages.links import is_public
 from judge.packages.paths import checked_links, files_below
 from judge.text import decode_lossy
@@ -22,9 +23,7 @@ _PREFERENCE = (Markup.MARKDOWN, Markup.LATEX, Markup.PDF, Markup.HTML, Markup.TE
 
 def add_statements(bundle: Bundle) -> list[str]:
     """Adds the statements to the bundle, and returns their languages."""
-    statements: dict[str, Statement] = {}
-    for each in sorted(bundle.problem.statements, key=lambda each: _PREFERENCE.index(each.markup)):
-        statements.setdefault(each.language, each)
+    statements = _by_language(bundle.problem.statements)
     if not statements:
         statements["en"] = Statement("en", Markup.MARKDOWN, b"")
         bundle.notes.append("The problem has no statement, so the package's is empty.")
@@ -42,6 +41,38 @@ def add_statements(bundle: Bundle) -> list[str]:
             if bundle.legacy and path.suffix.lower() in _WEB_PICTURES:
                 bundle.notes.append(f"LaTeX cannot show {name} in {stem}.tex: use PNG, JPEG or PDF.")
     return list(statements)
+
+
+def add_editorials(bundle: Bundle) -> None:
+    """The legacy format has no place for them, and other tools ignore this folder there."""
+    for language, editorial in _by_language(bundle.problem.editorials).items():
+        content = read_content(editorial.content)
+        suffix = next(suffix for suffix, markup in MARKUPS.items() if markup is editorial.markup)
+        bundle.files[f"solution/solution.{language}.{suffix}"] = content
+        used = _used_files(editorial, decode_lossy(content), bundle.problem.folder)
+        bundle.files |= {f"solution/{name}": path for name, path in used.items()}
+
+
+def add_handouts(bundle: Bundle, pdfs: Mapping[str, bytes]) -> None:
+    """DOMjudge shows one PDF, so those in other languages join the attachments."""
+    taken = {name.rpartition("/")[2] for name in bundle.files if name.startswith("attachments/")}
+    others = {f"statement.{language}.pdf": pdf for language, pdf in list(pdfs.items())[1:]}
+    handouts: dict[str, Content] = {**bundle.problem.attachments, **others}
+    for name, content in handouts.items():
+        if bundle.files.get(f"attachments/{name}") != read_content(content):
+            # DOMjudge knows an attachment by its own name, whichever folder it lies in.
+            *folders, own = name.split("/")
+            taken.add(own := portable(own, taken))
+            bundle.files["/".join(("attachments", *map(portable, folders), own))] = content
+    if pdfs:
+        bundle.files["problem.pdf"] = next(iter(pdfs.values()))
+
+
+def _by_language(texts: tuple[Statement, ...]) -> dict[str, Statement]:
+    best: dict[str, Statement] = {}
+    for each in sorted(texts, key=lambda each: _PREFERENCE.index(each.markup)):
+        best.setdefault(each.language, each)
+    return best
 
 
 def _used_files(statement: Statement, text: str, package: Path) -> dict[str, Path]:

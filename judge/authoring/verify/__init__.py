@@ -11,6 +11,7 @@ from judge.authoring.verify.statement import check_statement
 from judge.authoring.verify.subject import Subject
 from judge.authoring.verify.unit_tests import check_unit_tests
 from judge.authoring.verify.validator import check_validator
+from judge.checking.validators import validators_of
 from judge.grading import Judge
 from judge.grading.scoring import innermost
 from judge.model import Problem
@@ -48,4 +49,25 @@ def _report(subject: Subject, checks: list[Check | None], rows: list[Row]) -> Re
     groups = {
         group.name: tuple(test.name for test in group.tests()) for group in innermost(subject.problem.root)
     }
-    return Report(problem.name, tuple(filter(None, checks)), problem.title(), groups, tuple(rows))
+    return Report(
+        problem.name,
+        tuple(filter(None, checks)),
+        problem.title(),
+        groups,
+        tuple(rows),
+        tests=tuple(test.name for test in subject.problem.tests()),
+        languages=tuple(dict.fromkeys(each.language for each in problem.statements)),
+        lacks=_lacks(problem),
+    )
+
+
+def _lacks(problem: Problem) -> tuple[str, ...]:
+    parts = {
+        "statement": problem.statements,
+        "samples": problem.samples,
+        "validator": any(validators_of(problem, test) for test in problem.tests()),
+        "accepted solution": any(each.is_accepted for each in problem.solutions),
+        "wrong solution": any(not each.is_accepted for each in problem.solutions),
+        "editorial": problem.editorials,
+    }
+    return tuple(name for name, is_there in parts.items() if not is_there)

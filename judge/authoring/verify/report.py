@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import asdict
+
 from judge.model import Frozen, SubmissionResult, Verdict
 from judge.model.results import JSON_FORMAT
 
@@ -49,6 +51,20 @@ class Row(Frozen):
     misses: tuple[str, ...]  # how it differs from what the package expects
     cached: bool  # the result is that of an earlier verification
 
+    @property
+    def rejected_by(self) -> dict[str, Verdict]:
+        """The verdict on each test that rejects the solution. A judge error rejects nothing."""
+        failed = (test for test in self.result.tests if test.verdict not in (Verdict.AC, Verdict.JE))
+        return {test.name: test.verdict for test in failed}
+
+
+class Rejections(Frozen):
+    """What one test does to the reference solutions."""
+
+    name: str
+    rejects: dict[str, Verdict]  # by the solutions' names
+    not_run: list[str]  # the solutions that were spared this test after a time-out
+
 
 class Report(Frozen):
     problem: str
@@ -57,6 +73,9 @@ class Report(Frozen):
     groups: Mapping[str, tuple[str, ...]] = {}  # the names of each one's tests
     rows: tuple[Row, ...] = ()
     unreadable: bool = False
+    tests: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()  # of the statements
+    lacks: tuple[str, ...] = ()  # the parts that a finished problem has, and this one has not
 
     @property
     def fault_count(self) -> int:
@@ -65,6 +84,25 @@ class Report(Frozen):
     @property
     def warning_count(self) -> int:
         return sum(len(check.warnings) for check in self.checks)
+
+    @property
+    def as_expected(self) -> int:
+        return sum(not row.misses for row in self.rows)
+
+    def rejections(self) -> list[Rejections]:
+        judged = [
+            (row.name, row.rejected_by, {test.name for test in row.result.tests})
+            for row in self.rows
+            if row.result.tests
+        ]
+        return [
+            Rejections(
+                test,
+                {name: verdicts[test] for name, verdicts, _ in judged if test in verdicts},
+                [name for name, _, run in judged if test not in run],
+            )
+            for test in (self.tests if judged else ())
+        ]
 
     def cells(self, row: Row) -> list[Verdict | None]:
         """The verdict of the first failing test in each group; None where no test was run."""
@@ -91,11 +129,20 @@ class Report(Frozen):
                 "name": row.name,
                 "as_expected": not row.misses,
                 "cached": row.cached,
+                "rejected_by": row.rejected_by,
                 **_result_json(row.result),
             }
             for row in self.rows
         ]
-        return {"problem": self.problem, "ok": not self.fault_count, "checks": checks, "solutions": solutions}
+        tests = self.rejections()
+        return {
+            "problem": self.problem,
+            "ok": not self.fault_count,
+            "checks": checks,
+            "solutions": solutions,
+            "tests": [asdict(test) for test in tests],
+            "tests_rejecting_nothing": [test.name for test in tests if not test.rejects],
+        }
 
 
 def reports_json(problems: list[dict[str, Any]]) -> dict[str, Any]:

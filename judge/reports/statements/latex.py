@@ -50,6 +50,7 @@ _DROPPED = {
     "setcounter": "{{", "cline": "{", "cmidrule": "[{", "color": "[{", "cellcolor": "[{", "rowcolor": "[{",
     "exmp": "{{", "exmpfile": "{{", "usepackage": "[{", "graphicspath": "{", "rule": "[{{", "input": "{",
     "phantom": "{", "pagestyle": "{", "thispagestyle": "{", "captionsetup": "[{", "lstset": "{",
+    "frametitle": "{",
 }  # fmt: skip
 _LAST_ARGUMENT = {
     "textcolor": "[{{", "colorbox": "[{{", "parbox": "[{{", "raisebox": "{{", "resizebox": "*{{{",
@@ -63,6 +64,7 @@ _SIGNATURES = {
 _ENVIRONMENT_SIGNATURES = {
     "problem": "{{{{{", "tabular": "[{", "tabularx": "{{", "longtable": "[{", "minipage": "[{",
     "wrapfigure": "[{{", "figure": "[", "table": "[", "itemize": "[", "enumerate": "[", "multicols": "{",
+    "block": "{", "frame": "[", "columns": "[", "column": "[{",
 }  # fmt: skip
 _WRAPPERS = {
     "center": "center", "quote": "blockquote", "quotation": "blockquote", "figure": "figure",
@@ -75,6 +77,8 @@ _LIGATURE = re.compile("|".join(_LIGATURES))
 _LISTING = re.compile(
     r"\\begin\{(lstlisting|minted)\}(?:\[[^\]]*\])?(?:\{\w+\})?(.*?)(?:\\end\{\1\}|\Z)", re.DOTALL
 )
+# Editorials are often slides, whose items say when they appear, as in `\item<+->`.
+_OVERLAY = re.compile(r"(\\(?:item|only|onslide|uncover|visible|includegraphics))\s*<[-+.,\d ]+>")
 _BLOCK = re.compile(r"<(h\d|hr|ul|ol|table|pre|figure|figcaption|center|blockquote|p)[ >]")
 
 
@@ -97,7 +101,7 @@ def latex_to_html(source: str, folder: Path | None, language: str) -> str:
     if not (is_quick_to_parse(source) and is_quick_to_parse(source := prepare(source, folder))):
         return f"<pre>{escape(source)}</pre>"
     source = _LISTING.sub(r"\\begin{verbatim}\2\\end{verbatim}", source)
-    source = source.replace("$$$", "$").replace(_BREAK, "")
+    source = _OVERLAY.sub(r"\1", source).replace("$$$", "$").replace(_BREAK, "")
     try:
         nodes = latexwalker.LatexWalker(source, _context(), tolerant_parsing=True).get_latex_nodes()[0]
         return _Writer(language, _caption_numbers(source)).document(nodes)
@@ -250,8 +254,8 @@ class _Writer:
         if name in _HEADINGS:
             return self._heading(name) + self._blocks(body)
         if name in _LISTS:
-            items = "".join(map(self._item, _split(body, "item")[1:]))
-            return f"<{_LISTS[name]}>{items}</{_LISTS[name]}>"
+            before, *items = _split(body, "item")
+            return f"{self._blocks(before)}<{_LISTS[name]}>{''.join(map(self._item, items))}</{_LISTS[name]}>"
         if name in _WRAPPERS:
             return f"<{_WRAPPERS[name]}>{self._blocks(body)}</{_WRAPPERS[name]}>"
         if name in _DISPLAYS:
@@ -267,6 +271,9 @@ class _Writer:
             case "tikzpicture" | "picture":
                 notice = self._translate("This drawing needs TeX to be shown.")
                 return f"<p><i>{escape(notice)}</i></p>"
+            case "block":
+                title = "".join(self._inline(_inside(each)) for each in _arguments(node))
+                return f"<h3>{title}</h3>{self._blocks(body)}"
             case "comment":
                 return ""
         return self._blocks(body)

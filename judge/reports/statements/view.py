@@ -28,10 +28,14 @@ class StatementView(Frozen):
     is_pdf: bool  # then the page links to the file, and `parts` holds only the samples
 
 
-def statement_view(problem: Problem, language: str = "en", picture: Picture | None = None) -> StatementView:
+def statement_view(
+    problem: Problem, language: str = "en", picture: Picture | None = None, *, shows_pdf_figures: bool = False
+) -> StatementView:
     """Parses the statement and runs the visualiser, so a server should keep the result."""
     statement = problem.statement(language)
-    images = PackageImages(statement.folder if statement else None, problem.folder)
+    images = PackageImages(
+        statement.folder if statement else None, problem.folder, with_pdf=shows_pdf_figures
+    )
     parts = tuple(
         StatementPart(html=markupsafe.Markup(part))
         if isinstance(part, str)
