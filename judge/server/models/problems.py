@@ -44,6 +44,7 @@ class Problem(models.Model):
     source = models.TextField(blank=True)
     difficulty = models.PositiveSmallIntegerField(null=True)  # the setter's, from 1 to 10
     estimated_difficulty = models.FloatField(null=True)  # on the same scale, from who solved it
+    estimate_basis = models.CharField(max_length=64, default="")  # `problems.difficulty` keeps both
 
     # `tallies` keeps these. Show the counts only where the problem is public.
     tried_count = models.PositiveIntegerField(default=0)  # of contestants
@@ -58,6 +59,11 @@ class Problem(models.Model):
     def number(self) -> int:
         """It never changes, and is never given to another problem."""
         return int(self.pk)
+
+    @property
+    def level(self) -> int | None:
+        """The difficulty that pages show: the estimate if there is one, and else the setter's."""
+        return self.difficulty if self.estimated_difficulty is None else int(self.estimated_difficulty + 0.5)
 
 
 class Setter(models.Model):
@@ -81,8 +87,11 @@ class Tag(models.Model):
 class SearchTerm(models.Model):
     """A word of a problem's titles or statements. `problems.search` writes and reads these."""
 
-    problem = models.ForeignKey(Problem, models.CASCADE, related_name="+")
+    problem = models.ForeignKey(Problem, models.CASCADE, related_name="+", db_index=False)
     term = models.CharField(max_length=24, db_index=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["problem", "term"], name="terms_of_problem")]
 
 
 class Task(models.Model):
