@@ -41,12 +41,12 @@ _VERDICTS = {
     Status.ERROR: Verdict.WA,
     Status.RAISED: Verdict.RTE,
     Status.GARBLED: Verdict.RTE,
+    Status.ENDLESS: Verdict.TLE,
     Status.NO_MEMORY: Verdict.MLE,
     Status.TOO_LARGE: Verdict.OLE,
     Status.LIKELY_FAULT: Verdict.JE,
     Status.FAULT: Verdict.JE,
 }
-_IN_DOUBT = (Status.ERROR, Status.LIKELY_FAULT, Status.MISSING)  # the test may be wrong, or the submission
 _SYNTAX_ERROR = re.compile(r"import \S+ raised (Syntax|Indentation|Tab)Error")
 _CREDIT_DENOMINATOR = 10**6
 
@@ -101,7 +101,7 @@ class UnitTestGrader:
             outcomes = list(self._run(executable, self._tests, cpu_s, cancellation))
             self._check_syntax([outcome for outcome, _ in outcomes])
         results = {}
-        doubtful = [index for index, (outcome, _) in enumerate(outcomes) if outcome.status in _IN_DOUBT]
+        doubtful = [index for index, (outcome, _) in enumerate(outcomes) if _is_in_doubt(outcome)]
         reference = (
             self._reference_outcomes(self._tests[: doubtful[-1] + 1], cancellation) if doubtful else []
         )
@@ -190,6 +190,8 @@ class UnitTestGrader:
 
     def _rule(self, outcome: Outcome, reference: Outcome | None) -> tuple[Verdict, str]:
         limits, ending, call = self._limits, outcome.ending, outcome.unfinished or "the submission"
+        if reference and _is_in_doubt(outcome) and _is_in_doubt(reference):
+            return Verdict.JE, f"with the accepted solution too, {reference.message or 'it waits too long'}"
         if ending:
             if ending.succeeded:
                 return Verdict.RTE, f"{call} ended the program"
@@ -201,9 +203,7 @@ class UnitTestGrader:
             return Verdict.OLE, f"{call} gave more than can cross to the tests: {outcome.message}"
         if outcome.status is Status.GARBLED:
             return Verdict.RTE, f"{call} broke the connection to the tests"
-        if reference and outcome.status in _IN_DOUBT:
-            if reference.status in _IN_DOUBT:
-                return Verdict.JE, f"with the accepted solution too, {reference.message}"
+        if reference and outcome.status is Status.LIKELY_FAULT:
             return Verdict.WA, outcome.message
         return _VERDICTS[outcome.status], outcome.message
 
@@ -226,6 +226,12 @@ def as_modules(program: Program, suite: UnitTests) -> dict[str, Content]:
     folder = own[0][: -len(f"{wanted}.py")] if named else ""
     renamed: Mapping[str, Content] = {f"{wanted}.py": files.pop(own[0])}
     return {**renamed, **{name.removeprefix(folder): content for name, content in files.items()}}
+
+
+def _is_in_doubt(outcome: Outcome) -> bool:
+    """Whether the test may be wrong, and not the submission."""
+    was_idle = outcome.ending is not None and outcome.ending.stop is Stop.WALL
+    return was_idle or outcome.status in (Status.ERROR, Status.LIKELY_FAULT, Status.MISSING, Status.ENDLESS)
 
 
 def _lines(lines: Sequence[str]) -> Excerpt | None:

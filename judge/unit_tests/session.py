@@ -18,6 +18,7 @@ _POLL_MS = 20
 _GRACE_S = 1.0
 # The tests' own code may use this many times the time limit, and a little more to load its libraries.
 _TESTER_FACTOR, _TESTER_EXTRA_S = 5, 2
+_TAKING_PART = 0.02  # a student that used this share of the tester's time was being called all along
 
 
 class Status(StrEnum):
@@ -31,7 +32,9 @@ class Status(StrEnum):
         "likely fault"  # the test's own code failed, and the submission seems to have no part in it
     )
     FAULT = "fault"  # the test is wrong, whatever the submission does
-    # After these, the session is over.
+    ENDLESS = (
+        "endless"  # the test and the submission kept calling each other until the tester ran out of time
+    )
     TOO_LARGE = "too large"
     GARBLED = "garbled"
     GONE = "gone"  # the student's process has ended
@@ -50,10 +53,15 @@ class Outcome(Frozen):
     stdout: str = ""
     stderr: str = ""
     score: float | None = None  # what the test passed to `set_score`
+    is_last: bool = False  # the session cannot go on
     ending: RunResult | None = None  # of the student's process, if it is gone
     cpu_s: float = 0.0
     wall_s: float = 0.0
     memory_bytes: int = 0
+
+
+_STUCK = Outcome(Status.LIKELY_FAULT, "the test's own code did not finish in time", is_last=True)
+_ENDLESS = Outcome(Status.ENDLESS, "the test was still using the submission when time ran out", is_last=True)
 
 
 class Session(ExitStack):
@@ -108,29 +116,24 @@ class Session(ExitStack):
                 self._student.kill()  # the tester then says which call that was
             is_overdue = stop is not None and own_wall_s > stopped_at + _GRACE_S
             if is_overdue or testing_s > _TESTER_FACTOR * limits.time_s + _TESTER_EXTRA_S:
-                outcome = Outcome(Status.LIKELY_FAULT, "the test's own code did not finish in time")
-                self.is_alive = False
+                outcome = _ENDLESS if not is_overdue and used_s > testing_s * _TAKING_PART else _STUCK
                 break
         if outcome.status is Status.GONE or stop is Stop.CPU:
             ending = replace(self._ending(stop), cpu_s=used_s, wall_s=wall_s)
             outcome = replace(outcome, status=Status.GONE, ending=ending)
-        self.is_alive &= stop is None and outcome.status not in (
-            Status.TOO_LARGE,
-            Status.GARBLED,
-            Status.GONE,
-        )
+        self.is_alive = stop is None and not outcome.is_last
         return replace(outcome, cpu_s=used_s, wall_s=wall_s, memory_bytes=student.memory_bytes)
 
     def _read_report(self) -> Outcome:
         with suppress(OSError, msgspec.DecodeError):
             return msgspec.json.decode(self._reports.readline(), type=Outcome)
-        self.is_alive = False
         wait_for(self._tester.fileno(), timeout_ms=int(_GRACE_S * 1000))
         if self._tester.result.stop is Stop.CANCELLED:
             raise SandboxError("judging was interrupted")
         said = self._tester.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         cause = "used too much memory" if self._tester.result.stop is Stop.MEMORY else "ended"
-        return Outcome(Status.LIKELY_FAULT, f"the tests' own process {cause}{f': {said}' if said else ''}")
+        message = f"the tests' own process {cause}{f': {said}' if said else ''}"
+        return Outcome(Status.LIKELY_FAULT, message, is_last=True)
 
     def _ending(self, stop: Stop | None) -> RunResult:
         if not wait_for(self._student.fileno(), timeout_ms=int(_GRACE_S * 1000)):

@@ -22,7 +22,7 @@ def test_run_shows_a_failure(cli, tmp_path, level):
 
 
 def test_one_test_can_be_chosen(cli):
-    tests = cli("run", EXAMPLE, WRONG, "--tests", "*deposit", "--json").json["tests"]
+    tests = cli("run", EXAMPLE, WRONG, "--test", "*deposit", "--json").json["tests"]
     assert [(test["name"], test["verdict"]) for test in tests] == [("TestAccount.test_deposit", "AC")]
 
 
@@ -48,11 +48,12 @@ def test_a_class_is_graded_and_its_pages_keep_a_hidden_test_secret(cli, tmp_path
     careless = RIGHT.read_text().replace("amount > self.balance", "False")
     write_files(tmp_path / "class", {"ada/bank.py": RIGHT.read_text(), "bo/bank.py": careless})
     shutil.copytree(EXAMPLE, tmp_path / "problems/bank")
-    done = cli("grade", "class", "--problems", "problems", "--out", "results")
+    tests = tmp_path / "problems/bank/test_bank.py"
+    tests.write_text(tests.read_text().replace("after_due_date", "hidden"))
+    done = cli("grade", "class", "--problems", "problems", "--out", "results", "--hand-back")
     assert done.returncode == 0, done.stderr
-    pages = [path.read_text() for path in (tmp_path / "results").rglob("*.html") if "bo" in path.name]
-    assert pages and any("60" in page for page in pages)
-    assert not any("test_overdraft" in page or "withdraw(101)" in page for page in pages)
+    page = (tmp_path / "results/hand-back/bo.html").read_text()
+    assert "TestAccount.test_deposit" in page and "test_overdraft" not in page and "withdraw(101)" not in page
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,11 @@ def test_a_hang_or_a_crash_costs_only_its_own_test(run_tests):
     assert result.tests[6].message == "f(0) raised ZeroDivisionError: division by zero (line 7 of bank.py)"
 
 
+def test_endless_calls_of_a_slow_callback_are_the_submission_s(run_tests):
+    tests = unit_tests("f(lambda: sum(range(30_000)))")
+    assert run_tests(tests, "def f(g):\n while True: g()", settings="time_limit: 0.2").verdict is Verdict.TLE
+
+
 def test_the_time_limit_is_for_each_test_and_leaves_out_the_test_s_own_work(run_tests):
     burn = "import time\ndef f(s):\n end = time.process_time() + s\n while time.process_time() < end: pass\n"
     tests = burn.replace("def f", "def own") + unit_tests(*["f(0.2)"] * 3, "own(0.6); f(0)")
@@ -135,6 +140,9 @@ def test_a_student_s_slips(run_tests, source, verdict, words):
             {},
             "can start no program but the submission",
         ),
+        ("import inspect; inspect.getsource(f)", {}, "source cannot cross"),
+        ("f('x' * (33 << 20))", {}, "more than 32 MiB"),
+        ("import time\n  while f(1): time.sleep(0.1)", ACCEPTED, "it waits too long"),
         ("import time; time.sleep(60)", {}, "did not finish in time"),
     ],
 )

@@ -32,6 +32,8 @@ class Refused(BaseException):
 
 
 class Guard(Link):
+    STATUS_IF_UNSENDABLE = "likely fault"
+
     def __init__(
         self, descriptor: int, settings: dict[str, Any], end: Callable[[str, str], NoReturn]
     ) -> None:

@@ -49,6 +49,9 @@ class StandIn(type):
 
     __hash__ = type.__hash__
 
+    def __repr__(cls) -> str:
+        return cls.__name__
+
 
 _NOT_FOR_STAND_INS = (
     "len iter next reversed bool int float complex index bytes fspath hash eq ne repr str format"

@@ -15,6 +15,8 @@ Event = tuple[Any, ...]  # what happened since the last message. The first item 
 class Link:
     """A request's first item names the `do_` method that carries it out."""
 
+    STATUS_IF_UNSENDABLE = "too large"
+
     def __init__(self, descriptor: int, direction: int) -> None:
         self._reader: BinaryIO = open(descriptor, "rb")  # noqa: SIM115
         self._writer: BinaryIO = open(descriptor, "wb", closefd=False)  # noqa: SIM115
@@ -75,7 +77,7 @@ class Link:
             if len(data) > MAX_MESSAGE_MIB << 20:
                 raise TooLarge(f"a value takes more than {MAX_MESSAGE_MIB} MiB")
         except TooLarge as error:
-            self.end("too large", str(error))
+            self.end(self.STATUS_IF_UNSENDABLE, str(error))
         self.write(data)
 
     def write(self, data: bytes) -> None:

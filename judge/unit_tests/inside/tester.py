@@ -58,7 +58,7 @@ class Tester:
         self.report(outcome)
 
     def _end(self, status: str, message: str) -> NoReturn:
-        self._report_outcome({"status": status, "message": message})
+        self._report_outcome({"status": status, "message": message, "is_last": True})
         _exit(0)
 
     def serve(self, found: list[Found], errors: dict[str, BaseException]) -> None:
@@ -91,7 +91,11 @@ class Tester:
     def _run(
         self, guard: Guard, keys: list[str], tests: dict[str, Found], errors: dict[str, BaseException]
     ) -> None:
-        unloaded = {file: explain(Failure(error), guard, self.importer) for file, error in errors.items()}
+        # Code outside the tests may hold a hidden test's values, so its lines are not shown.
+        unloaded = {
+            file: {**explain(Failure(error), guard, self.importer), "assertion": ()}
+            for file, error in errors.items()
+        }
         lost = {"status": "error", "message": "the test is no longer there once the submission is imported"}
         self.report({"status": "passed"})
         for key, following in zip(keys, [*keys[1:], ""], strict=True):
@@ -118,11 +122,18 @@ class Tester:
 
 def _adapt_standard_library() -> None:
     import dataclasses
+    import inspect
+
+    def getsource(target: Any, local: Any = inspect.getsource) -> Any:
+        if hasattr(target, "_judge_number"):
+            raise CannotCross("the submission's source cannot cross to the tests")
+        return local(target)
 
     def fields(target: Any, local: Any = dataclasses.fields) -> Any:
         return target._judge_owner.request("fields", target) if is_handle(target) else local(target)
 
     dataclasses.fields = fields  # type: ignore[assignment]
+    inspect.getsource = getsource  # type: ignore[assignment]
     unittest.main = lambda *args, **kwargs: None  # type: ignore[assignment]
 
 
