@@ -203,7 +203,18 @@ def _changes() -> Iterator[tuple[YamlFile, bool]]:
                 continue
             raise
         if not is_found or _is_ours(file.data, is_near=path is local):
+            if path in above:
+                _anchor_executables(file)
             yield file, not is_found
+
+
+def _anchor_executables(file: YamlFile) -> None:
+    """Makes a path such as `.venv/bin/python` mean the same in every folder below the file."""
+    languages = file.data.get("languages")
+    for keys in languages.values() if isinstance(languages, dict) else ():
+        name = keys.get("executable") if isinstance(keys, dict) else None
+        if isinstance(name, str) and "/" in name and not name.startswith("~"):
+            keys["executable"] = str(file.path.parent / name)
 
 
 def _mentions_our_keys(path: Path) -> bool:

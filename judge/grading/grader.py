@@ -66,6 +66,8 @@ class Grader:
         self._timer = timer(executable)
         self._roomier = timer(executable.with_larger_heap()) if executable.language.runtime_mib else None
         self._limits = limits
+        has_files = problem.input_file or problem.output_file or problem.included
+        self._gives_no_files = not (has_files or any(test.files for test in problem.root.tests()))
         self._submitted = executable.files() if problem.shows_submitted_files else {}
         self._collector = EvidenceCollector(toolbox, problem, options)
         self._syntax_lock = threading.Lock()
@@ -181,7 +183,12 @@ class Grader:
             return Ruling(Verdict.MLE, message)
         if result.stop is Stop.WALL and attempt.conversation:
             message += ". Flush the output after each line, and read only what the judge sends."
+        elif result.stop is None and result.signal and (hint := self._file_hint(only_if_opened=True)):
+            message = f"{message.rstrip('.')}. {hint}"
         return Ruling(STOP_VERDICTS.get(result.stop, Verdict.RTE) if result.stop else Verdict.RTE, message)
+
+    def _file_hint(self, *, only_if_opened: bool) -> str:
+        return named_file_hint(self.executable, only_if_opened=only_if_opened) if self._gives_no_files else ""
 
     def _check_syntax(self, stderr: str = "") -> None:
         """Raises CompileError if the entry, or a source that `stderr` names, has a syntax error."""
@@ -202,7 +209,7 @@ class Grader:
         if self._problem.output_file and not printed:
             return f"The answer must be written to the file {self._problem.output_file}."
         executable = self.executable
-        if not printed and not self._problem.input_file and (hint := named_file_hint(executable)):
+        if hint := self._file_hint(only_if_opened=bool(printed)):
             return hint
         if executable.language.prompt_pattern and executable.entry:
             source = (executable.folder / executable.entry).read_text(errors="replace")

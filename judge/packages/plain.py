@@ -16,6 +16,8 @@ from judge.packages.findings import FULL_SCORE
 from judge.packages.formats import detect_format
 from judge.packages.paths import MAX_ENTRIES, inside, is_metadata
 
+NOT_USED = "this is not used"
+
 _MAX_DEPTH = 3
 _CLUTTER = frozenset({"node_modules", "venv", "__pycache__", "target", "build"})
 # A file's role is the word in its name, or in a folder's name, that marks it as an input or an answer.
@@ -130,7 +132,7 @@ def no_answer(input: Path) -> str:
 def unused_programs(folder: Path, role: str, config: Config) -> list[str]:
     """Warns of files such as `checker.cpp`, in a folder that is judged without a program in that role."""
     return [
-        f"{path}: this is not used; to use it, put `{role}: {path.name}` in problem.yaml"
+        f"{path}: {NOT_USED}; to use it, put `{role}: {path.name}` in problem.yaml"
         for path in sorted(folder.glob(f"{role}.*"))
         if config.is_code(path.name)
     ]

@@ -10,6 +10,6 @@ from judge.workflows.session import Session
 def check_output(
     session: Session, problem: str, input: Path, output: Path, answer: Path | None, tolerance: float | None
 ) -> tuple[Problem, TestResult]:
-    loaded, options = session.load(problem), make_options(tolerance=tolerance)
+    loaded, options = session.load(problem, needs_answers=False), make_options(tolerance=tolerance)
     files = read_given(input), read_given(output), answer and read_given(answer)
     return loaded, session.judge.check(loaded, *files, options)

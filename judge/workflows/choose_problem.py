@@ -12,7 +12,7 @@ from judge.grading.selection import Checkers, standard_checkers, with_checkers, 
 from judge.model import Comparison, Frozen, Problem, StandardChecker, Tool, Verdict
 from judge.packages import find_problem, is_package, list_problems, load_problem
 from judge.packages.paths import is_archive
-from judge.packages.plain import one_group
+from judge.packages.plain import NOT_USED, one_group
 
 _COMPARISONS = (Comparison.TOKENS, Comparison.LINES, Comparison.EXACT)
 
@@ -49,6 +49,8 @@ class Chosen(Frozen):
 def choose_problem(name: str | None, source: Path, config: Config) -> Chosen:
     """The named problem or, without a name, the one that belongs to `source`."""
     if name is not None:
+        if config.is_code(name) and source.is_file() and not config.is_code(source.name):
+            raise UsageError(f"{name} is a source, not a problem. To run it on a file, add --input {source}")
         return Chosen(load_problem(name, config, needs_answers=False), find_problem(name))
     from judge.packages.beside import named_problem, package_of, tests_beside
 
@@ -83,13 +85,9 @@ def with_checking(problem: Problem, flags: SubmissionFlags, config: Config) -> P
     if problem.unanswered and needs_no_answers:
         tests = [*problem.tests(), *(replace(test, answer=b"") for test in problem.unanswered)]
         problem = replace(problem, root=one_group(tests), unanswered=())
-    used = [f"{Path(each).resolve()}: this is not used" for each in (flags.checker, flags.interactor) if each]
-    return replace(problem, warnings=tuple(each for each in problem.warnings if not _is_about(each, used)))
-
-
-def _is_about(warning: str, starts: list[str]) -> bool:
-    path, _, rest = warning.partition(": ")
-    return f"{Path(path).resolve()}: {rest}".startswith(tuple(starts)) if starts else False
+    used = [f"/{Path(each).name}: {NOT_USED}" for each in (flags.checker, flags.interactor) if each]
+    warnings = (warning for warning in problem.warnings if not any(each in warning for each in used))
+    return replace(problem, warnings=tuple(warnings))
 
 
 def _checker(given: str, config: Config) -> StandardChecker | Tool:

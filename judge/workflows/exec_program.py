@@ -78,7 +78,7 @@ def exec_program(
         print_error,
         on_terminal=on_terminal,
     )
-    hint = "" if has_printed else named_file_hint(executable)
+    hint = named_file_hint(executable, only_if_opened=has_printed or not run.result.succeeded)
     if run.result.succeeded:
         return Ending(run.result, "", hint)
     toolbox.builder.check_syntax(executable)

@@ -27,7 +27,7 @@ def problem_to_show(session: Session, name: str, language: str, *, editorial: bo
 
     With `editorial`, the editorial stands in for the statement and the samples.
     """
-    problem = session.load(name)
+    problem = session.load(name, needs_answers=False)
     if editorial:
         if not problem.editorials:
             raise UsageError(f"{name} has no editorial. A setter adds one as editorial.en.md.")

@@ -22,6 +22,7 @@ from judge.errors import JudgeError, UsageError, describe_error
 from judge.grading.schedule import workers
 from judge.languages import paths_to_watch, read_program
 from judge.model import Frozen, SubmissionResult, Verdict
+from judge.packages import find_problem
 from judge.packages.beside import CPH_FOLDER
 from judge.packages.paths import files_of
 from judge.workflows.run_submission import Job, Run, RunRequest, read_job, run_job
@@ -53,9 +54,11 @@ class _State(Frozen):
 
 
 def watch(new_session: Callable[[], Session], request: RunRequest, display: Display) -> None:
-    """Runs until it is interrupted. Raises UsageError if there is no such submission to wait for."""
+    """Runs until it is interrupted. Raises UsageError if there is no such problem or submission."""
     if request.input is not None and not request.input.is_file():
         raise UsageError(f"{request.input}: with --watch, --input must be a file")
+    if request.problem is not None:
+        find_problem(request.problem)
     if not request.submission.exists():
         read_program(request.submission)  # which names the likely slip
     with workers(1) as pool:

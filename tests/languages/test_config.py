@@ -111,6 +111,9 @@ def test_folders_above_are_read_from_the_top_down_and_are_not_trusted(own, tmp_p
     )
     monkeypatch.chdir(tmp_path / "a/b/c")
     assert (load_config().limits.time_s, load_config().limits.memory_mib) == (7, 99)
+    write_files(tmp_path, {"config.yaml": "languages: {python: {executable: env/bin/python}}"})
+    python = load_config().languages["python"]
+    assert (python.executable, python.locate) == (str(tmp_path / "env/bin/python"), None)
     write_files(tmp_path, {"config.yaml": "languages: {c: {locate: --version}}"})
     with pytest.raises(PackageError, match="outside the sandbox"):
         load_config()

@@ -79,6 +79,20 @@ def test_verbose_cuts_nothing(cli, tmp_path):
     assert cli("run", "sol.py", "-v", "--json").json["tests"][1]["stderr"].count("\n") == 30000
 
 
+@pytest.mark.parametrize(
+    ("code", "is_hinted"),
+    [
+        ('freopen("x.in", "r", stdin); puts("0");', True),
+        ('int n; fscanf(fopen("x.in", "r"), "%d", &n);', True),
+        ('\n#ifndef ONLINE_JUDGE\nfreopen("x.in", "r", stdin);\n#endif\n', False),
+        ('if (fopen("x.in", "r")) freopen("x.in", "r", stdin); puts("0");', False),
+    ],
+)
+def test_a_file_is_blamed_only_where_it_is_really_opened(grade, code, is_hinted):
+    result = grade(SUM, {"sol.c": f"#include <stdio.h>\nint main() {{ {code} }}"})
+    assert result.verdict in ("WA", "RTE") and ("names the file x.in" in result.cause) is is_hinted
+
+
 def test_empty_output_from_a_program_that_names_a_file_gets_a_hint(grade):
     source = '#include <stdio.h>\nint main() { freopen("cow.out", "w", stdout); puts("3"); }'
     assert "names the file cow.out" in grade(SUM, {"sol.c": source}).cause
@@ -109,6 +123,8 @@ def test_checking_without_a_package(cli, tmp_path, files, flags, verdicts):
     ("args", "said"),
     [
         (["lone/a.py"], "found no tests for lone/a.py"),
+        (["sol.py", "1.in"], "--input 1.in"),
+        (["nope", "sol.py", "--watch"], "no problem or folder named 'nope'"),
         (["slo.py"], "Did you mean 'sol.py'"),
         (["sol.py", "--checker", "1.in"], "--checker takes a source file"),
         (["sol.py", "--checker", "sol.py", "--ignore-case"], "sol.py decides here"),
