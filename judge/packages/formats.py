@@ -77,6 +77,7 @@ _NATIVE_KEYS = (
     "title|time_limits?|memory_limit|output_limit|checker|tolerance|ignore_case|validator|generator|visualiser"
     "|solutions|main_solution|scores|constraints|tests|points|groups|unjudged_samples|interactor|passes"
     "|input_file|output_file|accepts_text|output_only|include|open_to_hacks|unit_tests"
+    "|summary|tags|difficulty"
 )
 
 

@@ -284,7 +284,7 @@ def test_a_pattern_takes_inputs_in_either_letter_case(load):
 def test_adding_problem_yaml_to_a_plain_folder_keeps_its_samples_and_warnings(load):
     files = {"sample.in": "", "sample.out": "", "2.out": "", "submissions/kim.py": ""}
     problem = load({"problem.yaml": "scoring: each", **PAIR, **files})
-    assert [test.sample for test in problem.tests()] == [False, True]
+    assert [test.sample for test in problem.tests()] == [True, False]
     assert "2.out: this answer has no input" in problem.warnings[0]
 
 
