@@ -23,9 +23,11 @@ from judge.standings.model import Rules
 from judge.yamlfile import Keys, YamlFile
 
 NOW = "now"  # as a start time: when the contest is first served
+MOST_MEMBERS = 20  # of a team
 _FILE = "contest.yaml"
 _LISTS = ("problems.yaml", "problemset.yaml")  # DOMjudge and BAPCtools list the problems in a second file
 _FEEDBACK = ("verdict", "groups", "tests")
+_ENTRIES = ("open", "code", "list")
 _ID_ADVICE = "use up to 36 letters, digits, '_', '-' and '.'"
 _LONGEST = timedelta(days=3660)
 _UNITS_S = {
@@ -36,7 +38,8 @@ _UNITS_S = {
 }
 _AMOUNT = re.compile(rf"(\d+(?:[.,]\d+)?) *(?:{'|'.join(f'({unit})' for unit in _UNITS_S)}) *", re.IGNORECASE)
 _RULES = {rules.value: rules for rules in Rules} | {"pass-fail": Rules.ICPC, "score": Rules.IOI}
-_REGISTRATION = {"open": True, "closed": False, "true": True, "false": False, "yes": True, "no": False}
+_YES_OR_NO = {"true": True, "false": False, "yes": True, "no": False}
+_REGISTRATION = {"open": True, "closed": False} | _YES_OR_NO
 _SYNONYMS = {
     "title": "name",
     "short_name": "id",
@@ -46,6 +49,7 @@ _SYNONYMS = {
     "scoreboard_freeze_length": "scoreboard_freeze_duration",
     "penalty": "penalty_time",
     "scoreboard_type": "rules",
+    "entry_code": "code",
 }
 # What other systems write in this file, and judge has no use for.
 _IGNORED = {"banner", "logo", "location", "color", "rgb", "uuid", "ordinal", "test_data_count", "time_limit"}
@@ -60,6 +64,21 @@ class _Entry(Frozen, forbid_unknown_fields=True):
     name: str | dict[str, str] = ""
     label: str = ""
     color: str = ""
+    site: str = ""
+
+
+class Entrant(Frozen, forbid_unknown_fields=True):
+    members: tuple[str, ...]  # user names
+    name: str = ""  # of the team; empty for a person who enters alone
+
+    @property
+    def shown(self) -> str:
+        return self.name or self.members[0]
+
+
+class People(Frozen):
+    managers: tuple[str, ...] = ()
+    entrants: tuple[Entrant, ...] = ()
 
 
 class _Text(Frozen, forbid_unknown_fields=True):
@@ -78,6 +97,14 @@ class _Text(Frozen, forbid_unknown_fields=True):
     rules: str = ""
     feedback: str = ""
     registration: str = ""
+    entry: str = ""
+    code: str = ""
+    team_size: str = ""
+    window: str = ""
+    rated: str = ""
+    public: str = ""
+    managers: str | list[str] = []
+    entrants: str | list[str | Entrant] = []
     languages: list[str] = []
     problems: list[str | _Entry] = []
 
@@ -87,6 +114,7 @@ class ListedProblem(Frozen):
     label: str  # empty: the next free letter
     path: Path
     color: str = ""  # of its balloon
+    on_site: str = ""  # its name or number in the site's archive, which then stands in for `path`
 
 
 class Settings(Frozen):
@@ -103,6 +131,12 @@ class Settings(Frozen):
     feedback: str = "tests"
     registration_open: bool | None = None  # the site's `sign_up_open`; None: the file does not say
     languages: list[str] = []
+    entry: str = "open"
+    entry_code: str = ""
+    team_size: int = 1
+    window: timedelta | None = None
+    rated: bool = False
+    public: bool = True
 
 
 class ContestFile(Frozen):
@@ -110,6 +144,7 @@ class ContestFile(Frozen):
     path: str
     settings: Settings
     problems: tuple[ListedProblem, ...]
+    people: People = People()
 
     def labelled(self) -> list[ListedProblem]:
         """The problems, each with a label."""
@@ -127,10 +162,10 @@ def is_contest(path: Path) -> bool:
     return path.suffix.lower() in (".yaml", ".yml") and path.stem.lower() not in ("problem", "task")
 
 
-def read_contest_file(path: Path, config: Config) -> ContestFile:
-    """Raises PackageError with every fault found."""
+def read_contest_file(path: Path, config: Config, *, for_site: bool = False) -> ContestFile:
+    """Raises PackageError with every fault found. Only `for_site` may it name problems of the archive."""
     path = path.with_name(_FILE) if path.name in _LISTS else path
-    return _Reader(path / _FILE if path.is_dir() else path, config).read()
+    return _Reader(path / _FILE if path.is_dir() else path, config, for_site).read()
 
 
 def parse_length(text: str) -> timedelta:
@@ -181,9 +216,19 @@ def _parse_id(text: str) -> str:
     return text
 
 
+def _parse_team_size(text: str) -> int:
+    if text not in map(str, range(1, MOST_MEMBERS + 1)):
+        raise ValueError(f"'{text}' is not a whole number from 1 to {MOST_MEMBERS}")
+    return int(text)
+
+
+def _listed(given: str | list[_T]) -> list[_T] | list[str]:
+    return re.findall(r"[^\s,;]+", given) if isinstance(given, str) else given
+
+
 class _Reader:
-    def __init__(self, path: Path, config: Config) -> None:
-        self._file, self._config = YamlFile(path), config
+    def __init__(self, path: Path, config: Config, for_site: bool) -> None:
+        self._file, self._config, self._for_site = YamlFile(path), config, for_site
         self._faults: list[str] = []
         self._spellings: dict[str, str] = {}
         if not isinstance(self._file.data, dict):
@@ -227,10 +272,12 @@ class _Reader:
             registration_open=self._value("registration", _one_of(_REGISTRATION), None),
             languages=self._languages(),
         )
+        settings = self._with_entry(settings)
         id, problems = self._value("id", _parse_id, ""), self._problems()
+        people = self._people(settings.team_size)
         if self._faults:
             raise PackageError(self._faults)
-        return ContestFile(id, str(self._file.path.resolve()), settings, problems)
+        return ContestFile(id, str(self._file.path.resolve()), settings, problems, people)
 
     def _fault(self, keys: Keys, cause: str) -> None:
         self._faults.append(self._file.fault((self._spellings.get(str(keys[0]), keys[0]), *keys[1:]), cause))
@@ -262,6 +309,43 @@ class _Reader:
             self._fault(("end_time" if end else "duration",), "the contest must end after it starts")
         return start, duration
 
+    def _with_entry(self, settings: Settings) -> Settings:
+        code, duration = self._text.code.strip(), settings.duration
+        implied = "code" if code else "list" if self._text.entrants else "open"
+        entry = self._value("entry", _one_of({each: each for each in _ENTRIES}), implied)
+        if (entry == "code") != bool(code):
+            self._fault(("code" if code else "entry",), "`entry: code` and a `code` go together")
+        if len(code) > 64:
+            self._fault(("code",), "it has more than 64 characters")
+        window = self._value("window", parse_length, None) or None
+        if window and window > (duration or timedelta()):
+            self._fault(("window",), "it must be within the contest's duration")
+        size = self._value("team_size", _parse_team_size, 1)
+        rated = self._value("rated", _one_of(_YES_OR_NO), False)
+        public = self._value("public", _one_of(_YES_OR_NO), True)
+        if rated and not (duration and public and size == 1):
+            self._fault(("rated",), "a rated contest needs a duration, must be public, and has no teams")
+        return replace(
+            settings, entry=entry, entry_code=code, team_size=size, window=window, rated=rated, public=public
+        )
+
+    def _people(self, team_size: int) -> People:
+        managers = tuple(_listed(self._text.managers))
+        entrants = tuple(Entrant((e,)) if isinstance(e, str) else e for e in _listed(self._text.entrants))
+        seen = {name.lower() for name in managers}
+        for index, each in enumerate(entrants):
+            names = {name.lower() for name in each.members}
+            if not 0 < len(names) <= team_size:
+                self._fault(
+                    ("entrants", index), f"a team has from 1 to `team_size` members, which is {team_size}"
+                )
+            elif len(each.name) > 100 or (len(names) > 1 and not each.name):
+                self._fault(("entrants", index), "a team needs a name, of at most 100 characters")
+            elif twice := names & seen:
+                self._fault(("entrants", index), f"'{min(twice)}' is listed already, here or as a manager")
+            seen |= names
+        return People(managers, entrants)
+
     def _languages(self) -> list[str]:
         known, listed = self._config.languages, [each.lower() for each in self._text.languages]
         for index, language in enumerate(listed):
@@ -276,10 +360,8 @@ class _Reader:
         for index, given in enumerate(entries):
             entry = _Entry(path=given) if isinstance(given, str) else given
             try:
-                path = self._find(
-                    entry.path or entry.id or (entry.name if isinstance(entry.name, str) else "")
-                )
-                name = entry.id or (path.stem if path.is_file() else path.name)
+                path = self._path_of(entry)
+                name = entry.id or entry.site or (path.stem if path.is_file() else path.name)
                 if not re.fullmatch(ID_PATTERN, name):
                     raise UsageError(f"'{name}' cannot be a problem's id; give it `id:`, and {_ID_ADVICE}")
                 if len(entry.label) > 8:
@@ -288,7 +370,7 @@ class _Reader:
                     raise UsageError(f"'{name}' is listed twice")
                 if entry.label and any(entry.label == each.label for each in problems):
                     raise UsageError(f"two problems have the label '{entry.label}'")
-                problems.append(ListedProblem(name, entry.label, path, entry.color))
+                problems.append(ListedProblem(name, entry.label, path, entry.color, entry.site))
             except UsageError as error:
                 self._faults.append(file.fault((*keys, index), str(error)))
         return tuple(problems)
@@ -302,6 +384,15 @@ class _Reader:
         if isinstance(listed, list):
             listed = [_plain_entry(each, strict=False) if isinstance(each, dict) else each for each in listed]
         return self._list, keys, self._list.convert(list[str | _Entry], listed)
+
+    def _path_of(self, entry: _Entry) -> Path:
+        if not entry.site:
+            return self._find(entry.path or entry.id or (entry.name if isinstance(entry.name, str) else ""))
+        if entry.path:
+            raise UsageError("give either `site` or `path`")
+        if not self._for_site:
+            raise UsageError(f"only the site has '{entry.site}'; this command needs the package's `path`")
+        return Path()
 
     def _find(self, given: str) -> Path:
         """Looks for a package beside the contest file, and then wherever `judge run` would look."""

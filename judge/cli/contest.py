@@ -16,21 +16,31 @@ def command() -> None:
 
 @command.command("add")
 @click.argument("contest_file", metavar="CONTEST.yaml", type=click.Path(path_type=Path))
+@click.option(
+    "--yes", is_flag=True, help="Apply a change to a finished contest. Without it, one is only shown."
+)
 @json_option
-def add(contest_file: Path, as_json: bool) -> None:
+def add(contest_file: Path, yes: bool, as_json: bool) -> None:
     """Add a contest, or apply what has changed in its file. The featured contest stays the same."""
     bootstrap.setup()
     from judge.contest_file import read_contest_file
     from judge.server.apply_contest_file import open_contest, warnings_in
+    from judge.server.final_standings import Unconfirmed
     from judge.server.problems.editing import site_config
 
-    file = read_contest_file(contest_file, site_config())
+    file = read_contest_file(contest_file, site_config(), for_site=True)
     for warning in warnings_in(file):
         warn(warning)
     if file.settings.registration_open is not None:
         warn("`registration` is a setting of the whole site, which only `judge serve` applies.")
     bootstrap.setup(migrate=True)
-    contest = open_contest(file, feature=False)
+    try:
+        contest = open_contest(file, feature=False, warn=warn)
+    except Unconfirmed as unconfirmed:
+        if not yes:
+            raise
+        contest = open_contest(file, feature=False, token=unconfirmed.preview.token, warn=warn)
+        warn(f"this changed a contest that had ended:\n{unconfirmed.preview.text()}")
     path = f"/contests/{contest.slug}"
     if as_json:
         problems = list(contest.tasks.filter(visible=True).values_list("name", flat=True))

@@ -1,21 +1,37 @@
 """Adds or updates the contest of a file, keeping whatever is already stored of it."""
 
+from collections.abc import Callable
+from contextlib import nullcontext
+from copy import copy
 from hashlib import sha256
 from typing import Any
 
 import msgspec
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import slugify
 
-from judge.contest_file import ContestFile, ListedProblem, Settings
+from judge.contest_file import ContestFile, ListedProblem, People, Settings
+from judge.errors import UsageError, suggestion
 from judge.naming import free_label
 from judge.packages import load_problem
-from judge.server.models import ARCHIVE, Change, Contest, Problem, Site, changing
-from judge.server.problems.editing import add_problem, bundled_problems, site_config, warnings_about
+from judge.server.contest_settings import recount_if_needed, save_settings
+from judge.server.final_standings import guarding
+from judge.server.listed_people import apply_people
+from judge.server.models import ARCHIVE, Change, Contest, Problem, Site, Task, changing
+from judge.server.problems.editing import (
+    add_problem,
+    bundled_problems,
+    link_problem,
+    site_config,
+    warnings_about,
+)
 from judge.server.problems.packages import store_package
-from judge.server.tallies import recount_contest
+from judge.server.problems.pinning import find_in
 from judge.standings.model import Rules
+
+_ENTRY = ("entry", "entry_code", "team_size", "window", "rated", "public")  # the archive has none of these
 
 
 def practice_contest() -> ContestFile:
@@ -24,50 +40,88 @@ def practice_contest() -> ContestFile:
     return ContestFile(ARCHIVE, "", Settings("Practice", rules=Rules.IOI.value), problems)
 
 
-def open_contest(file: ContestFile, *, feature: bool = True) -> Contest:
+def open_contest(
+    file: ContestFile, *, feature: bool = True, token: str = "", warn: Callable[[str], None] = lambda _: None
+) -> Contest:
     """Applies what has changed in the file since the last time, so organisers' edits survive a restart.
 
     With `feature`, the contest becomes the featured one, and the file's `registration` applies to the site.
+    If that would change a finished contest, this raises Unconfirmed, unless `token` is that of its preview.
     """
     applied: dict[str, Any] = {
         "path": file.path,
         "settings": msgspec.json.decode(msgspec.json.encode(file.settings)),
         "labels": _labels(file),
         "packages": _packages(file),
+        "people": msgspec.to_builtins(file.people),
     }
     with transaction.atomic():
         contest = _find(file, applied) or Contest.objects.create(slug=_slug(file), name=file.settings.name)
         if feature:
             Contest.objects.filter(featured=True).exclude(pk=contest.pk).update(featured=False)
-        with changing(contest.pk) as changes:
-            contest = changes.contest
-            before: dict[str, Any] = contest.applied_file
-            was = msgspec.convert(before["settings"], Settings) if before else None
-            times = contest.start, contest.end
-            if feature:
-                _apply_registration(file.settings, was if contest.featured or contest.is_archive else None)
-            for key in applied["settings"].keys() - {"registration_open"}:
-                if not was or getattr(file.settings, key) != getattr(was, key):
-                    setattr(contest, key, getattr(file.settings, key))
-            _reconcile_times(contest, file)
-            contest.featured = (feature or contest.featured) and not contest.is_archive
-            contest.applied_file = applied
-            contest.save()
-            changes.add(Change.CONTEST, contest.pk)
-        if contest.is_archive:
-            _fill_archive(contest, file, applied, before)
+        # With no submission there are no results to keep, as after a start in the wrong year.
+        with guarding(contest, token) if contest.submissions.exists() else nullcontext():
+            old = _apply_settings(contest, file, applied, feature)
+            if contest.is_archive:
+                _fill_archive(contest, file, applied, old.applied_file)
+            else:
+                contest.refresh_from_db()
+                _fill_contest(contest, file, applied, old.applied_file)
+                applied["placed"] = apply_people(contest, file.people, old.applied_file.get("placed"), warn)
+            Contest.objects.filter(pk=contest.pk).update(applied_file=applied)
+    contest = Contest.objects.get(pk=contest.pk)
+    recount_if_needed(old, contest)
+    return contest
+
+
+def _apply_settings(contest: Contest, file: ContestFile, applied: dict[str, Any], feature: bool) -> Contest:
+    """Returns the contest as it was."""
+    with changing(contest.pk) as changes:
+        contest, old = changes.contest, copy(changes.contest)
+        was = msgspec.convert(old.applied_file["settings"], Settings) if old.applied_file else None
+        if feature:
+            _apply_registration(file.settings, was if contest.featured or contest.is_archive else None)
+        for key in applied["settings"].keys() - {
+            "registration_open",
+            *(_ENTRY if contest.is_archive else ()),
+        }:
+            if not was or getattr(file.settings, key) != getattr(was, key):
+                setattr(contest, key, getattr(file.settings, key))
+        _reconcile_times(contest, file)
+        contest.featured = (feature or contest.featured) and not contest.is_archive
+        save_settings(changes, old)
+    return old
+
+
+def _fill_contest(
+    contest: Contest, file: ContestFile, applied: dict[str, Any], before: dict[str, Any]
+) -> None:
+    for problem in file.problems:
+        if applied["packages"][problem.name] == before.get("packages", {}).get(problem.name):
+            continue
+        if problem.on_site:
+            _link(contest, problem)
         else:
-            for problem in file.problems:
-                if applied["packages"][problem.name] != before.get("packages", {}).get(problem.name):
-                    add_problem(contest, problem.path, name=problem.name)
-            if applied["labels"] != before.get("labels"):
-                with changing(contest.pk) as changes:
-                    changes.extend(
-                        Change.TASK, _arrange(contest, applied["labels"], before.get("labels", []))
-                    )
-    if times != (contest.start, contest.end):
-        recount_contest(contest)
-    return Contest.objects.get(pk=contest.pk)
+            add_problem(contest, problem.path, name=problem.name)
+    if applied["labels"] != before.get("labels"):
+        with changing(contest.pk) as changes:
+            changes.extend(Change.TASK, _arrange(contest, applied["labels"], before.get("labels", [])))
+
+
+def _link(contest: Contest, listed: ListedProblem) -> None:
+    problem = find_in(Problem.objects.all(), listed.on_site)
+    if problem is None:
+        hint = suggestion(listed.on_site, Problem.objects.values_list("name", flat=True))
+        raise UsageError(
+            f"the site has no problem '{listed.on_site}'.{hint or ' Add it with: judge archive add'}"
+        )
+    clash = contest.tasks.filter(Q(name=listed.name) ^ Q(problem=problem)).first()
+    if clash:
+        raise UsageError(
+            f"'{listed.on_site}' cannot be added as '{listed.name}': the contest's '{clash.name}' is the "
+            f"site's '{clash.problem.name}'. Give this entry another `id`."
+        )
+    Task.objects.filter(pk=link_problem(contest, problem).pk).update(name=listed.name)
 
 
 def _apply_registration(settings: Settings, was: Settings | None) -> None:
@@ -81,6 +135,8 @@ def _fill_archive(
     archive: Contest, file: ContestFile, applied: dict[str, Any], before: dict[str, Any]
 ) -> None:
     """Publishes the file's problems, and hides those taken out of it. Other problems are left alone."""
+    if any(each.on_site for each in file.problems):
+        raise UsageError(f"{file.path}: the archive has the site's problems already; leave out `site`.")
     earlier: dict[str, str] = before.get("packages", {})
     for problem, (name, label) in zip(file.problems, applied["labels"], strict=True):
         package, known = applied["packages"][name], archive.tasks.filter(name=name).first()
@@ -100,7 +156,7 @@ def _fill_archive(
 
 def warnings_in(file: ContestFile) -> list[str]:
     """Loads each of its packages, so this raises PackageError before anything is stored."""
-    packages = (load_problem(problem.path, site_config()) for problem in file.problems)
+    packages = (load_problem(problem.path, site_config()) for problem in file.problems if not problem.on_site)
     return [warning for package in packages for warning in warnings_about(package)]
 
 
@@ -112,6 +168,7 @@ def is_applied(file: ContestFile, contest: Contest) -> bool:
         and before.get("labels") == _labels(file)
         and msgspec.convert(before["settings"], Settings) == file.settings
         and before["packages"] == _packages(file)
+        and msgspec.convert(before.get("people", {}), People) == file.people
     )
 
 
@@ -128,8 +185,8 @@ def _reconcile_times(contest: Contest, file: ContestFile) -> None:
         contest.start = None
     elif contest.start is None:
         contest.start = timezone.now().replace(microsecond=0)
-    if contest.thawed and contest.end and contest.thawed < contest.end:
-        contest.thawed = None  # left from a rehearsal, it would cancel the freeze
+    if contest.window and not contest.duration:
+        contest.window = None
 
 
 def _find(file: ContestFile, applied: dict[str, Any]) -> Contest | None:
@@ -162,7 +219,10 @@ def _slug(file: ContestFile) -> str:
 
 def _packages(file: ContestFile) -> dict[str, str]:
     """Stores each problem's package, and gives its hash by the problem's name."""
-    return {each.name: store_package(each.path).sha256 for each in file.problems}
+    return {
+        each.name: f"site:{each.on_site}" if each.on_site else store_package(each.path).sha256
+        for each in file.problems
+    }
 
 
 def _labels(file: ContestFile) -> list[list[str]]:

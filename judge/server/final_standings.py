@@ -54,7 +54,11 @@ class Preview(Frozen):
 
 class Unconfirmed(UsageError):
     def __init__(self, preview: Preview) -> None:
-        super().__init__(f"this would change a contest that has ended:\n{preview.text()}")
+        super().__init__(
+            f"this would change a contest that has ended, so nothing was saved:\n{preview.text()}\n"
+            "If the file is for a new contest, give it an `id` of its own. To make this change, run "
+            "`judge contest add` on it with --yes."
+        )
         self.preview = preview
 
 

@@ -253,12 +253,8 @@ def _set_clock(
     participation.save(update_fields=["own_start", "own_end"])
     live = contest.participations.filter(is_virtual=False)
     contest.last_own_end = live.aggregate(last=Max("own_end"))["last"]
-    if (
-        contest.thawed
-        and end
-        and max(contest.thawed, timezone.now()) < end
-        and contest.thawed >= (contest.end or end)
-    ):
+    thaw = contest.thawed
+    if thaw and end and contest.end and contest.end <= thaw < end and timezone.now() < end:
         contest.thawed = end  # nobody may see the frozen verdicts while this entrant is still competing
     contest.save(update_fields=["last_own_end", "thawed"])
     changes.add(Change.ENTRANT, participation.pk)

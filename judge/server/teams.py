@@ -4,11 +4,10 @@ from http import HTTPStatus
 
 from django.db import transaction
 
+from judge.contest_file import MOST_MEMBERS
 from judge.server.models import Invitation, Team, TeamMember, User
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
-
-MOST_MEMBERS = 20
 
 
 def create_team(founder: User, name: str, affiliation: str = "") -> Team:

@@ -11,9 +11,8 @@ from judge.server.problems.versions import add_version
 def find_in(problems: QuerySet[Problem], given: str) -> Problem | None:
     """By its name or else its number in the archive."""
     numbered = problems.filter(pk=int(given)) if given.isdecimal() and len(given) < 16 else problems.none()
-    return (
-        problems.filter(name=given).first() or problems.filter(name__iexact=given).first() or numbered.first()
-    )
+    named = problems.filter(name=given).first() or problems.filter(name__iexact=given).first()
+    return named or numbered.first()
 
 
 def versions_for(visitor: Visitor, task: Task) -> QuerySet[ProblemVersion]:

@@ -55,7 +55,7 @@ def host_site(
     listener: Listener,
 ) -> None:
     """Serves the contest file at `path`, or the practice site, or else the last contest, until stopped."""
-    file = read_contest_file(path, site_config()) if path else None
+    file = read_contest_file(path, site_config(), for_site=True) if path else None
     for warning in warnings_in(file) if file else ():
         listener.warn(warning)
     with listen(host, port) as socket, ExitStack() as running:
@@ -67,7 +67,7 @@ def host_site(
                 _require_no_change(contest, file, practice)
             running.enter_context(embedded_workers(workers, sandbox))
             if not has_others and (file or practice or is_bundled_practice(contest)):
-                contest = open_contest(file or practice_contest())
+                contest = open_contest(file or practice_contest(), warn=listener.warn)
             elif has_others:
                 listener.note("Another judge serve is running this contest. Both will serve it.")
             else:

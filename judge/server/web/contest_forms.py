@@ -8,10 +8,10 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from django import forms
 from django.utils import timezone
 
+from judge.contest_file import MOST_MEMBERS
 from judge.naming import ID_PATTERN, tidy
 from judge.server.models import ARCHIVE, Contest, Feedback, Team, User
 from judge.server.participating import find_users
-from judge.server.teams import MOST_MEMBERS
 from judge.server.text import gettext as _
 from judge.server.web.edit_forms import EditForm
 from judge.server.web.forms import Form
