@@ -33,6 +33,7 @@ T = TypeVar("T")
 Keys = Sequence[str | int]
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_LEAVES = (yaml.ScalarEvent, yaml.AliasEvent)
 _TYPE_WORDS = {
     "int": "a whole number",
     "float": "a number",
@@ -123,8 +124,9 @@ class YamlFile:
         count = length = 0  # of the values so far, and of their text
         anchored: dict[str | None, tuple[int, int]] = {}  # the count and length that an alias stands for
         opened: list[tuple[yaml.CollectionStartEvent, int, int, set[str | None], Iterator[bool]]] = []
+        shown = str(self.path)
         for event in yaml.parse(content, _Loader):
-            place = f"{self.path}:{event.start_mark.line + 1 if event.start_mark else 1}"
+            place = f"{shown}:{event.start_mark.line + 1 if event.start_mark else 1}"
             if opened and isinstance(event, yaml.NodeEvent):
                 parent, _, _, keys, turns = opened[-1]
                 is_key = isinstance(parent, yaml.MappingStartEvent) and next(turns)
@@ -139,7 +141,7 @@ class YamlFile:
             elif isinstance(event, yaml.CollectionEndEvent):
                 start, count_before, length_before, *_ = opened.pop()
                 anchored[start.anchor] = count - count_before, length - length_before
-            elif isinstance(event, yaml.ScalarEvent | yaml.AliasEvent):
+            elif isinstance(event, _LEAVES):
                 if isinstance(event, yaml.ScalarEvent):
                     anchored[event.anchor] = 1, len(event.value)
                 values, characters = anchored.get(event.anchor, (1, 0))

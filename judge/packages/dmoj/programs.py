@@ -22,6 +22,7 @@ STANDARD = StandardChecker(Comparison.FILLED_LINES)
 _LANGUAGES = {
     r"C(\d\d)?|CLANG": "c", r"C(L?PP\d\d)|CLANGX": "cpp", "PY3": "python", "PYPY3": "pypy",
     r"JAVA\d*": "java", "RUST": "rust", "GO": "go", "NODEJS": "javascript", "PAS": "pascal",
+    "MONOCS": "csharp", "KOTLIN": "kotlin", "RUBY": "ruby", "PHP": "php",
 }  # fmt: skip
 # testlib's scores are read as COCI's are, since in DMOJ they too count as passed.
 _TYPES = {

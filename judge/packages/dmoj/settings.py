@@ -49,10 +49,12 @@ class Node:
         return tuple(words)
 
     def flag(self, key: str) -> bool:
-        return self.text(key).lower() not in ("", "0", "false", "no", "off")
+        return key in self._values and self.text(key).lower() not in ("", "0", "false", "no", "off")
 
     def number(self, key: str, default: str) -> Fraction:
         text = self.text(key, default)
+        if text.isdecimal() and len(text) < 20:  # the usual case, and much quicker
+            return Fraction(int(text))
         if not is_number(text) or text.startswith("-"):
             raise self.fault(key, f"expected a number that is not negative, found {text[:40]!r}")
         return Fraction(int(text)) if text.isdigit() else Fraction(text)

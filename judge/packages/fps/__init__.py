@@ -39,9 +39,9 @@ from judge.packages.site_data import (
     tool_program,
 )
 
+# Any other language's name is judge's id for it, in small letters.
 _LANGUAGES = {
-    "c": "c", "clang": "c", "c++": "cpp", "clang++": "cpp", "java": "java", "python": "python",
-    "python3": "python", "pascal": "pascal", "go": "go", "javascript": "javascript", "rust": "rust",
+    "clang": "c", "c++": "cpp", "clang++": "cpp", "python3": "python", "c#": "csharp",
 }  # fmt: skip
 _HEADINGS = {
     "en": {"description": "", "input": "Input", "output": "Output", "hint": "Notes"},
@@ -151,7 +151,9 @@ class _Item:
         part = self._parts[tag][0]
         theirs = part.attributes.get("language", "C++")
         with self.findings.collecting(f"{self._folder}: <{tag}>"):
-            if (language := _LANGUAGES.get(theirs.lower())) not in self._config.languages or language is None:
+            if (
+                language := _LANGUAGES.get(theirs.lower(), theirs.lower())
+            ) not in self._config.languages or language == "text":
                 raise PackageError(f"its language, {theirs}, is not supported")
             sources = {tag + self._config.languages[language].extensions[0]: part.content}
             program = tool_program(sources, (self._folder,), self._config, language=language)

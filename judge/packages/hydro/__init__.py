@@ -31,6 +31,10 @@ def load(folder: Path, config: Config) -> Problem:
     subtasks = [Subtask(type="sum", cases=settings.cases)] if settings.cases else [*settings.subtasks]
     if not any(each.cases for each in subtasks):
         subtasks = found_subtasks(files.listed, subtasks)
+        paired = {case.input for each in subtasks for case in each.cases}
+        for name in files.listed:
+            if name.lower().endswith(".in") and name not in paired:
+                findings.warn(files.listed[name], "is no test, as Hydro would find no answer for this name")
     check_counts(files.folder, sum(len(each.cases) for each in subtasks), len(subtasks))
     with findings.collecting(path):
         problem = _judging(folder, settings, Scoring(settings, subtasks, files, findings), config)

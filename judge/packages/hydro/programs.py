@@ -15,7 +15,8 @@ from judge.packages.site_data import Files, refuse_mentions, tool_program
 # judge's language for the start of each of Hydro's. The first match is used.
 _LANGUAGES = (
     ("py.py2", None), ("py.pypy3", "pypy"), ("py", "python"), ("cc", "cpp"), ("c", "c"), ("java", "java"),
-    ("rs", "rust"), ("go", "go"), ("js", "javascript"), ("pas", "pascal"),
+    ("rs", "rust"), ("go", "go"), ("js", "javascript"), ("pas", "pascal"), ("cs", "csharp"), ("kt", "kotlin"),
+    ("rb", "ruby"), ("php", "php"),
 )  # fmt: skip
 _CONVENTIONS = {
     "testlib": Convention.UOJ,  # Hydro too reads testlib's words, and not its exit code
