@@ -12,6 +12,7 @@ from judge.errors import UsageError
 from judge.model.results import JSON_FORMAT
 
 _COLLECTION = Path("problems")
+_TESTLIB_URL = "https://raw.githubusercontent.com/MikeMirzayanov/testlib/master/testlib.h"
 _PURPOSES = {
     "problem.yaml": "limits, constraints and tests",
     "statement.en.md": "what contestants read",
@@ -32,22 +33,30 @@ _PURPOSES = {
     "--interactor", "--interactive", is_flag=True, help="With an interactor, which talks to the solution."
 )
 @click.option("--unit-tests", is_flag=True, help="With unit tests, which call a Python module's functions.")
+@click.option("--testlib", is_flag=True, help="With C++ programs that use testlib.h, in place of Python.")
 @json_option
-def command(name: str, checker: bool, interactor: bool, unit_tests: bool, as_json: bool) -> None:
+def command(
+    name: str, checker: bool, interactor: bool, unit_tests: bool, testlib: bool, as_json: bool
+) -> None:
     """Start a small, working problem in problems/NAME."""
     if checker and interactor:
         raise UsageError("choose --checker or --interactor: an interactor does its own checking")
-    if unit_tests and (checker or interactor):
+    if unit_tests and (checker or interactor or testlib):
         raise UsageError("choose --unit-tests alone: unit tests do their own checking")
     chosen = {Variant.CHECKER: checker, Variant.INTERACTOR: interactor, Variant.UNIT_TESTS: unit_tests}
-    variant = next(filter(chosen.get, chosen), Variant.STANDARD)
+    variant = next(filter(chosen.get, chosen), Variant.CHECKER if testlib else Variant.STANDARD)
     name = name.removeprefix(f"{_COLLECTION}{os.sep}").rstrip(os.sep)
-    files, folder = create(_COLLECTION, name, variant), _COLLECTION / name
+    files, folder = create(_COLLECTION, name, variant, testlib=testlib), _COLLECTION / name
     if as_json:
         emit_json({"format": JSON_FORMAT, "problem": name, "folder": str(folder), "files": files})
         return
     echo(f"Created {printable(str(folder))}\n")
-    print_table([[file, paint(_PURPOSES.get(file, ""), dim=True)] for file in files], indent="  ")
-    echo(
-        f"\nIt works as it stands. Make it your own, and check each step with: judge verify {printable(name)}"
+    print_table(
+        [[file, paint(_PURPOSES.get(file.replace(".cpp", ".py"), ""), dim=True)] for file in files],
+        indent="  ",
     )
+    if testlib:
+        echo("\nThe programs need testlib.h, which judge does not include. Put a copy beside them:")
+        echo(f"  curl -o {printable(str(folder / 'testlib.h'))} {_TESTLIB_URL}")
+    works = "Then it works" if testlib else "It works as it stands"
+    echo(f"\n{works}. Make it your own, and check each step with: judge verify {printable(name)}")

@@ -28,3 +28,12 @@ def test_a_bad_or_taken_name_writes_nothing(cli, tmp_path, name):
     (tmp_path / "problems/taken/notes").write_text("mine")
     assert cli("new", name).returncode == 2
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["notes", "problems", "taken"]
+
+
+@pytest.mark.parametrize(("flags", "role"), [([], "checker"), (["--interactor"], "interactor")])
+def test_a_testlib_problem_is_in_cpp_and_says_where_the_header_is(cli, tmp_path, flags, role):
+    assert "curl -o problems/mine/testlib.h https://" in cli("new", "mine", "--testlib", *flags).stdout
+    programs = {path.name for path in (tmp_path / "problems/mine").glob("*.cpp")}
+    assert programs == {f"{role}.cpp", "generator.cpp", "validator.cpp"}
+    assert not list(tmp_path.rglob("*.py"))
+    assert "Mine" in cli("show", "mine").stdout

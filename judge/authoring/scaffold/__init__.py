@@ -19,7 +19,7 @@ class Variant(StrEnum):
     UNIT_TESTS = "unit-tests"
 
 
-def create(collection: Path, name: str, variant: Variant) -> list[str]:
+def create(collection: Path, name: str, variant: Variant, *, testlib: bool = False) -> list[str]:
     """Writes the folder `name` in `collection`, completely or not at all. Returns the names of its files."""
     if not _NAME.fullmatch(name):
         raise UsageError(
@@ -31,6 +31,9 @@ def create(collection: Path, name: str, variant: Variant) -> list[str]:
     # pip compiles the templates' Python files too, which leaves __pycache__ folders among them.
     files = files_below(Path(__file__).parent / variant)
     files = {file: path for file, path in files.items() if "__pycache__" not in file}
+    if testlib:  # the same problem, with C++ programs in place of the Python ones
+        files = {file: path for file, path in files.items() if path.suffix != ".py"}
+        files |= files_below(Path(__file__).parent / f"testlib-{variant}")
     title = json.dumps(
         " ".join(word[:1].upper() + word[1:] for word in re.split("[-_]+", name)), ensure_ascii=False
     )
