@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from judge.config import Config
 from judge.errors import PackageError, UsageError, suggestion
 from judge.model import Frozen
+from judge.model.problem import Seconds
 from judge.naming import ID_PATTERN, free_label, tidy
 from judge.packages import find_problem, is_package
 from judge.packages.finder import split_choice
@@ -52,7 +53,7 @@ _SYNONYMS = {
     "entry_code": "code",
 }
 # What other systems write in this file, and judge has no use for.
-_IGNORED = {"banner", "logo", "location", "color", "rgb", "uuid", "ordinal", "test_data_count", "time_limit"}
+_IGNORED = {"banner", "logo", "location", "color", "rgb", "uuid", "ordinal", "test_data_count"}
 _ENTRY_SYNONYMS = {"short_name": "id", "letter": "label", "rgb": "color"}
 
 _T = TypeVar("_T")
@@ -64,6 +65,7 @@ class _Entry(Frozen, forbid_unknown_fields=True):
     name: str | dict[str, str] = ""
     label: str = ""
     color: str = ""
+    time_limit: Seconds | None = None
     site: str = ""
 
 
@@ -115,6 +117,7 @@ class ListedProblem(Frozen):
     path: Path
     color: str = ""  # of its balloon
     on_site: str = ""  # its name or number in the site's archive, which then stands in for `path`
+    time_s: float | None = None  # for a package that states no time limit
 
 
 class Settings(Frozen):
@@ -370,7 +373,9 @@ class _Reader:
                     raise UsageError(f"'{name}' is listed twice")
                 if entry.label and any(entry.label == each.label for each in problems):
                     raise UsageError(f"two problems have the label '{entry.label}'")
-                problems.append(ListedProblem(name, entry.label, path, entry.color, entry.site))
+                problems.append(
+                    ListedProblem(name, entry.label, path, entry.color, entry.site, time_s=entry.time_limit)
+                )
             except UsageError as error:
                 self._faults.append(file.fault((*keys, index), str(error)))
         return tuple(problems)

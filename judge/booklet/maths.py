@@ -1,6 +1,7 @@
 """MathML as Typst's mathematics."""
 
 import re
+import unicodedata
 from xml.etree.ElementTree import Element
 
 from judge.booklet.code import NOTHING, array, joined, string, text
@@ -83,12 +84,17 @@ def _decorated(base: str, script: str, sign: str, *, is_over: bool) -> str:
 def _token(element: Element) -> str:
     value = "".join(element.itertext())
     if element.tag in ("mtext", "ms"):
-        return f"prose({string(value)})"
+        font = "mono" if element.get("mathvariant") == "monospace" else "prose"
+        return f"box({font}({text(value)}))"
     value = value.strip()
     if element.tag == "mn":
         return text(value)
     if len(value) > 1 and value.isascii() and value.isalpha():
         return f"math.op({string(value)}, limits: {str(value in _LIMITS_BELOW).lower()})"
+    return _symbols(value)
+
+
+def _symbols(value: str) -> str:
     return joined(f"[#symbol({string(each)})]" for each in value if each.isprintable())
 
 
@@ -97,7 +103,8 @@ def _row(row: Element) -> str:
     parts: list[str] = []
     for before, child in zip([None, *children], children, strict=False):
         if before is not None and "".join(before.itertext()) == _STROKE:
-            parts[-1:] = [f'math.class("relation", math.cancel({_node(child)}))']
+            struck = unicodedata.normalize("NFC", "".join(child.itertext()) + "\u0338")
+            parts[-1:] = [_symbols(struck) if len(struck) == 1 else f"math.cancel({_node(child)})"]
         else:
             parts.append(_node(child))
     # Brackets grow with `\left`, `\binom` and matrices, and keep their size otherwise.

@@ -16,7 +16,7 @@
 #let caption(body) = block(above: 0.6em, small(body))
 #let notes(body) = block(above: 1.5em, small(body))
 #let mono(body) = text(font: monospace, size: 0.84em, ligatures: false, body)
-#let prose(words) = box(text(font: serif, words))  // within a formula
+#let prose(words) = text(font: serif, words)  // within a formula
 #let aligned(rows) = rows.map(row => row.join($&$.body)).join(linebreak())
 
 // A picture keeps its own size, unless that is more than the page can spare.

@@ -13,7 +13,7 @@ from judge.errors import UsageError
 from judge.model import Markup, Problem, read_content
 from judge.overwriting import Receipt, real_path, refuse_overwrite
 from judge.reports.translation import Translator
-from judge.workflows.read_contest import read_contest
+from judge.workflows.read_contest import read_contest, with_listed_limit
 from judge.workflows.session import Session
 
 
@@ -23,8 +23,11 @@ def make_booklet(session: Session, name: str, out: Path, language: str, *, edito
     if out.suffix.lower() != ".pdf":
         raise UsageError(f"{out}: the booklet is a PDF, so give --out a name such as booklet.pdf")
     contest = read_contest(session, Path(name)) if is_contest(Path(name)) else None
-    listed = [(each.label, each.path) for each in contest.labelled()] if contest else [("", name)]
-    chapters = [Chapter(label, session.load(path)) for label, path in listed]
+    listed = contest.labelled() if contest else []
+    chapters = [
+        Chapter(each.label, with_listed_limit(session.load(each.path), each.time_s)) for each in listed
+    ]
+    chapters = chapters or [Chapter("", session.load(name))]
     refuse_overwrite("--out", [out], receipt.covers, chapters)
     if editorials:
         chapters = _editorials(session, chapters)

@@ -15,7 +15,7 @@ from judge.model import Frozen, Problem
 from judge.overwriting import check_page, real_path
 from judge.packages import find_problem, list_problems, load_problem
 from judge.packages.formats import detect_format
-from judge.workflows.read_contest import read_contest
+from judge.workflows.read_contest import read_contest, with_listed_limit
 from judge.workflows.session import Session
 
 if TYPE_CHECKING:
@@ -47,14 +47,14 @@ def verify_problems(
     """Yields each problem's report as soon as it is known. Without `names`, it takes the problems at hand."""
     # All are found first, so that a misspelt name does not come to light after minutes of work.
     if isinstance(names, ContestFile):
-        paths = [(str(each.path), each.path) for each in names.problems]
+        paths = [(str(each.path), each.path, each.time_s) for each in names.problems]
     else:
-        paths = [(name, find_problem(name)) for name in dict.fromkeys(names or _at_hand())]
-    check_page(html, [path for _, path in paths])
+        paths = [(name, find_problem(name), None) for name in dict.fromkeys(names or _at_hand())]
+    check_page(html, [path for _, path, _ in paths])
     config = session.config  # a fault in the settings is not a fault of a package
-    for name, path in paths:
+    for name, path, time_s in paths:
         try:
-            problem = load_problem(name, config)
+            problem = with_listed_limit(load_problem(name, config), time_s)
         except PackageError as error:
             check = Check("package", "cannot be read", error.faults)
             yield Verified(name, Report(path.resolve().name, (check,), unreadable=True))

@@ -111,3 +111,12 @@ def test_the_problems_may_be_listed_as_other_tools_list_them(tmp_path, name, lis
     write_files(tmp_path, {"contest.yaml": settings + "durration: 5:00:00\n"})
     with pytest.raises(PackageError, match="Did you mean 'duration'"):
         read_contest_file(tmp_path, load_config())
+
+
+def test_the_list_gives_a_time_limit_only_to_a_package_that_states_none(cli, tmp_path):
+    tests = {"data/secret/1.in": "1\n", "data/secret/1.ans": "", "submissions/accepted/a.py": ""}
+    write_files(tmp_path / "icpc", tests)
+    listed = "problems: [{id: icpc, time_limit: 7}, {id: draft, time_limit: 7}]"
+    write_files(tmp_path, {"contest.yaml": f"name: Cup\n{listed}"})
+    reports = cli("verify", "contest.yaml", "--json").json["problems"]
+    assert [each["solutions"][0]["time_limit_s"] for each in reports] == [7, 2]
