@@ -110,9 +110,10 @@ class _Writer:
             yield self._translate("Kind"), self._translate("Multi-pass")
 
     def _prose(self, problem: Problem, parts: Sequence[StatementPart]) -> str:
-        def picture(url: str) -> str | None:
+        def picture(url: str, description: str) -> str | None:
             if (name := self._add_picture(url)) is None:
-                self._warn(f"{problem.name}: a picture is left out, as it is missing, remote or damaged")
+                cause = "is left out, as it is missing, remote or damaged"
+                self._warn(f"{problem.name}: the picture '{description[:60]}' {cause}")
             return name
 
         inserts: list[str] = []
@@ -120,7 +121,7 @@ class _Writer:
         for part in parts:
             html += str(part.html) if part.sample is None else f'<{INSERT} index="{len(inserts)}"></{INSERT}>'
             if part.sample:
-                drawing = part.picture and picture(svg_url(part.picture))
+                drawing = part.picture and picture(svg_url(part.picture), f"sample {part.sample.number}")
                 inserts.append(self._drawn_sample(part.sample, drawing))
         return Prose(picture, inserts).content(parse(html))
 

@@ -27,9 +27,9 @@ _MAX_SPAN = 50
 
 
 class Prose:
-    """`picture` gives the path for a picture's URL, or None if it cannot be shown."""
+    """`picture` gives the path for a picture's URL and description, or None if it cannot be shown."""
 
-    def __init__(self, picture: Callable[[str], str | None], inserts: Sequence[str]) -> None:
+    def __init__(self, picture: Callable[[str, str], str | None], inserts: Sequence[str]) -> None:
         self._picture, self._inserts = picture, inserts
 
     def content(self, parent: Element) -> str:
@@ -64,7 +64,7 @@ class Prose:
             case "pre":
                 return f"listing({string(_verbatim(element).strip(chr(10)))})"
             case "img":
-                path = self._picture(element.get("src", ""))
+                path = self._picture(element.get("src", ""), element.get("alt", ""))
                 return f"picture({string(path)})" if path else f"emph({text(element.get('alt', ''))})"
             case "ul":
                 return f"list(..{array(map(self.content, element))})"

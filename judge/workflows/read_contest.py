@@ -14,6 +14,8 @@ def read_contest(session: Session, path: Path) -> ContestFile:
     contest = read_contest_file(path, session.config)
     if not contest.problems:
         raise UsageError(f"{path} lists no problems; name them under `problems`, or in a problems.yaml")
+    if elsewhere := [each.on_site for each in contest.problems if each.on_site]:
+        raise UsageError(f"{path}: {elsewhere[0]} is in a site's archive; give its package's `path` instead")
     return contest
 
 
