@@ -5,6 +5,7 @@ from judge.server.models.contests import ARCHIVE, Contest, Feedback, Manager, Ph
 from judge.server.models.events import Change, Changes, Event, changing, lock_problems, log_in_archive
 from judge.server.models.judging import Judgement, Rejudge, Worker
 from judge.server.models.messages import Announcement, Clarification, Comment, IssueReport
+from judge.server.models.notices import Notice
 from judge.server.models.participations import Invitation, Member, Participation, Team, TeamMember, window_of
 from judge.server.models.problem_lists import ListEntry, ProblemList
 from judge.server.models.problems import (
@@ -25,8 +26,8 @@ from judge.server.models.submissions import Attempt, Hack, SourceFile, Submissio
 __all__ = [
     "ARCHIVE", "Announcement", "Attempt", "Change", "Changes", "Clarification", "Comment", "Contest", "Event",
     "ExtraTest", "Feedback", "Hack", "Invitation", "IssueReport", "Judgement", "ListEntry", "Manager",
-    "Member", "Package", "PackagePart", "Participation", "Phase", "Problem", "ProblemList", "ProblemVersion",
-    "RatedResult", "RatingChange", "Rejudge", "Role", "SearchTerm", "Setter", "Site", "SourceFile",
-    "Submission", "Tag", "Task", "Team", "TeamMember", "Throttle", "Token", "User", "Window", "Worker",
-    "changing", "lock_problems", "log_in_archive", "window_of",
+    "Member", "Notice", "Package", "PackagePart", "Participation", "Phase", "Problem", "ProblemList",
+    "ProblemVersion", "RatedResult", "RatingChange", "Rejudge", "Role", "SearchTerm", "Setter", "Site",
+    "SourceFile", "Submission", "Tag", "Task", "Team", "TeamMember", "Throttle", "Token", "User", "Window",
+    "Worker", "changing", "lock_problems", "log_in_archive", "window_of",
 ]  # fmt: skip

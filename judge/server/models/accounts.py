@@ -2,6 +2,7 @@
 
 import secrets
 from hashlib import sha256
+from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.core.validators import RegexValidator
@@ -10,6 +11,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from judge.naming import ID_PATTERN
+from judge.server.models.names import KEY_LENGTH, name_key
 from judge.server.models.rows import row_where
 
 
@@ -26,12 +28,20 @@ class UserManager(BaseUserManager["User"]):
         """Finds a user by name in any letter case, since phones capitalise the first letter."""
         return self.alias(folded=Lower("username")).filter(folded=username.lower())
 
+    def called(self, name: str) -> "models.QuerySet[User]":
+        """Finds users by the name that pages show. Accounts from an imported list may share one."""
+        return self.filter(name_key=name_key(name)) if name_key(name) else self.none()
+
 
 class User(AbstractBaseUser):
     """An account. `username` is its id in addresses and in the API, and never changes."""
 
     username = models.CharField(max_length=36, unique=True, validators=[RegexValidator(ID_PATTERN)])
     display_name = models.CharField(max_length=100, blank=True)
+    name_key = models.CharField(max_length=KEY_LENGTH, db_index=True, default="", db_default="")  # of `name`
+    email = models.EmailField(blank=True, db_index=True, default="", db_default="")  # in lower case
+    time_zone = models.CharField(max_length=64, default="UTC", db_default="UTC")  # of the activity calendar
+    inbox_read = models.DateTimeField(null=True)  # the time of the newest entry that they have seen there
     affiliation = models.CharField(max_length=100, blank=True)
     role = models.CharField(max_length=16, choices=Role, default=Role.CONTESTANT)
     is_active = models.BooleanField(default=True)
@@ -45,9 +55,13 @@ class User(AbstractBaseUser):
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_username_in_any_case")]
         indexes = [
-            models.Index(fields=["-solved_count", "id"], name="users_by_solved"),
-            models.Index(fields=["-rating", "id"], name="users_by_rating"),
+            models.Index(fields=["role", "is_active", "-solved_count", "id"], name="ranking_by_solved"),
+            models.Index(fields=["role", "is_active", "-rating", "id"], name="ranking_by_rating"),
         ]
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        self.name_key = name_key(self.name)
+        super().save(**options)
 
     @property
     def name(self) -> str:

@@ -20,6 +20,9 @@ class Clarification(models.Model):
     answered = models.DateTimeField(null=True)
     public = models.BooleanField(default=False)
 
+    class Meta:
+        indexes = [models.Index(fields=["contest", "answered"], name="answers_in_order")]
+
 
 class Announcement(models.Model):
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="announcements")

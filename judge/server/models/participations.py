@@ -1,19 +1,27 @@
 """Who takes part in a contest, and on which clock."""
 
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 
 from judge.server.models.accounts import User
 from judge.server.models.contests import Contest, Window
+from judge.server.models.names import KEY_LENGTH, name_key
 
 
 class Team(models.Model):
     """People who enter contests together, each with their own account."""
 
     name = models.CharField(max_length=100)
+    name_key = models.CharField(max_length=KEY_LENGTH, db_index=True, default="", db_default="")
     affiliation = models.CharField(max_length=100, blank=True)
     members = models.ManyToManyField(User, related_name="teams", through="TeamMember")
     created = models.DateTimeField(default=timezone.now)
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        self.name_key = name_key(self.name)
+        super().save(**options)
 
 
 class TeamMember(models.Model):
