@@ -15,6 +15,7 @@ from judge.model import Frozen
 from judge.naming import ID_PATTERN
 from judge.server.account_list import Entry, read_roster
 from judge.server.models import Change, Role, Token, User, log_in_archive
+from judge.server.models.names import name_key
 from judge.server.participating import update_entries
 
 MAX_IMPORTED = 20_000
@@ -85,6 +86,8 @@ def reset_account(name: str, password: str = "") -> Credentials:
 def update_account(user: User, **fields: object) -> None:
     """Changes a user's names or `is_active`, also on the scoreboards of contests that have not closed."""
     was_active = user.is_active
+    if "display_name" in fields:
+        fields["name_key"] = name_key(str(fields["display_name"] or user.username))
     with transaction.atomic():
         User.objects.filter(pk=user.pk).update(**fields)
         log_in_archive(Change.ENTRANT, [user.pk])
@@ -112,6 +115,7 @@ def _create(entries: Sequence[Entry]) -> list[Credentials]:
         User(
             username=each.name,
             display_name=each.display_name,
+            name_key=name_key(each.display_name or each.name),
             affiliation=each.affiliation,
             role=_ROLES[each.role.lower()].value,
         )

@@ -22,6 +22,7 @@ from judge.server.models import (
     lock_problems,
     log_in_archive,
 )
+from judge.server.notices import notify_of_hack
 from judge.server.problems.editing import archive_task
 from judge.server.problems.versions import add_version
 from judge.testdata import clean_text
@@ -54,6 +55,7 @@ def record_hack(held: Claim, outcome: HackResult) -> None:
         held, state=outcome.state, verdict=outcome.verdict, message=message, finished=timezone.now()
     ) as changes:
         if outcome.state is Hack.State.SUCCEEDED:
+            notify_of_hack(held.job)
             _add_test(changes, held.job, held.version)
 
 

@@ -19,6 +19,7 @@ from judge.server.models import (
     changing,
     lock_problems,
 )
+from judge.server.notices import notify_of_verdicts
 from judge.server.queue.jobs import enqueue_rejudged
 from judge.server.tallies import recount
 
@@ -125,6 +126,7 @@ def _make_current(changes: Changes, judgements: QuerySet[Judgement]) -> None:
     rows = list(winners.values_list("pk", "submission", "submission__problem", "submission__user"))
     for start in range(0, len(rows), _BATCH):
         ids, submissions, *_ = zip(*rows[start : start + _BATCH], strict=True)
+        notify_of_verdicts(ids)
         replaced = Judgement.objects.filter(submission__in=submissions, current=True)
         changes.extend(Change.JUDGEMENT, replaced.values_list("pk", flat=True))
         _cancel(replaced)
