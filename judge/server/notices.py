@@ -44,9 +44,12 @@ def notify_of_verdicts(judgement_ids: Collection[int]) -> None:
 
 
 def _owners(submission_ids: Collection[int]) -> dict[int, set[int]]:
-    """The author of each submission and their team. Only they see its verdict during a freeze."""
+    """The author of each submission and their team, who see its verdict even during a freeze.
+
+    In a contest that is not public, only entrants do.
+    """
     owners = defaultdict(set)
-    authors = Submission.objects.filter(pk__in=submission_ids).values_list("pk", "user")
+    authors = Submission.objects.filter(pk__in=submission_ids, contest__public=True).values_list("pk", "user")
     members = Member.objects.filter(participation__submissions__in=submission_ids)
     for submission, user in (*authors, *members.values_list("participation__submissions", "user")):
         owners[submission].add(user)

@@ -59,7 +59,7 @@ class User(AbstractBaseUser):
             models.Index(fields=["role", "is_active", "-rating", "id"], name="ranking_by_rating"),
         ]
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.name_key = name_key(self.name)
         super().save(**options)
 

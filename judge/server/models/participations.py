@@ -19,7 +19,7 @@ class Team(models.Model):
     members = models.ManyToManyField(User, related_name="teams", through="TeamMember")
     created = models.DateTimeField(default=timezone.now)
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.name_key = name_key(self.name)
         super().save(**options)
 
