@@ -151,6 +151,11 @@ def test_a_fault_of_a_test_is_a_judge_error(run_tests, body, files, words):
     assert result.verdict is Verdict.JE and words in result.cause
 
 
+def test_an_error_over_an_earlier_result_is_the_student_s(run_tests):
+    tests = unit_tests("self.assertTrue(ONE < TWO)") + "ONE, TWO = f(1), f(2)"
+    assert run_tests(tests, "class f:\n def __init__(self, x): pass").verdict is Verdict.WA
+
+
 def test_an_error_that_the_accepted_solution_does_not_cause_is_the_student_s(run_tests):
     tests = unit_tests("n = f(2)\n  if n != 4: import os; os._exit(0)", "f(1)")
     result = run_tests(tests, "def f(x): return x", files=ACCEPTED)

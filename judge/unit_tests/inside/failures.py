@@ -80,7 +80,8 @@ def _blame(failure: Failure, guard: Guard, importer: Importer) -> tuple[str, str
         return "failed", f"{message}. {journal.hint}" if journal.hint else message
     subject = getattr(error, "obj", None) if kind is AttributeError else None
     is_misspelt = type(subject) is ModuleType or issubclass(type(subject), unittest.TestCase)
-    if is_misspelt or not (journal.touched or importer.has_given_data):
+    may_be_a_result = guard.has_given_values and not issubclass(kind, OSError)
+    if is_misspelt or not (journal.touched or may_be_a_result):
         return "likely fault", headline(error)
     return "error", f"the test stopped with {headline(error)}" + (f", after {last}" if last else "")
 

@@ -44,6 +44,7 @@ class Guard(Link):
         self._lendable = self._spellings()
         self._surroundings = Surroundings(self.files.root)
         self.named_classes: set[type] = set()  # those that the tests have asked the module for
+        self.has_given_values = False  # the tests may hold a result, from this test or from a fixture
         self._examined: set[type] = set()
         self.traces: dict[int, tuple[str, tuple[str, ...]]] = {}  # an error's call and lines, by its id
         self.journal = Journal()
@@ -100,6 +101,7 @@ class Guard(Link):
             raise
         finally:
             journal.unfinished = outer
+        self.has_given_values |= operation != "import" and result is not None and not callable(result)
         is_unnamed = issubclass(type(result), Handle) and not result._judge_label
         if operation != "import" and (operation != "get" or not callable(result)):
             journal.calls.append(Call(text, f"gave {brief(result)}", result))

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from .guard import Guard
-from .handles import SPECIAL, ClassHandle, Handle, is_handle
+from .handles import SPECIAL, ClassHandle, Handle
 from .journal import MODULE_LABEL
 
 _SET_BY_IMPORT = ("__spec__", "__loader__", "__package__", "__name__", "__warningregistry__")
@@ -98,7 +98,6 @@ class Importer:
         self._sources = [name for name in settings["withheld"] if name.endswith(".py")]
         self._trees: list[ast.Module] | None = None
         self.is_loading = True
-        self.has_given_data = False  # the tests took plain data from the submission as they loaded
         self.absent: set[str] = set()  # names that the tests may have expected from it
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
@@ -135,7 +134,6 @@ class Importer:
             raise
         if isinstance(value, ClassHandle):
             self._guard.named_classes.add(value)
-        self.has_given_data |= self.is_loading and not is_handle(value)
         return value
 
     def starred(self, module: _Module, taken: dict[str, Any]) -> list[str]:
