@@ -14,14 +14,13 @@ from judge.booklet.typesetter import Typesetter
 from judge.errors import UsageError
 from judge.model import Frozen, Problem, read_content
 from judge.reports.formatting import language_name, score
-from judge.reports.images import MEDIA_TYPES, svg_url
+from judge.reports.images import svg_url
 from judge.reports.statements.layout import SampleText, ShownSample
 from judge.reports.statements.tree import parse
 from judge.reports.statements.view import Picture, StatementPart, statement_view
 from judge.reports.translation import Translator
 
 _TEMPLATE = Path(__file__).with_name("template.typ")
-_SUFFIXES = {media_type: suffix for suffix, media_type in MEDIA_TYPES.items()}
 _HALF_PAGE_CHARACTERS = 42  # a sample with longer lines gets the whole width, so that fewer of them wrap
 _QUARTER_PAGE_CHARACTERS = 21  # a sample with such short lines has its drawing beside it
 _HANGUL = re.compile("[\u1100-\u11ff\u3130-\u318f가-힣]")
@@ -127,7 +126,7 @@ class _Writer:
 
     def _add_picture(self, url: str) -> str | None:
         head, _, data = url.removeprefix("data:").partition(",")
-        name = f"{len(self.files)}{_SUFFIXES.get(head.partition(';')[0], '')}"
+        name = str(len(self.files))  # without an extension, which may be wrong, Typst goes by the content
         with suppress(ValueError):
             content = b64decode(data) if head.endswith(";base64") else unquote_to_bytes(data)
             if self._typesetter.can_show(name, content):

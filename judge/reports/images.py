@@ -7,7 +7,7 @@ from judge.model import MIB
 from judge.packages.links import is_public
 
 IMAGES_LIMIT_BYTES = 16 * MIB
-MEDIA_TYPES = {
+_MEDIA_TYPES = {
     ".png": "image/png",
     ".jpg": "image/jpeg",
     ".jpeg": "image/jpeg",
@@ -30,7 +30,7 @@ class PackageImages:
     """Embeds the images of one statement: only those that its package may show, up to a total size."""
 
     def __init__(self, folder: Path | None, package: Path, *, with_pdf: bool = False) -> None:
-        self._types = {suffix: each for suffix, each in MEDIA_TYPES.items() if with_pdf or suffix != ".pdf"}
+        self._types = {suffix: each for suffix, each in _MEDIA_TYPES.items() if with_pdf or suffix != ".pdf"}
         self._folder = folder
         self._package = package
         self._left_bytes = IMAGES_LIMIT_BYTES

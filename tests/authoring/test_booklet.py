@@ -84,8 +84,8 @@ def test_only_pictures_of_the_package_are_read(printed, typesetter, tmp_path):
     png = typst.compile(b"#set page(width: 9pt, height: 9pt, margin: 0pt)", format="png")
     (tmp_path / "outside.png").write_bytes(png)
     files = {
-        "statement.md": "![](own.png) ![far](../outside.png) ![broken](cut.png) ![link](link.svg)",
-        "own.png": png,
+        "statement.md": "![](own.jpg) ![far](../outside.png) ![broken](cut.png) ![link](link.svg)",
+        "own.jpg": png,
         "cut.png": png[:30],
         "link.svg": SVG.format(f'<image href="{tmp_path}/outside.png" width="9" height="9"/>'),
     }
