@@ -51,7 +51,7 @@ def ready_to_print(session: Session, problem: Problem) -> Problem:
         problem = session.judge.with_sample_outputs(problem)
     if problem.time_rule:
         time_s = session.judge.limits(problem, "", listen=session.listen).time_s
-        session.warn(f"{problem.name} states no time limit, so {time_s:g} s is printed, as measured here")
+        session.warn(f"{problem.name} states no time limit, so it gets {time_s:g} s, as measured here")
         problem = replace(problem, limits=replace(problem.limits, time_s=time_s), time_rule=None)
     return problem
 
