@@ -124,15 +124,17 @@ class YamlFile:
         count = length = 0  # of the values so far, and of their text
         anchored: dict[str | None, tuple[int, int]] = {}  # the count and length that an alias stands for
         opened: list[tuple[yaml.CollectionStartEvent, int, int, set[str | None], Iterator[bool]]] = []
-        shown = str(self.path)
+
+        def place() -> str:
+            return f"{self.path}:{event.start_mark.line + 1 if event.start_mark else 1}"
+
         for event in yaml.parse(content, _Loader):
-            place = f"{shown}:{event.start_mark.line + 1 if event.start_mark else 1}"
             if opened and isinstance(event, yaml.NodeEvent):
                 parent, _, _, keys, turns = opened[-1]
                 is_key = isinstance(parent, yaml.MappingStartEvent) and next(turns)
                 key = event.value if is_key and isinstance(event, yaml.ScalarEvent) else None
                 if key not in (None, "<<") and key in keys:
-                    raise PackageError(f"{place}: {key}: this key is given twice; keep one")
+                    raise PackageError(f"{place()}: {key}: this key is given twice; keep one")
                 keys.add(key)
             if isinstance(event, yaml.CollectionStartEvent):
                 opened.append((event, count, length, set(), cycle((True, False))))
@@ -148,12 +150,12 @@ class YamlFile:
                 count, length = count + values, length + characters
             if length > MAX_CHARACTERS:
                 raise PackageError(
-                    f"{place}: aliases may expand a file to at most {MAX_CHARACTERS >> 20} MiB"
+                    f"{place()}: aliases may expand a file to at most {MAX_CHARACTERS >> 20} MiB"
                 )
             if len(opened) > MAX_DEPTH:
-                raise PackageError(f"{place}: YAML may be nested at most {MAX_DEPTH} levels deep")
+                raise PackageError(f"{place()}: YAML may be nested at most {MAX_DEPTH} levels deep")
             if count > MAX_VALUES:
-                raise PackageError(f"{place}: a YAML file may hold at most {MAX_VALUES} values")
+                raise PackageError(f"{place()}: a YAML file may hold at most {MAX_VALUES} values")
 
     def _faults(self, value: Any, kind: Any, keys: tuple[str | int, ...]) -> Iterator[str]:
         """Finds every fault by converting each part on its own, as msgspec reports only the first."""

@@ -167,13 +167,14 @@ def files_below(folder: Path, needed: tuple[str, ...] = ("",)) -> dict[str, Path
     A barred entry raises PackageError if its name ends in one of `needed`, and is otherwise left out.
     """
     found: dict[str, Path] = {}
+    barred = _barred()
     if needed:
         require_followed(folder)
     for entry in sorted(os.scandir(folder), key=lambda each: each.name) if is_followed(folder) else ():
         if entry.name.startswith(".") or entry.name == "__pycache__" or is_metadata(entry.name):
             continue
         path = folder / entry.name
-        if path in _barred():
+        if barred and path in barred:  # hashing a path is slow
             if entry.name.endswith(needed):
                 require_followed(path)
         elif entry.is_dir():

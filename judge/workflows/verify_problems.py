@@ -13,7 +13,7 @@ from judge.contest_file import ContestFile, is_contest
 from judge.errors import PackageError, ToolError, UsageError
 from judge.model import Frozen, Problem
 from judge.overwriting import check_page, real_path
-from judge.packages import find_problem, list_problems, load_problem
+from judge.packages import find_problem, list_problems, load_problem, problems_at
 from judge.packages.formats import detect_format
 from judge.workflows.read_contest import read_contest, with_listed_limit
 from judge.workflows.session import Session
@@ -49,7 +49,10 @@ def verify_problems(
     if isinstance(names, ContestFile):
         paths = [(str(each.path), each.path, each.time_s) for each in names.problems]
     else:
-        paths = [(name, find_problem(name), None) for name in dict.fromkeys(names or _at_hand())]
+        paths = []
+        for name in dict.fromkeys(names or _at_hand()):
+            found = problems_at(find_problem(name))
+            paths += [(str(path) if len(found) > 1 else name, path, None) for path in found]
     check_page(html, [path for _, path, _ in paths])
     config = session.config  # a fault in the settings is not a fault of a package
     for name, path, time_s in paths:

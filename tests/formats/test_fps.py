@@ -130,3 +130,8 @@ def test_damaged_settings_load_or_give_a_package_error(tmp_path, name, files):
         except PackageError:
             refused += 1
     assert 0 < refused < 150
+
+
+def test_verify_takes_every_problem_of_a_file(cli, tmp_path):
+    write_files(tmp_path, {"set.xml": fps(SUM, TWO)})
+    assert {"set-1", "set-2"} <= set(re.findall(r"set-\d", cli("verify", "set.xml").stdout))
