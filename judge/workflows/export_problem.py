@@ -4,7 +4,7 @@ from pathlib import Path
 
 from judge.authoring.export import SIDE_FILE, Exported, Version, export
 from judge.booklet import Chapter, Typesetter
-from judge.errors import UsageError
+from judge.errors import JudgeError
 from judge.model import Problem
 from judge.overwriting import Receipt, real_path, refuse_overwrite
 from judge.packages import find_problem
@@ -24,7 +24,7 @@ def export_problem(
     try:
         chapter = Chapter("", ready_to_print(session, problem))
         pdfs = statement_pdfs(session, Typesetter(), chapter, language)
-    except UsageError as error:  # other judges can still use the package
+    except JudgeError as error:  # other judges can still use the package
         session.warn(f"the package gets no PDF for DOMjudge: {error}")
         pdfs = {}
     done = export(session.judge, problem, out, version, replace=force, pdfs=pdfs, listen=session.listen)
