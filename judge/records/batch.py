@@ -18,7 +18,7 @@ from judge.naming import storable
 from judge.packages.archive import MAX_SUBMISSION_MIB, unpack
 from judge.packages.catalogue import Catalogue
 from judge.packages.paths import is_archive
-from judge.records.store import Record, new_record, read_sources
+from judge.records.store import Record, new_record, outline_of, read_sources
 
 
 class Entry(Frozen):
@@ -69,11 +69,6 @@ def _in_memory(program: Program) -> Program:
     return replace(program, sources=sources, support=support)
 
 
-def _outline(record: Record) -> Record:
-    tests = tuple(replace(test, evidence=None) for test in record.result.tests)
-    return replace(record, sources={}, result=replace(record.result, compile_output="", tests=tests))
-
-
 def judge_error(record: Record) -> str | None:
     """The cause of the judge error, or None if the record has another verdict."""
     result = record.result
@@ -101,7 +96,7 @@ class Batch:
         self._judge = judge
         self._entries = entries
         self._options = Options(pictures=pictures)
-        self._kept: Callable[[Record], Record] = _outline if outlines else lambda record: record
+        self._kept: Callable[[Record], Record] = outline_of if outlines else lambda record: record
         self._fingerprints: dict[tuple[str, str | None], str] = {}
         reusable = {
             (each.who, each.problem, each.program, each.fingerprint, digest(each.sources)): self._kept(each)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
+from msgspec.structs import replace
 
 from judge.atomic_write import write_atomically
 from judge.errors import UsageError
@@ -57,6 +58,12 @@ def new_record(who: str, problem_source: str, program: Program, result: Submissi
         sources=read_sources(program),
         result=result,
     )
+
+
+def outline_of(record: Record) -> Record:
+    """The record without its sources and test data, which is enough for lists and statistics."""
+    tests = tuple(replace(test, evidence=None) for test in record.result.tests)
+    return replace(record, sources={}, result=replace(record.result, compile_output="", tests=tests))
 
 
 def read_sources(program: Program) -> dict[str, bytes]:

@@ -6,6 +6,7 @@ the response streams. Here a view runs on a pooled thread, and an asynchronous s
 
 import asyncio
 import io
+import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import datetime
 from importlib import import_module
@@ -88,13 +89,24 @@ class Handler(ASGIHandler):
                 request.received = received  # type: ignore[attr-defined]
             response: HttpResponseBase = self.get_response(request) if request else refusal  # type: ignore[assignment]
             if isinstance(response, StreamingHttpResponse) and not response.is_async:
-                response.streaming_content = _once(response.getvalue())
+                response.streaming_content = _in_pieces(_spooled(response))
             response.close()
             return response
 
 
-async def _once(content: bytes) -> AsyncIterator[bytes]:
-    yield content
+def _spooled(response: StreamingHttpResponse) -> IO[bytes]:
+    """A copy of the content that outlasts the response. A large one is kept on disk."""
+    file = tempfile.SpooledTemporaryFile(MIB)  # noqa: SIM115 (_in_pieces closes it)
+    for piece in response:
+        file.write(piece)
+    file.seek(0)
+    return file
+
+
+async def _in_pieces(file: IO[bytes]) -> AsyncIterator[bytes]:
+    with file:
+        while piece := await asyncio.to_thread(file.read, MIB):
+            yield piece
 
 
 async def _capped(scope: Scope, receive: Receive) -> Receive:

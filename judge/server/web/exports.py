@@ -2,18 +2,18 @@
 
 import tempfile
 import zipfile
-from collections import defaultdict
 from pathlib import Path
 from typing import IO
 
 from django.db.models import F
+from msgspec.structs import replace
 
 from judge import spreadsheet
 from judge.model import round_score
-from judge.records.store import Record
+from judge.records.store import Record, outline_of
 from judge.reports.site import write_site
 from judge.server.access.rules import is_scored
-from judge.server.models import Contest, Judgement, SourceFile
+from judge.server.models import Contest, Judgement
 from judge.server.problems.editing import package_of
 from judge.server.standings import scored_tasks, team_lookup
 from judge.server.web.statements import with_sample_outputs
@@ -43,28 +43,28 @@ def write_site_zip(archive: IO[bytes], contest: Contest, standings: Standings, l
     packages = {each.name: with_sample_outputs(package_of(each)) for each in scored_tasks(contest)}
     with tempfile.TemporaryDirectory(prefix="judge-export-") as name:
         folder = Path(name)
-        write_site(folder, standings, _records(contest), packages, language=language)
+        write_site(folder, standings, _outlines(contest), packages, language=language, whole=_whole)
         (folder / "results.csv").write_bytes(results_csv(standings))
         with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
             for path in sorted(folder.rglob("[!.]*")):
                 zipped.write(path, Path(contest.slug, path.relative_to(folder)))
 
 
-def _records(contest: Contest) -> list[Record]:
+def _outlines(contest: Contest) -> list[Record]:
     submissions = contest.submissions.filter(is_scored(contest), task__in=scored_tasks(contest))
-    sources: dict[int, dict[str, bytes]] = defaultdict(dict)
-    for file in SourceFile.objects.filter(submission__in=submissions).order_by("pk").iterator():
-        sources[file.submission_id][file.name] = bytes(file.content)
     judgements = Judgement.objects.filter(submission__in=submissions, current=True)
-    records = []
+    outlines = []
     named = judgements.annotate(team=F(f"submission__{team_lookup(contest)}"))
-    for judgement in named.select_related("submission__task").iterator():
+    for judgement in named.select_related("submission__task").iterator(chunk_size=100):
         each = judgement.submission
         who, problem = judgement.team, each.task.name
         if result := judgement.result:
-            records.append(
-                Record(
-                    str(each.pk), who, each.received, problem, problem, each.name, sources[each.pk], result
-                )
-            )
-    return records
+            record = Record(str(each.pk), who, each.received, problem, problem, each.name, {}, result)
+            outlines.append(outline_of(record))
+    return outlines
+
+
+def _whole(outline: Record) -> Record:
+    """Read only while its page is written, so that one submission at a time is in memory."""
+    judgement = Judgement.objects.select_related("submission").get(submission=int(outline.id), current=True)
+    return replace(outline, sources=judgement.submission.sources(), result=judgement.result or outline.result)

@@ -102,7 +102,7 @@ class Service:
         self._repeat(self._delete_old_entries, _DELETE_ENTRIES_S)
         self._repeat(self._prepare, _PREPARE_S)
         self._repeat(self._catch_up_archive, _CATCH_UP_S, at_once=False)
-        self._repeat(self._rate, _RATE_S, at_once=False)
+        self._repeat(self._rate, _RATE_S)
         self._repeat(self._maintain, _CALIBRATE_AND_TRIM_S, at_once=False)
         connection.close()
 

@@ -73,6 +73,11 @@ class Season:
         assert response.status_code == 200, (path, response.status_code)
         return response.text
 
+    def post(self, who, path, status=302, **data):
+        response = self.client(who).post(path, data)
+        assert response.status_code == status, (path, response.status_code, response.text[-3000:])
+        return response
+
     def api(self, who, path):
         response = self.client(who).get(f"/api/contests/{path}".rstrip("/"))
         assert response.status_code == 200, response.content
