@@ -45,7 +45,8 @@ UNION ALL
 SELECT 1, q.id, q.answered FROM followed f CROSS JOIN server_clarification q
 WHERE q.contest_id = f.id AND (q.task_id IS NULL OR f.is_open) AND q.author_id <> %(user)s
     AND q.answered > %(after)s AND q.answered >= f.since AND (
-        q.public OR q.author_id IN (SELECT user_id FROM server_member WHERE participation_id = f.participation_id)
+        q.public
+        OR q.author_id IN (SELECT user_id FROM server_member WHERE participation_id = f.participation_id)
     )
 UNION ALL
 SELECT 1, q.id, q.answered FROM server_clarification q JOIN server_contest c ON c.id = q.contest_id
@@ -64,9 +65,7 @@ def unread_count(user: User, now: datetime) -> int:
 def entries(user: User, now: datetime, skip: int, size: int) -> list[Entry]:
     """The newest first."""
     keys = _rows(user, now, None, f"ORDER BY moment DESC, kind, id DESC LIMIT {size:d} OFFSET {skip:d}")
-    found = [
-        table.objects.in_bulk([pk for kind, pk in keys if _TABLES[kind] is table]) for table in _TABLES
-    ]
+    found = [table.objects.in_bulk([pk for kind, pk in keys if _TABLES[kind] is table]) for table in _TABLES]
     return [found[kind][pk] for kind, pk in keys if pk in found[kind]]
 
 
@@ -78,7 +77,7 @@ def time_of(entry: Entry) -> datetime:
 
 def _rows(user: User, now: datetime, after: datetime | None, ending: str) -> list[tuple[int, int]]:
     adapt = connection.ops.adapt_datetimefield_value
-    values = {"user": user.pk, "archive": ARCHIVE, "now": adapt(now), "after": adapt(after or _BEGINNING)}
+    times = {"now": adapt(now), "after": adapt(after or _BEGINNING)}
     with connection.cursor() as cursor:
-        cursor.execute(_ENTRIES + ending, values)
+        cursor.execute(_ENTRIES + ending, {"user": user.pk, "archive": ARCHIVE, **times})
         return [(kind, pk) for kind, pk, _moment in cursor.fetchall()]

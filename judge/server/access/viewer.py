@@ -20,6 +20,7 @@ from judge.server.models import (
     Hack,
     IssueReport,
     Judgement,
+    Notice,
     Participation,
     Phase,
     ProblemVersion,
@@ -323,7 +324,10 @@ class Viewer:
         public = Q(hacker__role=Role.CONTESTANT, target__user__role=Role.CONTESTANT)
         if self.hidden_from:
             public &= Q(received__lt=self.hidden_from)
-        return found.filter(public | Q(hacker=self.user) if self.user else public)
+        if self.user is None:
+            return found.filter(public)
+        suffered = Notice.objects.filter(user=self.user, kind=Notice.Kind.HACKED).values("hack")
+        return found.filter(public | Q(hacker=self.user) | Q(pk__in=suffered))
 
     def sees_hack_input(self, hack: Hack) -> bool:
         """Only its author and the jury do, since the input may have become a secret test."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from judge.server.access import rules
+from judge.server.access import inbox, rules
 from judge.server.models import (
     Attempt,
     Contest,
@@ -42,6 +42,12 @@ class Visitor:
     def may_visit(self) -> bool:
         """False on a private site until they log in. Every page and API route checks this first."""
         return self.user is not None or not self.site.private
+
+    @property
+    def unread(self) -> str:
+        """The number of unread entries in their inbox, as pages show it. It is empty if there are none."""
+        count = inbox.unread_count(self.user, self.now) if self.user else 0
+        return f"{inbox.MOST_COUNTED}+" if count > inbox.MOST_COUNTED else str(count or "")
 
     def contests(self) -> QuerySet[Contest]:
         """This includes the archive's row."""

@@ -1,6 +1,7 @@
 """The site's Jinja2 environment, which adds to that of the reports."""
 
 from datetime import timedelta
+from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -51,7 +52,7 @@ def environment() -> Environment:
     made = Environment(loader=loader, undefined=StrictUndefined, auto_reload=False)
     reports.install(made, text.language)
     made.globals.update(url=url, asset_url=asset_url)
-    made.filters.update(span=span)
+    made.filters.update(span=span, fraction=Fraction)
     return made
 
 

@@ -89,6 +89,7 @@
     const unread = news.recent.filter(({ time_ms }) => time_ms > Number(localStorage.getItem(key)) && !times.includes(Math.floor(time_ms)));
     banner.hidden = !unread.length;
     banner.querySelector("span").textContent = unread.map(({ text }) => text).join("\n");
+    document.getElementById("unread")?.replaceChildren(news.unread);
     followPhase(news);
     return NEWS_EVERY_S;
   }

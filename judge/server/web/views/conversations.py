@@ -121,6 +121,7 @@ def news(visit: Visit) -> HttpResponse:
             "start_ms": viewer.window.end and viewer.window.start.timestamp() * 1000,
             "latest": next(iter(recent), None),
             "recent": recent,
+            "unread": visit.visitor.unread,
         }
     )
 

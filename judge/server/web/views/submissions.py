@@ -4,7 +4,7 @@ import io
 from http import HTTPStatus
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 from msgspec.structs import replace
@@ -13,7 +13,8 @@ from judge.model import Verdict
 from judge.reports.messages import translate_result
 from judge.server.client import zipped
 from judge.server.judging.availability import why_waiting
-from judge.server.models import Feedback, Judgement, Submission, User
+from judge.server.models import Feedback, Hack, Judgement, Notice, Submission, User
+from judge.server.models.names import name_key
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.text import language
@@ -23,6 +24,7 @@ from judge.server.web.pages import Visit, Who, page
 from judge.server.web.statements import package_to_translate
 
 _RARE = 1000
+_MOST_NAMESAKES = 100
 
 
 def find_submission(visit: Visit, pk: int) -> Submission:
@@ -53,10 +55,16 @@ def index(visit: Visit) -> HttpResponse:
 def _filtered(visit: Visit, user: str, problem: str, verdict: str) -> QuerySet[Submission]:
     viewer = visit.viewer
     by = User.objects.named(user).first() if user else None
+    namesakes = list(User.objects.called(user)[:_MOST_NAMESAKES]) if by is None else []
+    if len(namesakes) == 1:
+        by = namesakes.pop()
     of = viewer.task(problem) if problem else None
-    if (user and by is None) or (problem and of is None):
+    if problem and of is None:
         return Submission.objects.none()
     found = viewer.submissions(by=by, of=of, trials=by is not None and not verdict)
+    if user and by is None:
+        entries = visit.contest.participations.filter(team__name_key=name_key(user))
+        found = found.filter(Q(user__in=namesakes) | Q(participation__in=list(entries)))
     if not verdict:
         return found
     found = viewer.with_visible_verdicts(found)
@@ -102,10 +110,20 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
         summary=replace(result, tests=()) if result and feedback is not Feedback.TESTS else result,
         progress=viewer.progress(submission, judgement) if judgement else [],
         feedback=feedback,
+        changes=_changes(visit, submission) if result else [],
         obstacle=why_waiting(judgement) if judgement else "",
         is_queued=judgement is not None and judgement.state == Judgement.State.QUEUED,
         **context,
     )
+
+
+def _changes(visit: Visit, submission: Submission) -> list[tuple[Notice, Hack | None]]:
+    """What the user was told about their submission, each with the hack behind it if they may see that."""
+    if not visit.viewer.owns(submission):
+        return []
+    told = list(submission.notices.filter(user=visit.user).order_by("-pk"))
+    hacks = visit.viewer.hacks().only("pk").in_bulk({each.hack_id for each in told}) if told else {}
+    return [(each, hacks.get(each.hack_id)) for each in told]
 
 
 @page(Who.USERS)
