@@ -5,7 +5,9 @@ from http import HTTPStatus
 from django.db import transaction
 
 from judge.contest_file import MOST_MEMBERS
+from judge.reports.translation import gettext_noop
 from judge.server.models import Invitation, Team, TeamMember, User
+from judge.server.notices import notify
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 
@@ -17,13 +19,15 @@ def create_team(founder: User, name: str, affiliation: str = "") -> Team:
     return team
 
 
-def invite(team: Team, user: User) -> None:
+def invite(team: Team, user: User, inviter: User) -> None:
     """Raises Refusal."""
     if team.members.filter(pk=user.pk).exists():
         raise Refusal(_("{name} is in this team already.", name=user.name), HTTPStatus.CONFLICT)
     if team.members.count() + team.invitations.count() >= MOST_MEMBERS:
         raise Refusal(_("A team has at most {n} members, counting those invited.", n=MOST_MEMBERS))
-    Invitation.objects.get_or_create(team=team, user=user)
+    if Invitation.objects.get_or_create(team=team, user=user)[1]:
+        text = gettext_noop("{name} invited you to the team {team}.")
+        notify([user.pk], text, "/teams", name=inviter.name, team=team.name)
 
 
 def accept(team: Team, user: User) -> None:

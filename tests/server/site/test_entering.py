@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from judge.server import participating, throttle
-from judge.server.models import Contest, Team
+from judge.server.models import Change, Contest, Team, changing
 from tests.server.queue.sums import WRONG
 from tests.server.site.browsing import form_with
 
@@ -93,6 +93,7 @@ def test_a_team_has_only_those_who_accepted(season):
     team = season.post("ada", "/teams", name="Pair").url
     season.post("ada", team, users="bob cyd")
     assert "You are invited to Pair" in season.text("bob", "/teams") and season.status("bob", team) == 404
+    assert season.users["bob"].notices.get().values == {"name": "ada", "team": "Pair"}
     season.post("bob", f"{CUP}/enter", 400, team=Team.objects.get().pk)
     season.post("bob", f"{team}/accept"), season.post("cyd", f"{team}/leave")
     season.post("cyd", f"{team}/accept", 404)
@@ -203,3 +204,17 @@ def test_entering_in_each_phase(season, minute, statuses):
         season.post("ada", f"{CUP}/{route}", status)
     season.post("bob", f"{CUP}/virtual", 302 if minute > 120 else 409)
     season.post("olga", f"{CUP}/virtual", 400)
+
+
+def test_a_replay_tells_nothing_once_the_contest_is_frozen_again(season):
+    task = season.contest("cup")
+    season.minute = 50
+    season.send("ada", task)
+    season.minute = 200
+    season.post("bob", f"{CUP}/virtual")
+    season.minute = 260
+    assert rows(season.text("bob", f"{CUP}/scoreboard"))[0] == ("ada", 1)
+    with changing(task.contest_id) as changes:
+        Contest.objects.filter(slug="cup").update(freeze_duration=minutes(60))
+        changes.add(Change.CONTEST, task.contest_id)
+    assert rows(season.text("bob", f"{CUP}/scoreboard")) == [("ada", 0)]

@@ -1,5 +1,8 @@
 """A finished contest's standings change only when its manager confirms a preview."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from judge.config import load_config
@@ -7,7 +10,7 @@ from judge.contest_file import read_contest_file
 from judge.errors import UsageError
 from judge.server.apply_contest_file import open_contest
 from judge.server.final_standings import Unconfirmed
-from judge.server.models import Contest, Rejudge, User
+from judge.server.models import Contest, Problem, Rejudge, User
 from judge.server.problems.editing import add_problem
 from tests.server.queue.sums import HACKABLE, LUCKY, WRONG
 from tests.server.site.browsing import form_with
@@ -129,3 +132,28 @@ def test_a_file_for_next_week_does_not_rewrite_this_week(season, tmp_path):
     assert isinstance(error.value, UsageError)
     assert add(300, "id: weekly-2\n") == Contest.current() and season.board("weekly") == before
     assert add(300, token=error.value.preview.token).phase() == "before"
+
+
+def test_a_rejudge_counts_nothing_twice_and_a_later_start_drops_earlier_solves(season, task):
+    before, path = season.board("cup"), season.post("cyd", f"{ORGANISE}/rejudges").url
+    season.judge(), season.post("cyd", path, action="apply")
+    assert season.board("cup") == before and Problem.objects.get().solved_count == 2
+    form = form_with("seen", season.text("cyd", f"{ORGANISE}/contest"))
+    form["start"] = f"{season.at(20):%Y-%m-%dT%H:%M:%S}"
+    preview = season.post("cyd", f"{ORGANISE}/contest", 409, **form).text
+    season.post("cyd", f"{ORGANISE}/contest", **form_with("confirmed", preview))
+    assert season.board("cup") == {"bob": (1, "0:20:00.000"), "ada": (0, "0:00:00.000")}
+    assert Problem.objects.get().solved_count == 1
+
+
+def test_another_problem_is_uploaded_only_after_a_preview(season, task, tmp_path):
+    archive = Path(shutil.make_archive(tmp_path / "extra", "zip", season.package(files=STRICTER)))
+
+    def upload(status, **form):
+        with archive.open("rb") as package:
+            return season.post("cyd", f"{ORGANISE}/problems", status, package=package, **form).text
+
+    preview = upload(409)
+    assert "Choose extra.zip again" in preview and Problem.objects.count() == 1
+    upload(302, **form_with("confirmed", preview))
+    assert season.status("ada", "/contests/cup/problems/extra") == 200

@@ -4,9 +4,11 @@ import pytest
 from django.urls import reverse
 
 from judge.server import participating
+from judge.server.judging import submitting
 from judge.server.models import Announcement, Clarification, IssueReport, Rejudge
 from judge.server.problems.editing import add_problem
 from judge.server.web.urls import CONTEST_PAGES
+from tests.server.queue.sums import RIGHT
 from tests.server.site.browsing import form_with
 
 CUP = "/contests/cup"
@@ -125,3 +127,11 @@ def test_a_renamed_group_counts_once(season):
     season.send("ada", task, "print(2)\n")
     assert season.board("cup") == {"ada": (50,)}
     assert max(each["score"] for each in season.api(None, "cup/judgements")) == 50
+
+
+def test_a_submission_that_waits_while_its_problem_is_withdrawn_is_judged(season, task):
+    waiting = submitting.submit(season.users["ada"], task, {"a.py": RIGHT.encode()})
+    season.post("olga", f"{CUP}/organise/problems/sum", label="A", ordinal=0)
+    season.judge()
+    assert "Accepted" in season.text("olga", f"/submissions/{waiting.pk}")
+    assert season.board("cup")["ada"][0] == 0

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 
 from judge.reports.board import ROWS_AT_ONCE
 from judge.server.access.rules import has_closed
-from judge.server.models import ARCHIVE, Member, Phase
+from judge.server.models import ARCHIVE, Member, Participation, Phase
 from judge.server.replays import team_id_of
 from judge.server.web.board import board_for
 from judge.server.web.description import description_html
@@ -43,7 +43,7 @@ def home(visit: Visit) -> HttpResponse:
     viewer = visit.viewer
     if visit.contest.is_archive:
         return archive.listing(visit)
-    board = board_for(viewer, viewer.participation if viewer.is_replaying else None)
+    board = board_for(viewer, _run_to_show(visit))
     return visit.live(
         "home.html",
         30,
@@ -64,9 +64,7 @@ def problems(visit: Visit) -> HttpResponse:
 @page(Who.ANYONE)
 def scoreboard(visit: Visit) -> HttpResponse:
     """With `?run=N`, it shows where one of the viewer's virtual runs would have placed."""
-    viewer, run_id = visit.viewer, visit.number("run")
-    run = get_object_or_404(viewer.virtual_runs(), pk=run_id) if run_id else None
-    run = viewer.participation if viewer.is_replaying else run if viewer.contest.is_over(viewer.now) else None
+    viewer, run = visit.viewer, _run_to_show(visit)
     board, query = board_for(viewer, run), visit.query("q")
     rows = board.search(query)
     pages = max(1, -(-len(rows) // ROWS_AT_ONCE))
@@ -87,6 +85,16 @@ def scoreboard(visit: Visit) -> HttpResponse:
         number=number,
         pages=pages,
     )
+
+
+def _run_to_show(visit: Visit) -> Participation | None:
+    """None if the contest has been reopened or frozen again, since a replay shows the real verdicts."""
+    viewer, run = visit.viewer, None
+    if viewer.is_replaying:
+        run = viewer.participation
+    elif pk := visit.number("run"):
+        run = get_object_or_404(viewer.virtual_runs(), pk=pk)
+    return run if run and viewer.contest.is_over(viewer.now) else None
 
 
 @page(Who.ANYONE)

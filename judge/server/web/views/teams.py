@@ -39,7 +39,7 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
         throttle.ENTRIES.charge(visit.user)
         with transaction.atomic():
             for user in given["users"]:
-                teams.invite(team, user)
+                teams.invite(team, user, visit.user)
         return _("Invited. They join once they accept.")
 
     def rename(given: dict[str, Any]) -> str:
