@@ -83,6 +83,14 @@ def reset_account(name: str, password: str = "") -> Credentials:
         return Credentials(user.username, password, Token.issue(user), user.name, user.role)
 
 
+def change_password(user: User, password: str) -> None:
+    """Also ends the user's token and sessions, which whoever knew the old password may hold."""
+    user.set_password(password)
+    with transaction.atomic():
+        user.save(update_fields=["password"])
+        Token.objects.filter(user=user).delete()
+
+
 def update_account(user: User, **fields: object) -> None:
     """Changes a user's names or `is_active`, also on the scoreboards of contests that have not closed."""
     was_active = user.is_active
@@ -174,6 +182,8 @@ def _fault(entry: Entry) -> str:
     for text in (entry.display_name, entry.affiliation):
         if len(text) > _MAX_TEXT or re.search("[\0\ud800-\udfff]", text):
             return f"a name or an affiliation is text of at most {_MAX_TEXT} characters"
+    if entry.display_name and not name_key(entry.display_name):
+        return "the name has no character that can be seen"
     if entry.role.lower() not in _ROLES:
         return f"the role '{entry.role}' is neither contestant nor organiser"
     return _password_fault(entry.password)

@@ -5,7 +5,7 @@ import secrets
 import sqlite3
 import tempfile
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 
@@ -60,6 +60,28 @@ def _database() -> dict[str, Any]:
     }
 
 
+def _mail_server(url: str) -> dict[str, object]:
+    try:
+        parts = urlsplit(url)
+        usual_port = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}[parts.scheme]
+        port = parts.port or usual_port
+    except (KeyError, ValueError):
+        port = 0
+    if not (port and parts.hostname) or parts.path.strip("/"):
+        raise UsageError(
+            "JUDGE_MAIL_URL must look like smtps://USER:PASSWORD@HOST:PORT, with special characters "
+            "percent-encoded. It may also begin with smtp+starttls:// or smtp://"
+        )
+    return {
+        "EMAIL_HOST": parts.hostname,
+        "EMAIL_PORT": port,
+        "EMAIL_HOST_USER": unquote(parts.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(parts.password or ""),
+        "EMAIL_USE_TLS": parts.scheme == "smtp+starttls",
+        "EMAIL_USE_SSL": parts.scheme == "smtps",
+    }
+
+
 SECRET_KEY = os.environ.get("JUDGE_SECRET_KEY") or _secret_key()
 DATABASES = {"default": _database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -74,6 +96,16 @@ CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 CSRF_COOKIE_HTTPONLY = True
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME, LANGUAGE_COOKIE_NAME = "judge_session", "judge_csrf", "judge_language"
+
+# The mail server, for password resets. Without one, the site sends nothing.
+SENDS_MAIL = bool(os.environ.get("JUDGE_MAIL_URL"))
+if SENDS_MAIL:
+    globals().update(_mail_server(os.environ["JUDGE_MAIL_URL"]))
+    if not PUBLIC_URL:
+        raise UsageError("JUDGE_MAIL_URL needs JUDGE_PUBLIC_URL, the address that links in mail lead to")
+DEFAULT_FROM_EMAIL = os.environ.get("JUDGE_MAIL_FROM") or f"judge@{_public.hostname}"
+EMAIL_TIMEOUT = 20
+PASSWORD_RESET_TIMEOUT = 3600
 
 INSTALLED_APPS = [
     "django.contrib.auth",

@@ -68,8 +68,10 @@ HACKS = Limit("hack", 5, 30)
 MESSAGES = Limit("message", 10, 30)
 ENTRIES = Limit("entry", 10, 30)  # new teams, invitations and virtual runs
 WRONG_CODES = Limit("code", 10, 60)
+MAILS = Limit("mail", 3, 1200)  # to one mailbox, and at the request of one user
 # A whole class may share one address.
 REGISTRATIONS = Limit("register", 200, 3)
+RESET_REQUESTS = Limit("reset", 30, 60)
 _FAILURES_FROM_ADDRESS = Limit("address", 200, 1)
 # Counted by name and address together, so that nobody can lock a rival out from elsewhere.
 _FAILURES_FOR_ACCOUNT = Limit("account", 10, 30)

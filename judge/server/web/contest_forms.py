@@ -9,10 +9,11 @@ from django import forms
 from django.utils import timezone
 
 from judge.contest_file import MOST_MEMBERS
-from judge.naming import ID_PATTERN, tidy
+from judge.naming import ID_PATTERN
 from judge.server.models import ARCHIVE, Contest, Feedback, Team, User
 from judge.server.participating import find_users
 from judge.server.text import gettext as _
+from judge.server.web.account_forms import free_name, visible_name
 from judge.server.web.edit_forms import EditForm
 from judge.server.web.forms import Form
 from judge.server.web.organiser_forms import language_choices
@@ -194,11 +195,13 @@ class TeamForm(EditForm):
     name = forms.CharField(max_length=100)
     affiliation = forms.CharField(max_length=100, required=False)
 
+    def __init__(self, team: Team | None = None, **arguments: Any) -> None:
+        stored = {"name": team.name, "affiliation": team.affiliation} if team else {}
+        super().__init__(initial=stored, **arguments)
+        self._team = team
+
     def clean_name(self) -> str:
-        name = tidy(self.cleaned_data["name"])
-        if not any(each.isprintable() and not each.isspace() for each in name):
-            raise forms.ValidationError(_("A name needs a character that can be seen."))
-        return name
+        return free_name(self.cleaned_data["name"], self._team)
 
 
 class InviteForm(Form):
@@ -208,6 +211,9 @@ class InviteForm(Form):
 class EntrantsForm(Form):
     users = _UsersField(max_length=200_000, widget=forms.Textarea({"rows": 3, **_NAMES}))
     team_name = forms.CharField(max_length=100, required=False)
+
+    def clean_team_name(self) -> str:
+        return visible_name(self.cleaned_data["team_name"])
 
 
 class EntrantForm(EditForm):

@@ -12,6 +12,16 @@ from judge.server.text import gettext as _
 from judge.server.web.forms import Form, T
 
 
+def mark_of(stored: object) -> str:
+    """A page sends this back, so that the site can tell whether `stored` has changed since."""
+    return sha256(repr(stored).encode()).hexdigest()[:10]
+
+
+def is_outdated(sent: QueryDict, stored: object) -> bool:
+    """Whether a form's `seen` is the mark of an earlier value, as when a reload sends the form again."""
+    return sent.get("seen", mark_of(stored)) != mark_of(stored)
+
+
 class EditForm(Form):
     """Give it the stored values as `initial`, both to show it and to take it back.
 
@@ -59,4 +69,4 @@ class EditForm(Form):
         return [name for name in self.fields if name in self.initial]
 
     def _mark(self, name: str) -> str:
-        return sha256(repr((name, self.initial[name])).encode()).hexdigest()[:10]
+        return mark_of((name, self.initial[name]))

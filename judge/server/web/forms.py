@@ -4,14 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from django import forms
-from django.contrib.auth.password_validation import validate_password
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 
 from judge.config import Language
-from judge.naming import ID_PATTERN
 from judge.server.judging.submitting import unzip
-from judge.server.models import Task, User
+from judge.server.models import Task
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.text import language
@@ -19,11 +17,24 @@ from judge.server.text import language
 T = TypeVar("T")
 MAX_MESSAGE_LENGTH = 4000
 MOST_CHOICES = 200
-_VERBATIM = {"spellcheck": "false", "autocapitalize": "off", "autocorrect": "off"}
+VERBATIM = {"spellcheck": "false", "autocapitalize": "off", "autocorrect": "off"}
+
+
+class _Lines(forms.Textarea):
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Any:
+        """A browser counts a line break as one character, but sends it as two."""
+        text = data.get(name)
+        return text and text.replace("\r\n", "\n")
 
 
 class Form(forms.Form):
     refusal: Refusal | None = None
+
+    def __init__(self, *args: Any, **arguments: Any) -> None:
+        super().__init__(*args, **arguments)
+        for field in self.fields.values():
+            if isinstance(field.widget, forms.Textarea):
+                field.widget = _Lines(field.widget.attrs)
 
     def attempt(self, action: Callable[[dict[str, Any]], T]) -> T | None:
         """Acts on a valid form. A refusal is shown on the form, so that nothing typed is lost."""
@@ -57,58 +68,13 @@ def message_field(*, required: bool = True, rows: int = 4) -> forms.CharField:
 
 
 def _code_field(rows: int) -> forms.CharField:
-    widget = forms.Textarea({"rows": rows, "class": "code", "wrap": "off", **_VERBATIM})
+    widget = forms.Textarea({"rows": rows, "class": "code", "wrap": "off", **VERBATIM})
     return forms.CharField(required=False, strip=False, widget=widget)
 
 
-def _password_field(*, is_new: bool) -> forms.CharField:
-    widget = forms.PasswordInput({"autocomplete": "new-password" if is_new else "current-password"})
-    validators = [validate_password] if is_new else []
-    return forms.CharField(max_length=200, strip=False, widget=widget, validators=validators)
-
-
 def _typed(text: str) -> bytes:
-    """Text from a form as a file. Browsers send CRLF, and people leave out the last newline."""
-    text = text.replace("\r\n", "\n")
+    """Text from a form as a file. People leave out the last newline."""
     return (text if not text or text.endswith("\n") else f"{text}\n").encode()
-
-
-class LoginForm(Form):
-    username = forms.CharField(
-        max_length=100, widget=forms.TextInput({"autocomplete": "username", "autofocus": True, **_VERBATIM})
-    )
-    password = _password_field(is_new=False)
-
-
-class ProfileForm(Form):
-    display_name = forms.CharField(max_length=100, required=False)
-    affiliation = forms.CharField(max_length=100, required=False)
-
-
-class NewUserForm(ProfileForm):
-    username = forms.RegexField(
-        ID_PATTERN, strip=True, widget=forms.TextInput({"autocomplete": "username", **_VERBATIM})
-    )
-
-    def __init__(self, **arguments: Any) -> None:
-        super().__init__(**arguments)
-        advice = _("Use up to 36 Latin letters, digits, dots, hyphens or underscores.")
-        self.fields["username"].error_messages["invalid"] = advice
-
-    def clean_username(self) -> str:
-        name: str = self.cleaned_data["username"]
-        if User.objects.named(name).exists():
-            raise forms.ValidationError(_("That user name is taken."))
-        return name
-
-
-class RegisterForm(NewUserForm):
-    password = _password_field(is_new=True)
-
-
-class PasswordForm(Form):
-    old_password = _password_field(is_new=False)
-    password = _password_field(is_new=True)
 
 
 class InputForm(Form):

@@ -12,8 +12,9 @@ from judge.server.models import IssueReport, Problem, ProblemVersion, Role, Subm
 from judge.server.problems.editing import site_config
 from judge.server.text import gettext as _
 from judge.server.text import ngettext
+from judge.server.web.account_forms import NewUserForm
 from judge.server.web.edit_forms import EditForm
-from judge.server.web.forms import Form, NewUserForm, ProfileForm, message_field, problem_choices
+from judge.server.web.forms import Form, message_field, problem_choices
 
 
 def language_choices() -> dict[str, str]:
@@ -73,10 +74,6 @@ class AddUserForm(NewUserForm):
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.offer("role", {Role.CONTESTANT: _("Contestant"), Role.ORGANISER: _("Organiser")})
-
-
-class UserForm(ProfileForm):
-    is_active = forms.BooleanField(required=False)
 
 
 class ImportForm(Form):

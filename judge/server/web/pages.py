@@ -7,6 +7,7 @@ from hashlib import sha256
 from http import HTTPStatus
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import (
@@ -156,7 +157,7 @@ class Visit:
             "contest": self.contest,
             "csrf": csrf,
         }
-        shared |= {"visit": self, "visitor": self.visitor}
+        shared |= {"visit": self, "visitor": self.visitor, "sends_mail": settings.SENDS_MAIL}
         with remembering_language():
             return environment().get_template(template).render(shared | context)
 

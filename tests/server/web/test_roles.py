@@ -42,6 +42,9 @@ ROUTES = {
     "logout": (None, READ_ONLY, (302,) * 4),
     "register": (None, OPEN, (400,) * 4),
     "account": (None, USERS, USERS),
+    "confirm-mail": (None, (LOGIN, 404, 404, 404), (LOGIN, 405, 405, 405)),
+    "lost-password": (None, (404,) * 4, (404,) * 4),  # there is no mail server
+    "new-password": ("1", (404,) * 4, (404,) * 4),
     "ranking": (None, OPEN, READ_ONLY),
     "profile": ("ada", OPEN, READ_ONLY),
     "inbox": (None, USERS, (LOGIN, 405, 405, 405)),

@@ -1,21 +1,23 @@
 """Registering, logging in, and a user's own settings."""
 
+from datetime import datetime
 from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
-from django.contrib import auth
+from django.contrib import auth, messages
 from django.db import IntegrityError, transaction
 from django.http import Http404, HttpResponse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from judge.reports.translation import LANGUAGES
-from judge.server import throttle
-from judge.server.accounts import update_account
+from judge.server import mail, throttle
+from judge.server.accounts import change_password, update_account
 from judge.server.models import Change, Token, User, log_in_archive
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
-from judge.server.web.forms import LoginForm, PasswordForm, ProfileForm, RegisterForm
+from judge.server.web.account_forms import LoginForm, MailForm, PasswordForm, ProfileForm, RegisterForm
+from judge.server.web.edit_forms import is_outdated, mark_of
 from judge.server.web.pages import Visit, Who, page, with_status
 from judge.server.web.templating import url
 
@@ -62,7 +64,15 @@ def logout(visit: Visit) -> HttpResponse:
 def register(visit: Visit) -> HttpResponse:
     def create(given: dict[str, Any]) -> User:
         throttle.REGISTRATIONS.spend(throttle.client_address(visit.request))
-        return _create_user(**given)
+        address = given.pop("email")
+        user = _create_user(**given)
+        if address and settings.SENDS_MAIL:
+            try:
+                mail.send_confirmation(user, address)
+                messages.success(visit.request, _link_sent(address))
+            except Refusal:
+                messages.warning(visit.request, _("No mail could be sent just now. Add the address later."))
+        return user
 
     if not visit.visitor.site.sign_up_open:
         raise Refusal(_("Registration is closed. Ask the organisers for an account."), HTTPStatus.FORBIDDEN)
@@ -79,36 +89,70 @@ def account(visit: Visit) -> HttpResponse:
     # Where the organisers make the accounts, they also choose the names.
     may_rename = visit.visitor.site.sign_up_open or user.is_admin
 
-    def rename(given: dict[str, Any]) -> bool:
-        if not may_rename:
+    def save_profile(given: dict[str, Any]) -> str:
+        if not may_rename and {"display_name", "affiliation"} & visit.request.POST.keys():
             raise Refusal(_("Ask the organisers to change your name."), HTTPStatus.FORBIDDEN)
         throttle.MESSAGES.charge(user)
         update_account(user, **given)
-        return True
+        return _("Saved.")
 
-    def change_password(given: dict[str, Any]) -> bool:
-        if not throttle.authenticate(visit.request, user.username, given["old_password"]):
-            raise Refusal(_("The current password is wrong."))
-        user.set_password(given["password"])
-        user.save(update_fields=["password"])
+    def save_password(given: dict[str, Any]) -> str:
+        _require_password(visit, given["old_password"])
+        change_password(user, given["password"])
         auth.update_session_auth_hash(visit.request, user)
-        return True
+        return _("The password is changed. Your token and your other logins have ended.")
 
-    names = {"display_name": user.display_name, "affiliation": user.affiliation}
-    profile = ProfileForm(initial=names, **visit.posted() if action == "profile" else {})
-    password = PasswordForm(**visit.posted() if action == "password" else {})
-    if profile.attempt(rename) or password.attempt(change_password):
-        return visit.done(url("account"), _("Saved."))
+    def save_address(given: dict[str, Any]) -> str:
+        _require_password(visit, given["current_password"])
+        if given["email"] in ("", user.email):
+            User.objects.filter(pk=user.pk).update(email=given["email"])
+            return _("Saved.")
+        mail.send_confirmation(user, given["email"])
+        return _link_sent(given["email"])
+
+    def posted(name: str) -> dict[str, Any]:
+        return visit.posted() if action == name else {}
+
+    profile = ProfileForm(user, may_rename=may_rename, **posted("profile"))
+    password = PasswordForm(**posted("password"))
+    address = MailForm(initial={"email": user.email}, **posted("mail") if settings.SENDS_MAIL else {})
+    if (
+        notice := profile.attempt(save_profile)
+        or password.attempt(save_password)
+        or address.attempt(save_address)
+    ):
+        return visit.done(url("account"), notice)
+    token = None
+    if action == "token":
+        if is_outdated(visit.request.POST, _token_made(user)):
+            messages.warning(visit.request, _("Your token was not replaced again. It is shown only once."))
+            return visit.done(url("account"))
+        token = Token.issue(user)
     response = visit.render(
         "account.html",
         profile=profile,
         password=password,
+        address=address,
         may_rename=may_rename,
-        token=Token.issue(user) if action == "token" else None,
+        token=token,
+        token_mark=mark_of(_token_made(user)),
         server=settings.PUBLIC_URL or visit.request.build_absolute_uri("/").rstrip("/"),
     )
     response["Cache-Control"] = "no-store"
-    return with_status(response, profile.refusal or password.refusal)
+    return with_status(response, profile.refusal or password.refusal or address.refusal)
+
+
+def _link_sent(address: str) -> str:
+    return _("A link is on its way to {address}. Open it to confirm the address.", address=address)
+
+
+def _require_password(visit: Visit, password: str) -> None:
+    if not throttle.authenticate(visit.request, visit.user.username, password):
+        raise Refusal(_("The current password is wrong."))
+
+
+def _token_made(user: User) -> list[datetime]:
+    return list(Token.objects.filter(user=user).values_list("created", flat=True))
 
 
 @page(Who.OUTSIDERS)

@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
@@ -21,7 +22,9 @@ from judge.server.accounts import (
 from judge.server.models import User
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
-from judge.server.web.organiser_forms import AddUserForm, ImportForm, UserForm
+from judge.server.web.account_forms import UserForm
+from judge.server.web.edit_forms import is_outdated, mark_of
+from judge.server.web.organiser_forms import AddUserForm, ImportForm
 from judge.server.web.pages import Visit, Who, page, with_status
 from judge.server.web.templating import url
 
@@ -44,14 +47,17 @@ def index(visit: Visit) -> HttpResponse:
     importing = ImportForm(**visit.posted() if is_import else {})
     if made := adding.attempt(create) or importing.attempt(create):
         return _show_once(visit, made)
-    query = visit.query("q")
+    query, number = visit.query("q"), visit.number("page") or 1
     users = User.objects.filter(
         Q(username__icontains=query) | Q(display_name__icontains=query) | Q(affiliation__icontains=query)
     )
+    total = users.count()
     response = visit.render(
         "organise/users.html",
-        users=list(users.order_by("-role", "username")[:_SHOWN]),
-        total=users.count(),
+        users=list(users.order_by("-role", "username")[(number - 1) * _SHOWN :][:_SHOWN]),
+        total=total,
+        number=number,
+        has_more=total > number * _SHOWN,
         query=query,
         adding=adding,
         importing=importing,
@@ -70,11 +76,17 @@ def edit(visit: Visit, username: str) -> HttpResponse:
         return True
 
     if visit.request.POST.get("action") == "reset":
+        if is_outdated(visit.request.POST, user.password):
+            messages.warning(visit.request, _("The password was not replaced again. It is shown only once."))
+            return visit.done(url("organise-user", username))
         return _show_once(visit, [reset_account(user.username)])
-    form = UserForm(initial={name: getattr(user, name) for name in UserForm.base_fields}, **visit.posted())
+    form = UserForm(user, **visit.posted())
     if form.attempt(save):
         return visit.done(url("organise-users"), _("Saved."))
-    return with_status(visit.render("organise/user.html", account=user, form=form), form.refusal)
+    response = visit.render(
+        "organise/user.html", account=user, form=form, password_mark=mark_of(user.password)
+    )
+    return with_status(response, form.refusal)
 
 
 def _show_once(visit: Visit, accounts: Sequence[Credentials]) -> HttpResponse:

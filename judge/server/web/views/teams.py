@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 
 from judge.server import teams, throttle
 from judge.server.models import Team
+from judge.server.models.names import name_key
 from judge.server.text import gettext as _
 from judge.server.web.contest_forms import InviteForm, TeamForm
 from judge.server.web.pages import Visit, Who, page, with_status
@@ -43,7 +44,7 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
         return _("Invited. They join once they accept.")
 
     def rename(given: dict[str, Any]) -> str:
-        Team.objects.filter(pk=pk).update(**given)
+        Team.objects.filter(pk=pk).update(name_key=name_key(given["name"]), **given)
         return _("Saved.")
 
     if invitee := visit.request.POST.get("uninvite"):
@@ -51,8 +52,7 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
         return visit.done(url("team", pk))
     is_inviting = "users" in visit.request.POST
     inviting = InviteForm(**visit.posted() if is_inviting else {})
-    stored = {"name": team.name, "affiliation": team.affiliation}
-    naming = TeamForm(initial=stored, **{} if is_inviting else visit.posted())
+    naming = TeamForm(team, **{} if is_inviting else visit.posted())
     if notice := inviting.attempt(invite) or naming.attempt(rename):
         return visit.done(url("team", pk), notice)
     response = visit.render(

@@ -1,0 +1,62 @@
+"""The pages that ask for a link by mail, and those that the links lead to."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.conf import settings
+from django.http import Http404, HttpResponse
+
+from judge.server import mail, throttle
+from judge.server.accounts import change_password
+from judge.server.models import User
+from judge.server.refusals import Refusal
+from judge.server.text import gettext as _
+from judge.server.web.account_forms import LostPasswordForm, NewPasswordForm
+from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.templating import url
+
+
+@page(Who.OUTSIDERS, "GET", "POST")
+def lost_password(visit: Visit) -> HttpResponse:
+    def send(given: dict[str, Any]) -> str:
+        throttle.RESET_REQUESTS.spend(throttle.client_address(visit.request))
+        mail.send_reset_links(given["email"])
+        return _("If an account has that address, a link is on its way. It works for an hour.")
+
+    if not settings.SENDS_MAIL:
+        raise Http404
+    form = LostPasswordForm(**visit.posted())
+    if notice := form.attempt(send):
+        return visit.done(url("login"), notice)
+    return with_status(visit.render("lost_password.html", form=form), form.refusal)
+
+
+@page(Who.OUTSIDERS, "GET", "POST")
+def new_password(visit: Visit, pk: int) -> HttpResponse:
+    if (user := mail.user_to_reset(pk, visit.query("token"))) is None:
+        raise _dead_link()
+    form = NewPasswordForm(**visit.posted())
+
+    def save(given: dict[str, Any]) -> str:
+        change_password(user, given["password"])
+        return _("The password is changed. Your token and your other logins have ended.")
+
+    if notice := form.attempt(save):
+        return visit.done(url("login"), notice)
+    response = visit.render("new_password.html", account=user, form=form)
+    response["Cache-Control"] = "no-store"
+    return with_status(response, form.refusal)
+
+
+@page(Who.USERS)
+def confirm_mail(visit: Visit) -> HttpResponse:
+    """Only the account's owner can open it, so a program that scans their mail confirms nothing."""
+    if (address := mail.address_to_confirm(visit.user, visit.request.GET.get("token", ""))) is None:
+        raise _dead_link()
+    User.objects.filter(pk=visit.user.pk).update(email=address)
+    return visit.done(url("account"), _("Your mail address is confirmed."))
+
+
+def _dead_link() -> Refusal:
+    message = _("This link has been used, has expired, or is for another account. Ask for a new one.")
+    return Refusal(message, HTTPStatus.NOT_FOUND)
