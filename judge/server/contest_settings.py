@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from copy import copy
+from http import HTTPStatus
 
 from django.utils import timezone
 
@@ -50,3 +51,11 @@ def set_managers(contest: Contest, managers: Collection[User]) -> None:
         if user.memberships.filter(contest=contest, is_virtual=False, participation__ranked=True).exists():
             raise Refusal(_("{name} has entered this contest, and cannot manage it.", name=user.name))
     contest.managers.set(managers)
+
+
+def delete_contest(contest: Contest) -> None:
+    """Raises Refusal once it has a submission. Its problems stay on the site."""
+    with changing(contest.pk) as changes:
+        if contest.is_archive or contest.submissions.exists():
+            raise Refusal(_("A contest with submissions cannot be deleted."), HTTPStatus.CONFLICT)
+        changes.contest.delete()

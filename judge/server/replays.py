@@ -61,7 +61,7 @@ class _Replay:
         freeze = freeze_after(contest)
         defined = replace(
             final.contest,
-            teams=(*final.contest.teams, model.Team(team_id_of(run), run.name, run.affiliation)),
+            teams=(*final.contest.teams, model.Team(team_id_of(run), run.name)),
             freeze_ms=None if freeze is None else freeze // timedelta(milliseconds=1),
         )
         real = Judgement.objects.filter(current=True, submission__contest=contest)

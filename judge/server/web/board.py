@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from judge.naming import unaccented
 from judge.server.access import Viewer
 from judge.server.models import Contest, Participation, Task, window_of
-from judge.server.replays import replay
+from judge.server.replays import replay, team_id_of
 from judge.server.standings import standings, with_board
+from judge.server.text import gettext as _
 from judge.server.text import language
 from judge.server.web.revision_cache import RevisionCache
 from judge.server.web.templating import macros, url
@@ -53,7 +54,7 @@ class Board:
         return [row for row, name in rows if all(word in name for word in words)]
 
     def table(self, rows: Sequence[Row], own_team: str | None) -> Markup:
-        head, _, foot = self._frame
+        head, _rows, foot = self._frame
         drawn = [self._row(row, row.team.id == own_team) for row in rows]
         return Markup("".join([head, *drawn, foot]))
 
@@ -114,10 +115,17 @@ def _replayed(viewer: Viewer, run: Participation) -> Board:
     window = window_of(contest, run)
     elapsed_s = window.time_ms(min(now, window.end or now)) // 1000
     key = "run", run.pk, run.created, now in window, language()
+
+    def marked(row: Row) -> Row:
+        is_own = row.team.id == team_id_of(run)
+        return replace(row, team=replace(row.team, affiliation=_("Virtual run"))) if is_own else row
+
+    def draw(before: Board | None) -> Board:
+        shown = replay(contest, run, now)
+        return Board(contest, replace(shown, rows=tuple(map(marked, shown.rows))), before)
+
     # Both numbers only grow, so their sum does whenever either changes.
-    return _replays.get(
-        key, contest.revision + elapsed_s, lambda before: Board(contest, replay(contest, run, now), before)
-    )
+    return _replays.get(key, contest.revision + elapsed_s, draw)
 
 
 def _without_problems(shown: Standings) -> Standings:

@@ -135,3 +135,16 @@ def test_a_submission_that_waits_while_its_problem_is_withdrawn_is_judged(season
     season.judge()
     assert "Accepted" in season.text("olga", f"/submissions/{waiting.pk}")
     assert season.board("cup")["ada"][0] == 0
+
+
+def test_only_an_administrator_deletes_a_contest_and_only_without_submissions(season, task):
+    season.publish("echo", {"1.in": "1\n", "1.ans": "1\n"})
+    mistake = season.contest("mistake", 50, name="echo", files={"1.in": "1\n", "1.ans": "1\n"}).contest
+    mistake.managers.add(season.users["cyd"])
+    participating.enter(mistake, season.users["bob"])
+    season.send("ada", task)
+    assert season.status("ada", "/archive/echo") == 404
+    season.post("cyd", "/contests/mistake/organise/contest", 403, delete=1)
+    for slug, status in [("cup", 409), ("practice", 409), ("mistake", 302)]:
+        season.post("olga", f"/contests/{slug}/organise/contest", status, delete=1)
+    assert [season.status("ada", path) for path in ("/archive/echo", "/contests/mistake")] == [200, 404]

@@ -10,7 +10,7 @@ from django.db.models import F
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 
 from judge.reports.pages import standings_page
-from judge.server.contest_settings import set_managers, update_contest
+from judge.server.contest_settings import delete_contest, set_managers, update_contest
 from judge.server.judging.rejudging import unresolved_errors
 from judge.server.models import Change, Contest, Phase, Rejudge, changing
 from judge.server.monitoring.health import queue_status
@@ -55,6 +55,10 @@ def settings(visit: Visit) -> HttpResponse:
         update_contest(visit.contest, form.settings(), given["managers"], token_of(visit))
         return True
 
+    if "delete" in visit.request.POST:
+        visit.require_organiser(of_site=True)
+        delete_contest(visit.contest)
+        return visit.done(url("contests"), _("Deleted."))
     form = ContestForm(visit.contest, is_admin=visit.visitor.is_admin, **visit.posted())
     if form.attempt(save):
         return visit.done(url("organise-contest", visit.contest), _("Saved."))
