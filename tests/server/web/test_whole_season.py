@@ -1,4 +1,4 @@
-"""A season in a browser: an archive, two overlapping contests, teams, ratings, a virtual run and upsolving."""
+"""A season in a browser: an archive, overlapping contests, teams, ratings, a virtual run and upsolving."""
 
 import json
 import time
@@ -103,8 +103,6 @@ def test_a_season(tmp_path, open_page):  # noqa: F811
         olga.page.locator("[name=disqualified]").check()
         olga.fill({}, "Save")
         olga.sees("Nothing has been saved yet")
-        assert [fault for fault in open_page.faults if "409" not in fault] == []
-        open_page.faults.clear()
         olga.fill({}, "Apply")
         olga.sees("Disqualified")
 
@@ -114,3 +112,6 @@ def test_a_season(tmp_path, open_page):  # noqa: F811
         assert (
             json.loads(server.judge("contest", "add", "solo.yaml", "--yes", "--json").stdout)["id"] == "solo"
         )
+    # The browser logs the preview's status as an error.
+    assert [fault for fault in open_page.faults if "status of 409" not in fault] == []
+    open_page.faults.clear()
