@@ -93,7 +93,9 @@ class Scorer:
         if group.grader is not None:
             return self._run_grader(group, outcomes)
         has_credit = all(each.has_credit or each.verdict is Verdict.AC for each in outcomes)
-        return GroupScore(_verdict(group, outcomes), _score(group, outcomes), has_credit=has_credit)
+        score = _score(group, outcomes)
+        score = score if group.decimals is None else round(score, group.decimals)
+        return GroupScore(_verdict(group, outcomes), score, has_credit=has_credit)
 
 
 def innermost(root: Group) -> list[Group]:

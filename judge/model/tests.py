@@ -96,6 +96,7 @@ class Group(Frozen):
     break_on_reject: bool = False  # children after the first rejected one do not count
     counts: bool = True  # False: judged and shown, but no part of its parent's verdict or score
     grader: Tool | None = None  # an ICPC grader, which replaces `aggregation` and `verdict_rule`
+    decimals: int | None = None  # its score is rounded to this many places
 
     def tests(self) -> Iterator[TestCase]:
         """Every test below this group, in order; a shared test comes once for each of its groups."""

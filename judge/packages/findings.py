@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.errors import PackageError
-from judge.model import MIB, Markup
+from judge.model import MIB, Markup, Verdict
 from judge.naming import tidy
 from judge.packages.paths import require_followed
 from judge.text import decode_lossy
@@ -16,6 +16,8 @@ MAX_TEXT_MIB = 16
 MAX_TESTS = 100_000
 MAX_GROUPS = 1000
 FULL_SCORE = Fraction(100)  # of a pass-fail problem
+ACCEPTED = frozenset({Verdict.AC})
+ANY_VERDICT = frozenset(Verdict) - {Verdict.CE, Verdict.JE}  # that a test can give a solution
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".inc")
 # By file extension. If a language has several statements, the one that comes first here is shown.
 MARKUPS = {

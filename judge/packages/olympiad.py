@@ -5,7 +5,9 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path, PurePosixPath
+from typing import Annotated
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from judge.config import Config
@@ -18,13 +20,13 @@ from judge.model import (
     Frozen,
     Generated,
     Group,
+    Limits,
     Markup,
     Program,
     StandardChecker,
     Statement,
     TestCase,
     Tool,
-    Verdict,
 )
 from judge.packages.findings import (
     HEADER_SUFFIXES,
@@ -37,14 +39,16 @@ from judge.packages.findings import (
 )
 from judge.packages.paths import files_below, inside, may_show
 
-MAX_PROCESSES = 32
 MAX_LINE_CHARACTERS = 4096
 MAX_TESTS_TIMES_SUBTASKS = 2_000_000
 
 WHITE_DIFF = StandardChecker(Comparison.LINE_TOKENS)  # CMS's name for its comparison
-ACCEPTED = frozenset({Verdict.AC})
-ANY_VERDICT = frozenset(Verdict) - {Verdict.CE, Verdict.JE}
 UNGROUPED = "tests"
+
+# The types of settings that both formats have.
+Processes = Annotated[int, Meta(ge=1, le=32)]
+Decimals = Annotated[int, Meta(ge=0, le=20)]
+FileOrStream = Annotated[str, Meta(pattern=r"^(\w[\w.-]{0,99})?\Z")]  # empty for a standard stream
 
 _EVAL_FLAGS = {"c": "-DEVAL", "cpp": "-DEVAL", "pascal": "-dEVAL"}
 _PYTHON_2 = re.compile(r"#!.*\b(python2|pypy2?\s)")
@@ -208,6 +212,15 @@ class Task:
                     found.append(Statement(code or language, markup, content, path.parent))
         return found
 
+    def limits(self, place: Path, time_s: float | None, memory_mib: int | None, *, runs: bool) -> Limits:
+        """A missing limit gets its default, with a warning if the task `runs` submissions."""
+        default = self.config.limits
+        limits = Limits(time_s or default.time_s, memory_mib or default.memory_mib, default.output_mib)
+        if runs and None in (time_s, memory_mib):
+            used = f"{limits.time_s:g} s and {limits.memory_mib} MiB"
+            self.findings.warn(place, f"time_limit or memory_limit is missing, so the limits are {used}")
+        return limits
+
     def _used(self, path: Path, beside: Mapping[str, Path]) -> dict[str, Path]:
         """The headers and sources that `path` names, directly or not."""
         code = {
@@ -296,6 +309,7 @@ def build_root(
     subtasks: Sequence[Subtask],
     tests: Mapping[str, TestCase],
     aggregation: Aggregation,
+    decimals: int | None,
 ) -> Group:
     """`place` is the file that lists the subtasks."""
     groups = []
@@ -316,9 +330,4 @@ def build_root(
     if unscored := tests.keys() - {name for subtask in subtasks for name in subtask.tests}:
         task.findings.warn(place, f"tests that are in no subtask, such as {min(unscored)}, are not judged")
     total = sum((subtask.points for subtask in subtasks), Fraction(0))
-    return Group("total", tuple(groups), total, Aggregation.SUM)
-
-
-def plain_name(name: str | None) -> str | None:
-    """A task's short name, if it can be a file's."""
-    return name if name and re.fullmatch(r"\w[\w.-]{0,100}", name) else None
+    return Group("total", tuple(groups), total, Aggregation.SUM, decimals=decimals)

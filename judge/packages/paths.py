@@ -57,6 +57,11 @@ def is_file_name(name: str) -> bool:
     return re.fullmatch(_FILE_NAME, name) is not None
 
 
+def plain_name(name: str | None) -> str | None:
+    """The name that a package gives, if it is short and can be a file's."""
+    return name if name and len(name) <= 101 and is_file_name(name) else None
+
+
 def is_metadata(name: str) -> bool:
     """Whether macOS or Windows made this file or folder, rather than a person."""
     return name.lower() in _METADATA or name.startswith("._")

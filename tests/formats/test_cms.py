@@ -223,3 +223,12 @@ def test_old_settings_beside_the_folder(tmp_path):
 def test_what_cannot_be_judged_is_refused_by_name(tmp_path, files, cause):
     with pytest.raises(PackageError, match=cause):
         load_problem(write(tmp_path / "double", files), CONFIG)
+
+
+@pytest.mark.parametrize(("setting", "score"), [("", 87.5), ("score_precision: 0", 88)])
+def test_the_score_is_rounded_where_the_task_says_so(bench, tmp_path, setting, score):
+    bench.load(cms(setting, "#ST: 25\n1\n#ST: 75\n2\n") | {"check/checker.py": CHECKER})
+    assert bench.outcome(off_by(1, 1)) == ("WA", score)
+    export(bench.engine, bench.problem, tmp_path / "out", Version.CURRENT)
+    bench.problem = load_problem(tmp_path / "out", CONFIG)
+    assert bench.outcome(off_by(1, 1)) == ("WA", score)

@@ -190,6 +190,8 @@ def _side_notes(problem: Problem, plan: Plan, time_s: float) -> list[str]:
         notes.append(f"that solutions are compiled with {' or '.join(flags)}")
     if any(test.reject_points < 0 for test in problem.root.tests()):
         notes.append("that failing some tests costs points")
+    if problem.root.decimals is not None:
+        notes.append(f"that the score is rounded to {problem.root.decimals} decimal places")
     if plan.is_scoring:
         notes.append("the verdict that goes with a partial score, which other judges may call AC")
     return notes
@@ -210,6 +212,7 @@ def _group_record(group: Group, cases: dict[str, str]) -> GroupRecord:
         group.accept_if_any,
         group.break_on_reject,
         group.counts,
+        group.decimals,
     )
 
 

@@ -15,8 +15,8 @@ from judge.packages.cms.scoring import read_scoring, states_scoring
 from judge.packages.cms.settings import Settings, read_settings
 from judge.packages.cms.solutions import read_solutions
 from judge.packages.cms.tests import TestReader
-from judge.packages.olympiad import WHITE_DIFF, Task, build_root, plain_name
-from judge.packages.paths import may_show, require_followed
+from judge.packages.olympiad import WHITE_DIFF, Task, build_root
+from judge.packages.paths import may_show, plain_name, require_followed
 
 _TOOL_FLAGS = ("-DCMS",)  # CMS's own testlib.h reports in its convention only with this
 
@@ -45,7 +45,8 @@ def load(folder: Path, config: Config) -> Problem:
         task.findings.fault(folder / f"output/output{int(unanswered.name)}.txt", cause)
     shown = {test.name: test for test in root.tests() if test.sample}
     language = settings.primary_language
-    limits = _limits(task, path, settings)
+    time_s, memory_mib = settings.time_limit or settings.timeout, settings.memory_limit or settings.memlimit
+    limits = task.limits(path, time_s, memory_mib, runs=not settings.output_only)
     warnings = task.findings.conclude()
     tests = sorted(root.tests(), key=lambda test: int(test.name))
     attachments = read_attachments(folder, "att")
@@ -122,13 +123,4 @@ def _read_tests(task: Task, path: Path, settings: Settings, manager: Tool | None
     tests = TestReader(task).tests(listing, names)
     if manager:  # it needs no answers
         tests = {name: replace(test, answer=b"") for name, test in tests.items()}
-    return build_root(task, listed_in or path, subtasks, tests, aggregation)
-
-
-def _limits(task: Task, path: Path, settings: Settings) -> Limits:
-    time_s, memory_mib = settings.time_limit or settings.timeout, settings.memory_limit or settings.memlimit
-    default = task.config.limits
-    if not settings.output_only and None in (time_s, memory_mib):
-        used = f"{time_s or default.time_s:g} s and {memory_mib or default.memory_mib} MiB"
-        task.findings.warn(path, f"time_limit or memory_limit is missing, so the limits are {used}")
-    return Limits(time_s or default.time_s, memory_mib or default.memory_mib, default.output_mib)
+    return build_root(task, listed_in or path, subtasks, tests, aggregation, settings.score_precision)

@@ -10,11 +10,10 @@ from judge.model import Frozen
 from judge.model.problem import Mebibytes, Seconds
 from judge.packages.findings import MAX_TESTS
 from judge.packages.formats import cms_settings_beside
-from judge.packages.olympiad import MAX_PROCESSES
+from judge.packages.olympiad import Decimals, FileOrStream, Processes
 from judge.packages.paths import require_followed
 from judge.yamlfile import YamlFile
 
-_FileOrStream = Annotated[str, Meta(pattern=r"^(\w[\w.-]{0,99})?\Z")]
 _TASK_MAKER = "task.yaml.orig"  # task-maker writes task.yaml from this file, which has other defaults
 
 
@@ -28,16 +27,17 @@ class Settings(Frozen):
     timeout: Seconds | None = None
     memory_limit: Mebibytes | None = None
     memlimit: Mebibytes | None = None
-    infile: _FileOrStream | None = "input.txt"
-    outfile: _FileOrStream | None = "output.txt"
+    infile: FileOrStream | None = "input.txt"
+    outfile: FileOrStream | None = "output.txt"
     n_input: Annotated[int, Meta(ge=0, le=MAX_TESTS)] | None = None
     total_value: str = "100"
     score_type: str | None = None
     score_type_parameters: Any = None
+    score_precision: Decimals | None = None
     output_only: bool = False
     output_only_testcases: Any = None
     output_optional_testcases: Any = None
-    num_processes: Annotated[int, Meta(ge=1, le=MAX_PROCESSES)] | None = None
+    num_processes: Processes | None = None
     user_io: Literal["std_io", "fifo_io"] | None = None
 
 

@@ -7,7 +7,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.model import Expectation, Group, Program, Solution, Verdict
-from judge.packages.olympiad import ACCEPTED, ANY_VERDICT, Task
+from judge.packages.findings import ACCEPTED, ANY_VERDICT
+from judge.packages.olympiad import Task
 
 _MAIN_STEMS = ("solution", "soluzione")
 _CHECK = re.compile(r"@check-([a-z-]+):(.*)")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -97,6 +97,7 @@ class GroupRecord(Record, tag="group"):
     accept_if_any: bool = False
     break_on_reject: bool = False
     counts: bool = True
+    decimals: Annotated[int, msgspec.Meta(ge=0, le=20)] | None = None
 
 
 class SampleRecord(Record):

@@ -9,7 +9,7 @@ from judge.config import Config
 from judge.errors import suggestion
 from judge.languages.sources import sources_in
 from judge.model import Expectation, Program, Solution, Verdict
-from judge.packages.findings import HEADER_SUFFIXES
+from judge.packages.findings import ACCEPTED, ANY_VERDICT, HEADER_SUFFIXES
 from judge.packages.native.package import Package
 from judge.packages.paths import files_below, is_whole
 from judge.yamlfile import Keys
@@ -17,10 +17,9 @@ from judge.yamlfile import Keys
 # Notes, and what compilers and editors leave beside a solution.
 _NOT_A_SOLUTION = re.compile(r"[^.]*|a\.out|.*(~|\.(md|exe|o|class|bak))", re.IGNORECASE)
 
-_FAILURES = frozenset(Verdict) - {Verdict.AC, Verdict.CE, Verdict.JE}
-_ANY_FAILURE = Expectation(_FAILURES | {Verdict.AC}, _FAILURES)
+_ANY_FAILURE = Expectation(ANY_VERDICT, ANY_VERDICT - ACCEPTED)
 _EXPECTATIONS = {
-    "accepted": Expectation(frozenset({Verdict.AC})),
+    "accepted": Expectation(ACCEPTED),
     **{
         folder: Expectation(frozenset({Verdict.AC, verdict}), frozenset({verdict}))
         for folder, verdict in {

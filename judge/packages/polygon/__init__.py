@@ -23,24 +23,25 @@ from judge.model import (
     Verdict,
 )
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
-from judge.packages.findings import as_tags, parse_positive, read_small
+from judge.packages.findings import ACCEPTED, ANY_VERDICT, as_tags, parse_positive, read_small
+from judge.packages.paths import plain_name
 from judge.packages.polygon.manifest import Manifest
 from judge.packages.polygon.statements import read_editorials, read_samples, read_statements, read_titles
 from judge.packages.polygon.testset import Listed, build_groups, read_tests
 
-_AC = frozenset({Verdict.AC})
-_ANY = frozenset(Verdict) - {Verdict.CE, Verdict.JE}
 _TAGS = {
-    "main": Expectation(_AC),
-    "accepted": Expectation(_AC),
-    "wrong-answer": Expectation(_ANY, frozenset({Verdict.WA})),
-    "presentation-error": Expectation(_ANY, frozenset({Verdict.WA})),
-    "time-limit-exceeded": Expectation(_ANY, frozenset({Verdict.TLE})),
-    "memory-limit-exceeded": Expectation(_ANY, frozenset({Verdict.MLE})),
-    "time-limit-exceeded-or-accepted": Expectation(_AC | {Verdict.TLE}),
-    "time-limit-exceeded-or-memory-limit-exceeded": Expectation(_ANY, frozenset({Verdict.TLE, Verdict.MLE})),
-    "rejected": Expectation(_ANY, _ANY - _AC),
-    "failed": Expectation(frozenset(Verdict), frozenset(Verdict) - _AC),
+    "main": Expectation(ACCEPTED),
+    "accepted": Expectation(ACCEPTED),
+    "wrong-answer": Expectation(ANY_VERDICT, frozenset({Verdict.WA})),
+    "presentation-error": Expectation(ANY_VERDICT, frozenset({Verdict.WA})),
+    "time-limit-exceeded": Expectation(ANY_VERDICT, frozenset({Verdict.TLE})),
+    "memory-limit-exceeded": Expectation(ANY_VERDICT, frozenset({Verdict.MLE})),
+    "time-limit-exceeded-or-accepted": Expectation(ACCEPTED | {Verdict.TLE}),
+    "time-limit-exceeded-or-memory-limit-exceeded": Expectation(
+        ANY_VERDICT, frozenset({Verdict.TLE, Verdict.MLE})
+    ),
+    "rejected": Expectation(ANY_VERDICT, ANY_VERDICT - ACCEPTED),
+    "failed": Expectation(frozenset(Verdict), frozenset(Verdict) - ACCEPTED),
 }
 _GIVES_POINTS = re.compile(rb"\bquitp\s*\(", re.IGNORECASE)
 _ASKS_FOR_GROUP = re.compile(rb"\bchecker\s*\.\s*(group|testset)\s*\(")
@@ -67,9 +68,8 @@ def load(folder: Path, config: Config) -> Problem:
     tests = [each.test for each in listed]
     solutions, main = _solutions(manifest, needed=any(test.answer is None for test in tests))
     scorers = (*checkers, *filter(None, [interactor]))
-    short_name = manifest.root.get("short-name", "")
     return Problem(
-        name=short_name if _is_plain_name(short_name) else folder.resolve().name,
+        name=plain_name(manifest.root.get("short-name")) or folder.resolve().name,
         folder=folder,
         format="polygon",
         root=build_groups(manifest, testset, listed, not percent and _mentions(scorers, _GIVES_POINTS)),
@@ -134,15 +134,11 @@ def _limits(manifest: Manifest, testset: Element) -> Limits:
     return Limits(time_ms / 1000, math.ceil(memory_bytes / MIB), manifest.config.limits.output_mib)
 
 
-def _is_plain_name(name: str) -> bool:
-    return re.fullmatch(r"\w[\w.-]{0,100}", name) is not None
-
-
 def _named_file(manifest: Manifest, judging: Element, key: str, stream: str) -> str | None:
     name = judging.get(key, "").strip()
     if name in ("", stream):
         return None
-    if not _is_plain_name(name):
+    if not plain_name(name):
         manifest.fault(f"{key} must be a file's name, not {name!r}")
     return name
 

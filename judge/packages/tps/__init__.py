@@ -25,8 +25,8 @@ from judge.model import (
 )
 from judge.model.problem import MAX_SIZE_MIB
 from judge.packages.attachments import read_attachments
-from judge.packages.olympiad import UNGROUPED, WHITE_DIFF, Task, build_root, plain_name
-from judge.packages.paths import may_show
+from judge.packages.olympiad import UNGROUPED, WHITE_DIFF, Task, build_root
+from judge.packages.paths import may_show, plain_name
 from judge.packages.tps.settings import Settings, TypeParameters, read_json, read_type_parameters
 from judge.packages.tps.solutions import read_solutions
 from judge.packages.tps.tests import read_exported, read_repository, standard_flags
@@ -68,7 +68,8 @@ def load(folder: Path, config: Config) -> Problem:
     tests |= {each: replace(tests[each], sample=True) for each in shown if each in tests}
     is_sum = is_export and [each.name for each in subtasks] == [UNGROUPED]
     listed_in = folder / ("subtasks" if is_export else "subtasks.json")
-    root = build_root(task, listed_in, subtasks, tests, Aggregation.SUM if is_sum else Aggregation.MIN)
+    aggregation = Aggregation.SUM if is_sum else Aggregation.MIN
+    root = build_root(task, listed_in, subtasks, tests, aggregation, settings.score_precision)
 
     solutions, main = read_solutions(task, root, languages, is_export=is_export)
     if main is None and (unanswered := next((test for test in root.tests() if test.answer is None), None)):
@@ -185,17 +186,11 @@ def _pipes_used(task: Task, manager: Program) -> int:
 
 
 def _limits(task: Task, path: Path, settings: Settings, kind: str, is_export: bool) -> Limits:
-    default = task.config.limits
-    memory_mib = settings.memory_limit and math.ceil(settings.memory_limit / (MIB if is_export else 1))
+    given = settings.memory_limit
+    memory_mib = math.ceil(given / (MIB if is_export else 1)) if given else None
     if memory_mib and memory_mib > MAX_SIZE_MIB:
         task.findings.fault(path, f"memory_limit may be at most {MAX_SIZE_MIB:,} MiB")
-    limits = Limits(
-        settings.time_limit or default.time_s, int(memory_mib or default.memory_mib), default.output_mib
-    )
-    if kind != "OutputOnly" and None in (settings.time_limit, memory_mib):
-        used = f"{limits.time_s:g} s and {limits.memory_mib} MiB"
-        task.findings.warn(path, f"time_limit or memory_limit is missing, so the limits are {used}")
-    return limits
+    return task.limits(path, settings.time_limit, memory_mib, runs=kind != "OutputOnly")
 
 
 def _judged_samples(tests: Mapping[str, TestCase]) -> Iterator[Sample]:

@@ -11,7 +11,7 @@ from judge.errors import PackageError
 from judge.model import Frozen
 from judge.model.problem import Seconds
 from judge.packages.findings import read_small_text
-from judge.packages.olympiad import MAX_PROCESSES
+from judge.packages.olympiad import Decimals, FileOrStream, Processes
 
 T = TypeVar("T")
 
@@ -20,7 +20,6 @@ MAX_JSON_DEPTH = 32
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
 _Points = Annotated[float, Meta(ge=0, le=1e9)]
-Processes = Annotated[int, Meta(ge=1, le=MAX_PROCESSES)]
 
 
 class Settings(Frozen):
@@ -33,6 +32,7 @@ class Settings(Frozen):
     task_type: str | None = None
     time_limit: Seconds | None = None
     memory_limit: Annotated[float, Meta(gt=0)] | None = None  # MiB, or bytes in an export
+    score_precision: Decimals | None = None
     has_grader: bool | None = None
     has_manager: bool | None = None
     has_checker: bool | None = None
@@ -104,8 +104,8 @@ def _by_name(settings: Settings, path: Path) -> dict[str, Any]:
 
 class TypeParameters(Frozen):
     compilation: Literal["alone", "grader", "stub"] | None = None
-    io_0_inputfile: Annotated[str, Meta(pattern=r"^(\w[\w.-]{0,99})?\Z")] = ""
-    io_1_outputfile: Annotated[str, Meta(pattern=r"^(\w[\w.-]{0,99})?\Z")] = ""
+    io_0_inputfile: FileOrStream = ""
+    io_1_outputfile: FileOrStream = ""
     num_processes: Processes | None = None
     user_io: Literal["std_io", "fifo_io"] | None = None
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.model import Expectation, Group, Program, Solution, Verdict
-from judge.packages.olympiad import ACCEPTED, ANY_VERDICT, Task
+from judge.packages.findings import ACCEPTED, ANY_VERDICT
+from judge.packages.olympiad import Task
 from judge.packages.tps.settings import Declared, read_json
 
 _MODEL = "model_solution"
