@@ -333,10 +333,13 @@ def test_an_omitted_testlib_is_the_users_own(tmp_path, monkeypatch):
         (dmoj("checker: linematches", f"[{{{OK}, points: 3}}, {{{BAD}}}]"), 3),
         (dmoj("", f"[{{{OK}, points: 3}}, {{in: a, out: b}}]", a="1 2", b="1\n2"), 3),
         (uoj("", "ok", "bad"), 75),
+        (uoj("point_score_1 75\npoint_score_2 25", "ok", "bad"), 87),
+        (uoj("n_subtasks 2\nsubtask_end_1 1\nsubtask_end_2 2", "ok", "bad"), 50),
     ],
 )
-def test_an_export_scores_alike_without_judges_own_file(engine, grade, tmp_path, files, expected):
-    export(engine, load(tmp_path, files), tmp_path / "out", Version.CURRENT)
+@pytest.mark.parametrize("version", Version)
+def test_an_export_scores_alike_without_judges_own_file(engine, grade, tmp_path, files, expected, version):
+    export(engine, load(tmp_path, files), tmp_path / "out", version)
     assert grade(tmp_path / "out", ECHO).score == expected
     (tmp_path / "out/judge.json").unlink()
     assert grade(tmp_path / "out", ECHO).score == expected

@@ -1,7 +1,9 @@
 """Calls a problem's own validator, checker or interactor as the ICPC package format requires.
 
 As an input validator:   PROGRAM [NAME=LEAST..GREATEST]... < input
-As an output validator:  PROGRAM input answer feedback/ [worth=POINTS] [score=FILE] < output
+As an output validator:  PROGRAM input answer feedback/ [worth=POINTS] [score=FILE] [partial=RULE] < output
+
+A partial score is rounded down to whole points under `partial=whole`, and is a rejection under `partial=no`.
 
 `judge export` copies this file into packages, where it needs only Python 3.9 and what `build` makes.
 """
@@ -20,6 +22,7 @@ from typing import Any
 
 ACCEPT, REJECT = 42, 43
 HERE = os.path.dirname(os.path.abspath(__file__))
+OPTIONS = ("worth=", "score=", "partial=")
 BOM = b"\xef\xbb\xbf"
 
 Settings = dict[str, Any]
@@ -41,8 +44,8 @@ def main(settings: Settings) -> None:
         is_valid = program(settings["validator"]).validate(settings["constraints"], sys.argv[1:])
         sys.exit(ACCEPT if is_valid else REJECT)
     input, answer, feedback, *args = sys.argv[1:]
-    options = dict(word.split("=", 1) for word in args if word.startswith(("worth=", "score=")))
-    args = [word for word in args if not word.startswith(("worth=", "score="))]
+    options = dict(word.split("=", 1) for word in args if word.startswith(OPTIONS))
+    args = [word for word in args if not word.startswith(OPTIONS)]
     test = Test(input, answer, feedback, float(options.get("worth", 0)))
     if "interactor" in settings:
         outcome, output = program(settings["interactor"]).interact(test)
@@ -55,7 +58,7 @@ def main(settings: Settings) -> None:
         and (output or "interactor" not in settings or "convention" in checker)
     ):
         outcome = check(checker, test, output, args)
-    sys.exit(report(outcome, feedback, test.worth, options.get("score")))
+    sys.exit(report(outcome, feedback, test.worth, options.get("score"), options.get("partial")))
 
 
 class KitProgram:
@@ -232,7 +235,7 @@ def units(standard: Settings, text: bytes) -> list[bytes]:
     return text.split()
 
 
-def report(outcome: Outcome, feedback: str, worth: float, score_file: str | None) -> int:
+def report(outcome: Outcome, feedback: str, worth: float, score_file: str | None, partial: str | None) -> int:
     """Writes the feedback files, and gives the exit code."""
     write(feedback, "judgemessage.txt", outcome.get("message", "").encode(errors="backslashreplace"))
     if "rejected" in outcome:
@@ -246,7 +249,9 @@ def report(outcome: Outcome, feedback: str, worth: float, score_file: str | None
         return ACCEPT
     numerator, _, denominator = str(outcome.get("credit", 1)).partition("/")
     credit = float(numerator) / float(denominator or 1)
-    if credit == 0 or (credit < 1 and score_file is None):
+    if credit < 1 and worth and partial == "whole":
+        credit = int(credit * worth + 1e-9) / worth  # in floating point, 0.29 * 100 is just below 29
+    if credit == 0 or (credit < 1 and (score_file is None or partial == "no")):
         return REJECT
     if score_file is not None:
         write(feedback, score_file, str(credit * worth if score_file == "score.txt" else credit).encode())

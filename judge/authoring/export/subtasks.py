@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from judge.authoring.export.bundle import Bundle
-from judge.model import Aggregation, Frozen, Group, TestCase
+from judge.model import Aggregation, Frozen, Group, ScoreRule, TestCase
 
 SAMPLE = "sample"
 
@@ -34,7 +34,12 @@ class Plan(Frozen):
                 names.add(name)
                 pending += (other for each in self.subtasks if each.name == name for other in each.depends_on)
         tests = [*self.samples] if names & self.sample_groups else []
-        tests += (test for each in self.subtasks if each.name in names for test in each.tests)
+        tests += (
+            _all_or_nothing(test) if each.points else test
+            for each in self.subtasks
+            if each.name in names
+            for test in each.tests
+        )
         own = {test.name for test in subtask.tests}
         return list({test.name: test for test in tests if test.name not in own}.values())
 
@@ -62,7 +67,8 @@ def _flatten(bundle: Bundle, group: Group, inherited: tuple[str, ...]) -> Iterat
     depends_on = (*inherited, *group.depends_on)
     points = (group.max_score or Fraction(0)) * group.counts
     if group.aggregation in (Aggregation.ALL, Aggregation.MIN) or not points:
-        tests = {test.name: test for test in group.tests()}
+        is_strict = group.aggregation is Aggregation.ALL
+        tests = {test.name: _all_or_nothing(test) if is_strict else test for test in group.tests()}
         yield Subtask(group.name, tuple(tests.values()), points, depends_on=depends_on)
         return
     if group.aggregation is not Aggregation.SUM:
@@ -78,3 +84,8 @@ def _flatten(bundle: Bundle, group: Group, inherited: tuple[str, ...]) -> Iterat
         for child in children:
             if isinstance(child, Group):
                 yield from _flatten(bundle, child, depends_on)
+
+
+def _all_or_nothing(test: TestCase) -> TestCase:
+    """The test in a place where partial credit counts as failing it."""
+    return replace(test, score_rule=ScoreRule.IGNORED)

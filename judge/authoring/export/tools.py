@@ -35,6 +35,7 @@ _COMPILERS = {"c": "gcc -std=gnu17", "cpp": "g++ -std=gnu++20"}
 _BUILT = "program"
 _PACKAGE = b'"""The part of judge that this program is written with."""\n'
 _NO_VALIDATOR = b"# The problem has no validator, and the format needs one.\nraise SystemExit(42)\n"
+_PARTIAL_ARGS = {ScoreRule.WHOLE: ("partial=whole",), ScoreRule.IGNORED: ("partial=no",)}
 # The conventions that can be exported, and for each what shows in a source that it gives partial scores.
 _GIVES_SCORES = {
     Convention.PYTHON: re.compile(rb"\bPartial\b"),
@@ -116,7 +117,7 @@ class Tools:
         args = [*judges[-1].args] if isinstance(judges[-1], Tool) else []
         if self.partial_credit and (worth is not None or self._bundle.legacy):
             file = "score.txt" if self._bundle.legacy else "score_multiplier.txt"
-            args += [f"worth={float(worth or 0)}", f"score={file}"]
+            args += [f"worth={float(worth or 0)}", f"score={file}", *_PARTIAL_ARGS.get(test.score_rule, ())]
         return args
 
     def _judges(self, test: TestCase) -> tuple[Checker, ...]:
