@@ -2,16 +2,19 @@
 
 import hashlib
 import random
+from types import SimpleNamespace
 
 import pytest
 import yaml
 
+from judge.authoring.verify import verify
 from judge.config import load_config
 from judge.errors import PackageError, ToolError
 from judge.model import read_content
 from judge.packages import load_problem
 from judge.packages.icpc.examples import read_examples
 from judge.testdata import TestStore
+from tests.conftest import require_tool
 from tests.formats.packages import DOUBLE, NEW, TIMED, write
 
 RULES = "generators/generators.yaml"
@@ -221,3 +224,26 @@ def test_any_tree_gives_distinct_tests_or_a_fault(tmp_path):
 def test_a_checktestdata_script_validates_inputs(bench, script, error):
     with pytest.raises(ToolError, match=error):
         made(bench, secret("{a: echo.py 7, b: echo.py 8}"), {"input_validators/check.ctd": script})
+
+
+@pytest.mark.parametrize(
+    ("entries", "is_fault"),
+    [
+        ("{a: {generate: echo.py 1, count: 2}}", False),
+        ("{one: {data: {a: echo.py 1}}, two: {include: [a], data: {}}}", False),
+        ("{a: echo.py 1, b: echo.py 1}", True),
+        ("{a: {generate: 'echo.py 1 {seed}', count: 2}}", True),
+    ],
+)
+def test_verify_allows_only_the_duplicates_that_are_asked_for(bench, entries, is_fault):
+    report = verify(bench.engine, bench.load({**PACKAGE, RULES: secret(entries)}))
+    assert len(report.tests) == 2
+    assert any("same input" in fault for check in report.checks for fault in check.faults) is is_fault
+
+
+def test_tests_are_made_again_when_pypy_comes_or_goes(bench, monkeypatch):
+    require_tool("pypy3")
+    files = {"generators/echo.py": "import sys\nprint(len(sys.implementation.name))\n"}
+    assert made(bench, secret("{a: echo.py}"), files)["secret/a"][0] == b"4\n"
+    monkeypatch.setattr("judge.packages.icpc.generators.shutil", SimpleNamespace(which=lambda name: None))
+    assert made(bench, secret("{a: echo.py}"), files)["secret/a"][0] == b"7\n"

@@ -1,6 +1,9 @@
 """Checks that the inputs are valid and distinct, and reach the bounds that the problem declares."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from judge import __version__
 from judge.authoring.verify.report import Check, Findings
@@ -12,7 +15,7 @@ from judge.checking import Validation, validate_input
 from judge.checking.validators import validators_of
 from judge.errors import ToolError
 from judge.grading.scoring import innermost
-from judge.model import Constraints, TestCase
+from judge.model import Constraints, Generated, TestCase
 from judge.packages.formats import format_of
 
 
@@ -69,11 +72,27 @@ def _find_duplicates(subject: Subject, findings: Findings) -> None:
             continue
         # In other formats, a test must be copied to be in two groups or to be shown as a sample.
         if not format_of(problem).shares_tests:
+            names = [test.name for test in _without_meant_copies(tests)]
             names = max(
                 ([name for name in names if name in group] for group in groups), key=len, default=names
             )
         if len(names) > 1:
             findings.faults.append(f"{names[0]} has the same input as {some(names[1:])}: keep one")
+
+
+def _without_meant_copies(alike: list[TestCase]) -> list[TestCase]:
+    return [test for at, test in enumerate(alike) if not any(_is_meant(test, other) for other in alike[:at])]
+
+
+def _is_meant(copy: TestCase, first: TestCase) -> bool:
+    """Whether the package asks for the copy, as BAPCtools does with `include` or `count`."""
+    one, other = copy.input, first.input
+    is_elsewhere = copy.name.rpartition("/")[0] != first.name.rpartition("/")[0]
+    if isinstance(one, Path) and isinstance(other, Path):
+        return is_elsewhere and one.resolve() == other.resolve()
+    if isinstance(one, Generated) and isinstance(other, Generated) and one.seed != other.seed:
+        return replace(one, seed=other.seed) == other  # `count` gives each a seed, which the command ignores
+    return is_elsewhere and one == other
 
 
 def check_bounds(subject: Subject, validations: Mapping[str, Validation]) -> Check:
