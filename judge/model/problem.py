@@ -123,7 +123,7 @@ class Problem(Frozen):
     text_data: bool = True  # test files are text: a BOM is dropped, and CRLF is read as LF
     mends_lines: bool = False  # in test files, a lone CR is read as LF too, and a last line gets its LF
     open_to_hacks: bool = False
-    withheld: tuple[Path, ...] = ()  # samples' files that are not shown, as they link to private files
+    withheld: tuple[Path, ...] = ()  # samples and attachments that are hidden, as they link to private files
     unanswered: tuple[TestCase, ...] = ()  # inputs found with no answer, which are no part of `root`
     warnings: tuple[str, ...] = ()  # oddities of the package that change no verdict
 

@@ -14,7 +14,7 @@ from judge.model import Problem
 from judge.naming import storable
 from judge.packages.formats import PLAIN, PackageFormat, detect_format, fps_files
 from judge.packages.paths import checked_links, files_of, is_archive, require_followed
-from judge.packages.samples import without_interactor_files, without_private_samples
+from judge.packages.samples import without_interactor_files, without_private_links
 from judge.packages.tolerance import tolerance_doubts
 
 _MISNAMED_YAML = re.compile(r"problem\.ya?ml(\.txt)?", re.IGNORECASE)
@@ -150,13 +150,12 @@ def load_problem(problem: str | os.PathLike[str], config: Config, *, needs_answe
 
 def _load(folder: Path, format: PackageFormat, config: Config) -> Problem:
     _refuse_misnamed_yaml(folder)
-    format = detect_format(folder) or PLAIN
     # A plain folder may be a whole project. Its loader checks the links that it meets further down.
     with checked_links(folder, deep=format is not PLAIN) as survey:
         problem = format.load(folder, config)
         if survey.barred:
             require_followed(*files_of(problem))
-    return without_private_samples(replace(problem, warnings=(*survey.warnings, *problem.warnings)))
+    return without_private_links(replace(problem, warnings=(*survey.warnings, *problem.warnings)))
 
 
 def _refuse_misnamed_yaml(folder: Path) -> None:

@@ -1,12 +1,12 @@
-"""Keeps private files out of a problem's samples, whatever the package's format."""
+"""Keeps private files out of a problem's samples and attachments, whatever the package's format."""
 
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.model import Generated, Group, Problem, Sample, TestCase, read_content
+from judge.model import Generated, Group, Problem, Sample, TestCase, Tool, read_content
 from judge.packages.links import is_linked, is_public
-from judge.packages.paths import NOT_SHOWN
+from judge.packages.paths import NOT_SHOWN, files_of
 
 
 def without_interactor_files(problem: Problem) -> Problem:
@@ -32,15 +32,23 @@ def _public(sample: Sample, test: TestCase) -> Sample | None:
     return replace(sample, output=None) if sample.output == test.answer else sample
 
 
-def without_private_samples(problem: Problem) -> Problem:
-    """A sample that links to a private file, such as a secret test, is still judged but is not shown."""
+def without_private_links(problem: Problem) -> Problem:
+    """Hides each sample and attachment that links to a secret test, a program or another private file.
+
+    Such a sample is still judged.
+    """
     folder, tests = problem.folder, problem.tests()
     shown = {file for sample in problem.samples for file in _data(sample)}
     shown |= {file for test in tests if test.sample for file in _data(test)}
+    inputs = (test.input for test in tests if problem.output_only and isinstance(test.input, Path))
+    shown |= set(problem.attachments.values()).difference(inputs)  # an output-only problem hands these out
     links = {file for file in shown if is_linked(file, folder)}
     if not links:
         return problem
     secret = {file.resolve() for test in tests if not test.sample for file in _data(test)}
+    tools = (each for each in (*problem.checkers, problem.interactor) if isinstance(each, Tool))
+    sources = [each.program.sources for each in problem.solutions] + [each.program.sources for each in tools]
+    secret |= {file.resolve() for file in files_of(sources)}
     secret -= {file.resolve() for file in shown - links}  # a secret test may link to a sample
     withheld = {file for file in links if file.resolve() in secret or not is_public(file, folder)}
 
@@ -57,6 +65,7 @@ def without_private_samples(problem: Problem) -> Problem:
         problem,
         root=hidden(problem.root),
         samples=tuple(each for each in problem.samples if withheld.isdisjoint(_data(each))),
+        attachments={name: file for name, file in problem.attachments.items() if file not in withheld},
         withheld=tuple(sorted(withheld)),
         warnings=(*problem.warnings, *(f"{file}: {NOT_SHOWN}" for file in sorted(withheld))),
     )

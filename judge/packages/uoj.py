@@ -28,6 +28,7 @@ from judge.model import (
     Tool,
 )
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
+from judge.packages.attachments import read_attachments
 from judge.packages.findings import (
     FULL_SCORE,
     HEADER_SUFFIXES,
@@ -131,7 +132,7 @@ def load(folder: Path, config: Config) -> Problem:
         interactor=programs.judge("interactor") if interacts else None,
         main_solution=solution.program if solution else None,
         solutions=(solution,) if solution else (),
-        attachments=programs.below("download"),
+        attachments=read_attachments(folder, "download"),
         output_only=settings.is_on("submit_answer"),
         included=included,
         submission_stem="answer",

@@ -199,3 +199,26 @@ def test_linked_pictures_on_pages_and_in_exports(tmp_path, cli):
     assert [name for name in links if PackageImages(folder, folder).embed(name)] == ["a.png"]
     cli("export", folder, "--out", tmp_path / "out")
     assert [path.name for path in (tmp_path / "out").rglob("*.png")] == ["a.png"]
+
+
+UOJ = {
+    "problem.conf": "n_tests 1\nuse_builtin_checker ncmp",
+    **dict.fromkeys(("input1.txt", "output1.txt", "std.cpp", "require/lib.h"), "1"),
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "link", "target", "is_shown"),
+    [
+        (UOJ, "download/a.txt", "output1.txt", False),
+        (UOJ, "download/a.cpp", "std.cpp", False),
+        (UOJ, "download/a.md", "../notes.md", False),
+        (UOJ, "download/lib.h", "require/lib.h", True),
+        (NATIVE, "attachments/a.out", "1.out", False),
+        (NATIVE | {"checker.py": ""}, "attachments/a.py", "checker.py", False),
+    ],
+)
+def test_an_attachment_that_links_to_a_private_file_is_hidden(load, files, link, target, is_shown):
+    problem = load({link: target}, files)
+    assert bool(problem.attachments) is is_shown
+    assert any("is not shown" in each for each in problem.warnings) is not is_shown

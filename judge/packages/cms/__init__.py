@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from judge.config import Config
 from judge.errors import PackageError
-from judge.model import Communication, Generated, Group, Limits, Problem, Sample, Tool
+from judge.model import Communication, Generated, Group, Problem, Sample, Tool
 from judge.packages.attachments import read_attachments
 from judge.packages.cms.listing import Listing, read_listing
 from judge.packages.cms.scoring import read_scoring, states_scoring

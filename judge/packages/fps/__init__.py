@@ -104,7 +104,8 @@ class _Item:
     def limit(self, tag: str, default: float, most: int) -> float:
         units = _UNITS[tag]
         if self.text(tag) in ("", "0"):
-            self.findings.warn(self._folder, f"there is no <{tag}>, so it is {default:g} {next(iter(units))}")
+            ours = "s" if tag == "time_limit" else "MiB"
+            self.findings.warn(self._folder, f"there is no <{tag}>, so it is {default:g} {ours}")
             return default
         with self.findings.collecting(f"{self._folder}: <{tag}>"):
             unit = self._parts[tag][0].attributes.get("unit", "").lower() or next(iter(units))

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from judge.config import Config
 from judge.errors import PackageError
 from judge.model import Limits, Problem, Solution
+from judge.packages.attachments import read_attachments
 from judge.packages.findings import Findings, as_tags, read_small
 from judge.packages.hydro.programs import Programs, own_language
 from judge.packages.hydro.settings import About, Settings, Subtask, read_settings
 from judge.packages.hydro.statements import read_statements
 from judge.packages.hydro.subtasks import Scoring, found_subtasks
-from judge.packages.paths import files_below, is_file_name, may_show
+from judge.packages.paths import files_below, is_file_name
 from judge.packages.site_data import Files, accepted_solution, check_counts, summed
 from judge.yamlfile import YamlFile
 
@@ -95,12 +96,10 @@ def _described(problem: Problem, config: Config) -> Problem:
     folder, about = problem.folder, About()
     if (path := folder / "problem.yaml").exists():
         about = YamlFile(path, read_small(path)).convert(About)
-    attachments = {
-        name: path for name, path in _below(folder / "additional_file").items() if may_show(path, folder)
-    }
+    attachments = read_attachments(folder, "additional_file")
     statements, samples = read_statements(folder, about.content, attachments)
     solutions: list[Solution] = []
-    for name, path in _below(folder / "std").items():
+    for name, path in files_below(folder / "std", needed=()).items() if (folder / "std").is_dir() else ():
         language = own_language(re.sub(r"^[^.]*\.", "", name))
         solutions += filter(None, [accepted_solution(name, path, config, language)])
     return replace(
@@ -114,7 +113,3 @@ def _described(problem: Problem, config: Config) -> Problem:
         solutions=tuple(solutions),
         main_solution=solutions[0].program if solutions else None,
     )
-
-
-def _below(folder: Path) -> dict[str, Path]:
-    return files_below(folder, needed=()) if folder.is_dir() else {}

@@ -206,13 +206,12 @@ class DataReader:
         return replace(self._template(settings), name=name, sample=is_shown, **data)
 
     def _sample(self, name: str, parts: Mapping[str, Content]) -> Sample | None:
-        metadata = self._package.metadata
         judged = "in" in parts
         if "interaction" in parts:
             return Sample(name, interaction=parts["interaction"], judged=judged)
         shown_input = parts.get("in.statement", parts.get("in"))
-        if shown_input is None or (metadata.legacy and "interactive" in metadata.kinds):
-            return None  # a legacy interactive problem's .in and .ans are the interactor's secrets
+        if shown_input is None:
+            return None
         shown_output = parts.get("ans.statement", parts.get("out", parts.get("ans")))
         return Sample(name, shown_input, shown_output, judged=judged)
 
