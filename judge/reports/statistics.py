@@ -20,6 +20,13 @@ class HardTest(Frozen):
     judged: int
 
 
+class Source(Frozen):
+    id: str  # of the submission
+    who: str
+    language: str
+    size_bytes: int
+
+
 class Statistics(Frozen):
     submissions: int
     tried: int  # this and `solved` count people
@@ -27,6 +34,7 @@ class Statistics(Frozen):
     verdicts: tuple[tuple[Verdict, int], ...]  # the commonest first
     fastest: tuple[Attempt, ...]  # each person's fastest accepted submission
     hardest: tuple[HardTest, ...]  # may name secret tests, so contestants must not see them
+    shortest: tuple[Source, ...] = ()  # each person's shortest accepted source, where sizes are known
 
 
 def problem_statistics(attempts: Iterable[Attempt]) -> Statistics:

@@ -23,6 +23,7 @@ from judge.server.models import (
     Notice,
     Participation,
     Phase,
+    Problem,
     ProblemVersion,
     Role,
     Submission,
@@ -201,7 +202,11 @@ class Viewer:
     def submissions(
         self, *, by: User | None = None, of: Task | None = None, trials: bool = False
     ) -> QuerySet[Submission]:
-        """The submissions here that the viewer may know of. `trials` adds runs on a user's own input."""
+        """The submissions here that the viewer may know of.
+
+        `trials` adds what only its author knows of: runs on their own input and, in the archive, submissions
+        to a problem that has been withdrawn.
+        """
         if not self.sees_problems:
             return Submission.objects.none()
         found = Submission.objects.all()
@@ -216,6 +221,8 @@ class Viewer:
         if self.is_organiser:
             return found
         known = self._known_tasks("" if self.contest.is_archive else "task__")
+        if trials and self.contest.is_archive:
+            known |= Q(self.own_filter(), problem__status=Problem.Status.DRAFT)
         return found.filter(self._shown_to_all() | self.own_filter(), known)
 
     def _shown_to_all(self) -> Q:

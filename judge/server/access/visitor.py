@@ -10,15 +10,19 @@ from judge.server.access import inbox, rules
 from judge.server.models import (
     Attempt,
     Contest,
+    ListEntry,
     Manager,
     Member,
     Participation,
     Phase,
     Problem,
+    ProblemList,
     Role,
     Setter,
     Site,
     Submission,
+    Tag,
+    Task,
     User,
     window_of,
 )
@@ -122,6 +126,40 @@ class Visitor:
         """Who has tried and solved which public problem."""
         return Attempt.objects.filter(rules.is_public(self.now, "problem__"))
 
+    def own_attempts(self) -> QuerySet[Attempt]:
+        return self.user.attempts.all() if self.user else Attempt.objects.none()
+
+    def tags(self) -> QuerySet[Tag]:
+        """Leaves out those of the problems that they are being timed on. Narrow it to `problems` too."""
+        if not self._open_contests:
+            return Tag.objects.all()
+        timed = Task.objects.filter(contest__in=self._open_contests).exclude(problem__in=self.own_problems)
+        return Tag.objects.exclude(problem__in=timed.values("problem"))
+
+    def problem_lists(self) -> QuerySet[ProblemList]:
+        public = Q(public=True, owner__is_active=True)
+        return ProblemList.objects.filter(public | Q(owner=self.user) if self.user else public)
+
+    def may_edit_list(self, problem_list: ProblemList) -> bool:
+        return self.user is not None and (self.is_admin or problem_list.owner_id == self.user.pk)
+
+    def list_entries(self) -> QuerySet[ListEntry]:
+        """Those whose problems they see. Narrow it to `problem_lists` too."""
+        return ListEntry.objects.filter(self.problem_filter("problem__"))
+
+    @cached_property
+    def _open_contests(self) -> set[int]:
+        """The ids of the contests with a clock in which their own window is open."""
+        if self.user is None:
+            return set()
+        may_be_open = Q(own_end__gt=self.now) | ~rules.has_closed(self.now, "contest__")
+        own = Participation.objects.filter(may_be_open, members__user=self.user, contest__start__lte=self.now)
+        return {
+            each.contest_id
+            for each in own.select_related("contest")
+            if self.now in window_of(each.contest, each)
+        }
+
     def locks_on(self, problem_id: int) -> set[int]:
         """The ids of the contests whose rules follow this problem, for this visitor, to every address.
 
@@ -132,10 +170,7 @@ class Visitor:
             timed = Contest.objects.filter(tasks__problem=problem_id, start__lte=self.now).in_bulk()
             running = (each for each in timed.values() if each.phase(self.now) is Phase.RUNNING)
             locks = {each.pk for each in running if each.holds_problems}
-            if self.user and timed:
-                own = Participation.objects.filter(members__user=self.user, members__contest__in=timed)
-                locks |= {
-                    each.contest_id for each in own if self.now in window_of(timed[each.contest_id], each)
-                }
+            if timed.keys() - locks:
+                locks |= timed.keys() & self._open_contests
             self._locks[problem_id] = locks
         return self._locks[problem_id]

@@ -60,7 +60,8 @@ def claim(job: Job, worker: Worker) -> Claim:
     """
     submission = submission_of(job)
     with changing(submission.contest_id, submission.problem_id) as changes:
-        task = row_with_id(Task, submission.task_id)
+        if (task := row_where(Task, "id = %s", submission.task_id)) is None:
+            raise Superseded  # its problem was deleted
         version = row_with_id(ProblemVersion, task.version_id)
         if late := _late_tests(changes.contest, job, version):
             version = _earlier_without(version, late) or version

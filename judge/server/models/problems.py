@@ -9,6 +9,11 @@ from judge.server.models.accounts import User
 from judge.server.models.contests import Contest
 
 
+def in_language(texts: dict[str, str], language: str) -> str:
+    """The text in that language, or else in English, or else the first."""
+    return texts.get(language) or texts.get("en") or next(iter(texts.values()), "")
+
+
 class Package(models.Model):
     """A problem's files as one zip, so that a worker needs nothing but the database."""
 
@@ -155,8 +160,7 @@ class ProblemVersion(models.Model):
         return Fraction(self.max_score_text) if self.max_score_text else None
 
     def title(self, language: str = "en") -> str:
-        titles: dict[str, str] = self.titles
-        return titles.get(language) or titles.get("en") or next(iter(titles.values()), "")
+        return in_language(self.titles, language)
 
 
 class ExtraTest(models.Model):

@@ -11,6 +11,7 @@ from judge.errors import UsageError
 from judge.folders import bundled_folder
 from judge.naming import ID_PATTERN, free_label
 from judge.packages import load_problem
+from judge.server.access import Visitor
 from judge.server.models import (
     Change,
     Changes,
@@ -25,6 +26,7 @@ from judge.server.models import (
 )
 from judge.server.problems.packages import store_loaded
 from judge.server.problems.search import index_problem
+from judge.server.problems.tags import usual_tag
 from judge.server.problems.versions import add_version, hacks_cost_points, package_in
 from judge.server.text import gettext as _
 from judge.text import decode_lossy
@@ -47,20 +49,21 @@ def package_of(task: Task) -> model.Problem:
 
 
 def add_problem(
-    contest: Contest, path: str | Path, *, name: str | None = None, label: str | None = None
+    contest: Contest,
+    path: str | Path,
+    *,
+    name: str | None = None,
+    label: str | None = None,
+    visible: bool = True,
 ) -> Task:
     """Adds a package, or a bundled problem by its name, to a contest or the archive. Raises UsageError.
 
     If the contest has a task of that name, the task moves to a new version, and nothing is rejudged. If not,
     but the site has this very package, its problem is used. Otherwise there is a new problem, which is a
-    draft in the archive, or joins the archive after the contest.
+    draft in the archive, or joins the archive after the contest. `visible` is for a contest's new task.
     """
     loaded = load_problem(path, site_config())
-    # Keep non-Latin letters, so that the name is refused. Dropping them could give another problem's name.
-    given_name, name = name, name or re.sub(r"[^\w.-]+", "-", loaded.name).strip("-.")[:36].rstrip(".")
-    if not re.match(ID_PATTERN, name):
-        advice = _("Name the problem with up to 36 Latin letters, digits, dots, hyphens or underscores.")
-        raise UsageError(f"{name or loaded.name}: {advice}")
+    given_name, name = name, _name_for(loaded, name)
     package_id = store_loaded(loaded, site_config()).pk
     with changing(contest.pk) as changes:
         contest = changes.contest
@@ -79,12 +82,37 @@ def add_problem(
             unused = alike.exclude(problem__in=contest.tasks.values("problem"))
             version = unused.filter(problem__name=name).first() or unused.first()
             version = version or _new_problem(name, Problem.Status.CONTEST, package_id, loaded).version
-            task = _add_task(changes, version, name, loaded)
+            task = _add_task(changes, version, name, loaded, visible=visible)
         if label and label != task.label:
             task.label = label
             task.save(update_fields=["label"])
             changes.add(Change.TASK, task.pk)
     return task
+
+
+def add_draft(visitor: Visitor, path: Path, *, name: str | None = None) -> Task:
+    """Adds a new problem to the archive, with the visitor as its setter. It never replaces another."""
+    loaded = load_problem(path, site_config())
+    name = _name_for(loaded, name)
+    if visitor.problems().filter(name__iexact=name).exists():
+        raise UsageError(
+            _("The archive has a problem {name}. Choose another name, or replace its package.", name=name)
+        )
+    package_id = store_loaded(loaded, site_config()).pk
+    with changing(Contest.archive().pk) as changes:
+        task = _new_problem(name, Problem.Status.DRAFT, package_id, loaded)
+        task.problem.setters.set(filter(None, [visitor.user]))
+        changes.add(Change.TASK, task.pk)
+    return task
+
+
+def _name_for(loaded: model.Problem, given: str | None) -> str:
+    # Keep non-Latin letters, so that the name is refused. Dropping them could give another problem's name.
+    name = given or re.sub(r"[^\w.-]+", "-", loaded.name).strip("-.")[:36].rstrip(".")
+    if not re.match(ID_PATTERN, name):
+        advice = _("Name the problem with up to 36 Latin letters, digits, dots, hyphens or underscores.")
+        raise UsageError(f"{name or loaded.name}: {advice}")
+    return name
 
 
 def link_problem(contest: Contest, problem: Problem) -> Task:
@@ -108,7 +136,7 @@ def describe(task: Task, package: model.Problem) -> None:
         source=source, summaries=summaries, difficulty=package.difficulty
     )
     Tag.objects.filter(problem=task.problem_id).delete()
-    tags = dict.fromkeys(each.replace("\0", "")[:50] for each in package.tags)
+    tags = dict.fromkeys(usual_tag(each.replace("\0", ""))[:50] for each in package.tags)
     Tag.objects.bulk_create(Tag(problem_id=task.problem_id, name=name) for name in tags)
     statements = (each for each in package.statements if each.markup is not model.Markup.PDF)
     texts = [decode_lossy(model.read_content(each.content)) for each in statements]
@@ -135,12 +163,15 @@ def _new_problem(name: str, status: Problem.Status, package_id: str, loaded: mod
     return task
 
 
-def _add_task(changes: Changes, version: ProblemVersion, name: str, package: model.Problem) -> Task:
+def _add_task(
+    changes: Changes, version: ProblemVersion, name: str, package: model.Problem, *, visible: bool = True
+) -> Task:
     others = list(changes.contest.tasks.all())
     task = changes.contest.tasks.create(
         problem_id=version.problem_id,
         version=version,
         name=name,
+        visible=visible,
         label=free_label({each.label for each in others}),
         ordinal=max((each.ordinal + 1 for each in others), default=0),
         open_to_hacks=package.open_to_hacks and not why_no_hacks(package),

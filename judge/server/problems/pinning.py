@@ -5,14 +5,15 @@ from django.db.models import Q, QuerySet
 from judge.server.access import Visitor
 from judge.server.models import Change, Judgement, Problem, ProblemVersion, Task, changing, lock_problems
 from judge.server.problems.editing import archive_task, package_of, why_no_hacks
+from judge.server.problems.search import number_in
 from judge.server.problems.versions import add_version
 
 
 def find_in(problems: QuerySet[Problem], given: str) -> Problem | None:
     """By its name or else its number in the archive."""
-    numbered = problems.filter(pk=int(given)) if given.isdecimal() and len(given) < 16 else problems.none()
-    named = problems.filter(name=given).first() or problems.filter(name__iexact=given).first()
-    return named or numbered.first()
+    number = number_in(given)
+    otherwise = problems.filter(name__iexact=given) if number is None else problems.filter(pk=number)
+    return problems.filter(name=given).first() or otherwise.first()
 
 
 def versions_for(visitor: Visitor, task: Task) -> QuerySet[ProblemVersion]:

@@ -13,6 +13,7 @@ from judge.server.models import SearchTerm
 _LONGEST_TERM = 24
 _MOST_CHARACTERS = 100_000  # of each text
 _MOST_QUERY_TERMS = 12
+_RARE = 500
 _SYLLABLES = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3"  # kana, Chinese characters and Hangul
 _WORD = re.compile(rf"([{_SYLLABLES}]+)|[^\W_{_SYLLABLES}]+")
 
@@ -36,8 +37,20 @@ def matching(query: str, lookup: str = "pk") -> Q:
     terms = list(dict.fromkeys(_terms(query, is_query=True)))[:_MOST_QUERY_TERMS]
     if query.strip() and not terms:
         return Q(pk__in=[])
-    found = (SearchTerm.objects.filter(_begins_with(term)).values("problem") for term in terms)
-    return Q(*((f"{lookup}__in", each) for each in found))
+    return Q(*(_having(term, lookup) for term in terms))
+
+
+def number_in(text: str) -> int | None:
+    """The problem's number that the text is, written as `12` or `#12`."""
+    return int(found[1]) if (found := re.fullmatch(r"#?(\d{1,15})", text.strip())) else None
+
+
+def _having(term: str, lookup: str) -> Q:
+    """A rare word leads to its problems. A common one is checked on each problem until a page is full."""
+    uses = SearchTerm.objects.filter(_begins_with(term))
+    if uses[_RARE:].exists():
+        return Q(Exists(uses.filter(problem=OuterRef(lookup))))
+    return Q((f"{lookup}__in", uses.values("problem")))
 
 
 def _begins_with(term: str) -> Q:

@@ -9,6 +9,7 @@ from judge.server.access import Viewer
 from judge.server.models import Judgement, Submission, Task
 
 PAGE_SIZE = 50
+_RARE = 1000
 
 
 class Line(Frozen):
@@ -25,6 +26,15 @@ class Listing(Frozen):
     @property
     def is_waiting(self) -> bool:
         return any(line.judgement and line.judgement.is_pending for line in self.lines)
+
+
+def with_verdict(submissions: QuerySet[Submission], verdict: str, *, are_few: bool) -> QuerySet[Submission]:
+    """Leave out those with frozen verdicts first."""
+    matching = Judgement.objects.filter(verdict=verdict, current=True).values("submission")
+    # Looking for a rare verdict from the newest submission back would read them all.
+    if not are_few and not matching[_RARE:].exists():
+        return submissions.filter(pk__in=matching)
+    return submissions.filter(judgements__current=True, judgements__verdict=verdict)
 
 
 def list_submissions(

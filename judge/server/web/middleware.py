@@ -17,7 +17,7 @@ from judge.server.web.pages import refused, user_of
 Handler = Callable[[HttpRequest], HttpResponse]
 
 MAX_PACKAGE_BYTES = 1024 * MIB
-PACKAGE_ROUTES = {"organise-problems"}
+PACKAGE_ROUTES = {"organise-problems", "setting", "manage"}
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"

@@ -5,7 +5,7 @@ from functools import partial
 from django.db.models import Count, Q, QuerySet
 
 from judge.model import Verdict
-from judge.reports.statistics import Attempt, HardTest, Statistics
+from judge.reports.statistics import Attempt, HardTest, Source, Statistics
 from judge.server.access import Viewer, Visitor
 from judge.server.models import Judgement, Role, Submission, Task
 from judge.server.web.revision_cache import RevisionCache
@@ -51,13 +51,8 @@ def _count(submissions: QuerySet[Submission], *, with_tests: bool) -> Statistics
         tried=Count("submission__user", distinct=True),
         solved=Count("submission__user", distinct=True, filter=Q(verdict=Verdict.AC)),
     )
-    best: dict[int, int] = {}
-    accepted = judged.filter(verdict=Verdict.AC).order_by("time_s", "memory_mib", "submission")
-    for user, judgement in accepted.values_list("submission__user", "pk")[:1000]:
-        best.setdefault(user, judgement)
-    fastest = Judgement.objects.filter(pk__in=list(best.values())[:_LISTED]).select_related(
-        "submission__user"
-    )
+    fastest = _best(judged, "time_s", "memory_mib")
+    shortest = (each.submission for each in _best(judged, "submission__size_bytes"))
     failures = judged.exclude(failed_test="").values_list("failed_test").annotate(n=Count("pk"))
     hardest = failures.order_by("-n", "failed_test")[:_LISTED] if with_tests else ()
     return Statistics(
@@ -67,8 +62,19 @@ def _count(submissions: QuerySet[Submission], *, with_tests: bool) -> Statistics
         verdicts=counts,
         fastest=tuple(
             Attempt(str(each.submission_id), each.submission.user.name, result)
-            for each in fastest.order_by("time_s", "memory_mib", "submission")
+            for each in fastest
             if (result := each.result)
         ),
         hardest=tuple(HardTest(name, n, total) for name, n in hardest),
+        shortest=tuple(Source(str(s.pk), s.user.name, s.language, s.size_bytes) for s in shortest),
     )
+
+
+def _best(judged: QuerySet[Judgement], *order: str) -> QuerySet[Judgement]:
+    """The first few accepted judgements in this order, with at most one for each person."""
+    best: dict[int, int] = {}
+    accepted = judged.filter(verdict=Verdict.AC).order_by(*order, "submission")
+    for user, judgement in accepted.values_list("submission__user", "pk")[:1000]:
+        best.setdefault(user, judgement)
+    listed = Judgement.objects.filter(pk__in=list(best.values())[:_LISTED])
+    return listed.select_related("submission__user").order_by(*order, "submission")

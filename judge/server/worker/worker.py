@@ -23,6 +23,7 @@ from judge.grading import Judge
 from judge.model import MIB
 from judge.server.models import ARCHIVE, Task, Worker
 from judge.server.outages import OUTAGE, first_line, limit_idle_transactions
+from judge.server.problems.difficulty import update_estimates
 from judge.server.problems.versions import load_version
 from judge.server.queue import engine, upkeep
 from judge.server.queue.jobs import jobs_in
@@ -43,6 +44,7 @@ _PREPARE_S = 10
 _PREPARED_AT_ONCE, _ARCHIVE_PREPARED_AT_ONCE = 30, 5
 _CATCH_UP_S = 30
 _RATE_S = 10
+_ESTIMATE_S = 60
 _CALIBRATE_AND_TRIM_S = 600
 _DRAIN_S = 24 * 3600
 
@@ -103,6 +105,7 @@ class Service:
         self._repeat(self._prepare, _PREPARE_S)
         self._repeat(self._catch_up_archive, _CATCH_UP_S, at_once=False)
         self._repeat(self._rate, _RATE_S)
+        self._repeat(self._estimate, _ESTIMATE_S, at_once=False)
         self._repeat(self._maintain, _CALIBRATE_AND_TRIM_S, at_once=False)
         connection.close()
 
@@ -181,6 +184,11 @@ class Service:
     def _rate(self) -> None:
         if self._is_oldest():
             update_ratings()
+        connection.close()
+
+    def _estimate(self) -> None:
+        if self._is_oldest():
+            update_estimates()
         connection.close()
 
     def _prepare(self) -> None:

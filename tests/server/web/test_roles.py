@@ -50,6 +50,18 @@ ROUTES = {
     "inbox": (None, USERS, (LOGIN, 405, 405, 405)),
     "problems": (None, (302,) * 4, READ_ONLY),
     "archive": (None, OPEN, READ_ONLY),
+    "numbered": ("problem", (404, 404, 404, 302), READ_ONLY),
+    "solvers": ("sum", (404, 404, 404, 200), READ_ONLY),
+    "editorial": ("sum", OPEN, READ_ONLY),
+    "editorial-pdf": ("sum", (403, 403, 403, 404), READ_ONLY),
+    "attachment": (("sum", "tool.py"), (404,) * 4, READ_ONLY),
+    "status": (None, OPEN, READ_ONLY),
+    "setting": (None, ORGANISERS, organisers(400)),
+    "manage": ("sum", (LOGIN, 404, 404, 200), (LOGIN, 404, 404, 302)),
+    "lists": (None, OPEN, (LOGIN, 400, 400, 400)),
+    "list": ("list", OPEN, READ_ONLY),
+    "list-edit": ("list", (LOGIN, 403, 200, 200), (LOGIN, 403, 400, 400)),
+    "list-add": ("sum", (LOGIN, 405, 405, 405), (LOGIN, 404, 404, 400)),
     "contests": (None, OPEN, READ_ONLY),
     "organise-site": (None, ORGANISERS, organisers(400)),
     "problem": ("sum", OPEN, READ_ONLY),
@@ -106,7 +118,11 @@ def things(scene):
         scene.submit("ada", 20, "AC", source="ADAS_SOURCE"),
     )
     scene.judge(wrong, result_of("WA", "ADAS_COMPILER"))
+    listed = ada.problem_lists.create(title="Mine", public=True)
+    listed.entries.create(problem=scene.task.problem, position=0)
     return {
+        "problem": scene.task.problem,
+        "list": listed,
         "announcement": Announcement.objects.create(
             contest=scene.contest, text="Sum of two is easy", **on_problem
         ),
@@ -135,7 +151,8 @@ def things(scene):
 def address(name, things, contest=None):
     """Without a contest's id, a contest's page is the featured one's."""
     argument = ROUTES[name][0]
-    args = [things[argument].pk if argument in things else argument] if argument else []
+    arguments = argument if isinstance(argument, tuple) else [argument] if argument else []
+    args = [things[each].pk if each in things else each for each in arguments]
     if name not in {name for *_, name in CONTEST_PAGES}:
         return reverse(name, args=args)
     return reverse(name, args=[contest, *args]) if contest else reverse(f"featured-{name}", args=args)
@@ -147,7 +164,7 @@ def everything(scene, role, things, extra=()):
     paths += [
         f"/submissions?{query}" for query in ("user=ada", "verdict=AC", "verdict=WA", "problem=sum&user=ada")
     ]
-    paths += [f"/archive/sum{end}" for end, *_ in PROBLEM_PAGES] + ["/archive?q=two"]
+    paths += [f"/archive/sum{end}" for end, *_ in PROBLEM_PAGES] + ["/archive?q=two", "/status?verdict=AC"]
     for submission in scene.contest.submissions.all():
         paths += [f"/submissions/{submission.pk}{part}" for part in ("", "/source", "/hack")]
         paths.append(f"/problems/sum/submit?from={submission.pk}")
@@ -234,7 +251,7 @@ def test_verdicts_after_the_freeze_change_no_public_page(scene, rules, minute):
     late = [scene.submit("ada", at) for at in (240, 250, 260)]
     things = {"wrong": late[0], "right": early}
     things |= dict.fromkeys(("hack", "rejudge", "question", "report", "comment"), early)
-    things |= dict.fromkeys(("announcement", "entry", "team"), early)
+    things |= dict.fromkeys(("problem", "list", "announcement", "entry", "team"), early)
 
     def public_view():
         # The clock, and a form's token, differ in any two requests.

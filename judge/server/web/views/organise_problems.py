@@ -1,14 +1,9 @@
 """Adding and arranging a contest's problems."""
 
-import tempfile
-from pathlib import Path
 from typing import Any
 
-from django.contrib import messages
-from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 
-from judge.errors import UsageError
 from judge.server.final_standings import guarding
 from judge.server.models import Change, Phase, Problem, Task, changing
 from judge.server.problems.editing import (
@@ -16,7 +11,6 @@ from judge.server.problems.editing import (
     bundled_problems,
     link_problem,
     package_of,
-    warnings_about,
     why_no_hacks,
 )
 from judge.server.problems.pinning import find_in, pin, versions_for
@@ -27,6 +21,7 @@ from judge.server.web.pages import Visit, Who, page, with_status
 from judge.server.web.previews import previewing, token_of
 from judge.server.web.statements import prepare_statements
 from judge.server.web.templating import url
+from judge.server.web.uploads import as_refusal, report_upload, saved
 from judge.server.web.views.problems import find_task
 
 _SHOWN = 100
@@ -36,38 +31,24 @@ _SHOWN = 100
 @previewing
 def index(visit: Visit) -> HttpResponse:
     bundled = bundled_problems()
-    known = visit.viewer.tasks().values_list("pk", "version", "open_to_hacks") if visit.is_post else ()
-    before = {pk: (version, is_open) for pk, version, is_open in known}
+    before = visit.viewer.tasks().select_related(None).in_bulk() if visit.is_post else {}
 
     def add(given: dict[str, Any]) -> Task:
-        with (
-            tempfile.TemporaryDirectory(prefix="judge-upload-") as folder,
-            guarding(visit.contest, token_of(visit)),
-        ):
+        contest, name = visit.contest, given["name"] or None
+        with guarding(contest, token_of(visit)):
             if given["existing"]:
-                return link_problem(visit.contest, _existing(visit, given["existing"]))
-            path = _save(given["package"], Path(folder)) if given["package"] else bundled[given["bundled"]]
-            try:
-                return add_problem(visit.contest, path, name=given["name"] or None)
-            except UsageError as error:
-                raise Refusal(str(error).replace(f"{folder}/", "")) from None
+                return link_problem(contest, _existing(visit, given["existing"]))
+            if given["bundled"]:
+                with as_refusal():
+                    return add_problem(contest, bundled[given["bundled"]], name=name)
+            with saved(given["package"]) as path:  # before the start, no contestant sees it anyway
+                return add_problem(contest, path, name=name, visible=visit.viewer.phase is Phase.BEFORE)
 
     form = PackageForm(list(bundled), **visit.posted())
     if task := form.attempt(add):
         if visit.viewer.phase is Phase.BEFORE:
             prepare_statements([task])
-        old_version, was_open = before.get(task.pk, (None, False))
-        for warning in warnings_about(package_of(task), was_open_to_hacks=was_open)[:5]:
-            messages.warning(visit.request, warning[:300])
-        if old_version is None:
-            notice = _("Added {name}.", name=task.name)
-        elif old_version == task.version_id:
-            notice = _("{name} is unchanged.", name=task.name)
-        else:
-            notice = _(
-                "{name} has a new version. Rejudge it to apply that to earlier submissions.",
-                name=task.name,
-            )
+        notice = report_upload(visit, task, before.get(task.pk))
         return visit.done(url("organise-problems", visit.contest), notice)
     tasks, number = visit.viewer.tasks().select_related("problem"), min(visit.number("page") or 1, 1 << 20)
     first = (number - 1) * _SHOWN
@@ -86,17 +67,6 @@ def _existing(visit: Visit, given: str) -> Problem:
     if problem := find_in(visit.visitor.problems(), given):
         return problem
     raise Refusal(_("The archive shows you no problem {name}.", name=given))
-
-
-def _save(upload: "UploadedFile[bytes]", folder: Path) -> Path:
-    """Saves the upload under its own name, which becomes the problem's name."""
-    given = Path(str(upload.name))
-    if given.suffix.lower() not in (".zip", ".kpp"):
-        raise Refusal(_("A package is a .zip or .kpp file. Zip the problem's folder first."))
-    path = folder / f"{given.stem[:50]}{given.suffix}"
-    with path.open("wb") as file:
-        file.writelines(upload.chunks())
-    return path
 
 
 @page(Who.ORGANISERS, "GET", "POST")

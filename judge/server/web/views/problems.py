@@ -10,8 +10,10 @@ from judge.model import Markup, read_content
 from judge.server.judging import submitting
 from judge.server.models import Submission, Task
 from judge.server.problems.editing import package_of
+from judge.server.problems.pinning import find_in
 from judge.server.text import gettext as _
 from judge.server.text import language
+from judge.server.web.about_problem import about
 from judge.server.web.forms import SubmitForm
 from judge.server.web.listing import list_submissions
 from judge.server.web.pages import Visit, Who, page, with_status
@@ -29,7 +31,12 @@ def find_task(visit: Visit, name: str) -> Task:
 
 @page(Who.ANYONE)
 def statement(visit: Visit, name: str) -> HttpResponse:
-    viewer, task = visit.viewer, find_task(visit, name)
+    viewer, task = visit.viewer, visit.viewer.task(name)
+    if task is None:
+        found = find_in(visit.visitor.problems(), name) if visit.contest.is_archive else None
+        if found is None:
+            raise Http404
+        return visit.done(url("archive-problem", found.name))
     package = package_of(task)
     view, is_complete = statement_of(task, visit.query("language") or language())
     if not is_complete:
@@ -44,6 +51,7 @@ def statement(visit: Visit, name: str) -> HttpResponse:
         package=package,
         view=view,
         versions=list(dict.fromkeys(each.language for each in package.statements)),
+        about=about(viewer, task),
         stats=statistics_for(viewer, task),
         own=None if own is None else list_submissions(viewer, own, size=5),
         form=viewer.user and _submit_form(visit, task),

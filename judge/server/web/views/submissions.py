@@ -19,11 +19,10 @@ from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.text import language
 from judge.server.web.forms import InputForm, offered
-from judge.server.web.listing import list_submissions
+from judge.server.web.listing import list_submissions, with_verdict
 from judge.server.web.pages import Visit, Who, page
 from judge.server.web.statements import package_to_translate
 
-_RARE = 1000
 _MOST_NAMESAKES = 100
 
 
@@ -67,12 +66,7 @@ def _filtered(visit: Visit, user: str, problem: str, verdict: str) -> QuerySet[S
         found = found.filter(Q(user__in=namesakes) | Q(participation__in=list(entries)))
     if not verdict:
         return found
-    found = viewer.with_visible_verdicts(found)
-    matching = Judgement.objects.filter(verdict=verdict, current=True).values("submission")
-    # Looking for a rare verdict from the newest submission back would read them all.
-    if by is None and not matching[_RARE:].exists():
-        return found.filter(pk__in=matching)
-    return found.filter(judgements__current=True, judgements__verdict=verdict)
+    return with_verdict(viewer.with_visible_verdicts(found), verdict, are_few=by is not None)
 
 
 @page(Who.ANYONE)

@@ -1,0 +1,90 @@
+"""Ordered lists of problems, and the reader's progress on them."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+
+from judge.server.models import ProblemList
+from judge.server.problems import lists
+from judge.server.refusals import Refusal
+from judge.server.text import gettext as _
+from judge.server.web.archive_forms import ListForm, NewListForm
+from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.problem_rows import rows_of
+from judge.server.web.templating import url
+from judge.server.web.views.problems import find_task
+
+_SHOWN = 30
+
+
+@page(Who.ANYONE, "GET", "POST")
+def index(visit: Visit) -> HttpResponse:
+    visitor, form = visit.visitor, NewListForm(**visit.posted())
+    if visit.is_post:
+        visit.require_user()
+    if made := form.attempt(lambda given: lists.create_list(visit.user, given["title"])):
+        return visit.done(url("list-edit", made.pk))
+    number = min(visit.number("page") or 1, 1 << 20)
+    known = visitor.problem_lists().select_related("owner").order_by("-pk")
+    own = list(known.filter(owner=visitor.user)) if visitor.user and number == 1 else []
+    others = known.exclude(owner=visitor.user) if visitor.user else known
+    found = list(others[(number - 1) * _SHOWN : number * _SHOWN + 1])
+    response = visit.render(
+        "problem_lists.html",
+        own=own,
+        others=found[:_SHOWN],
+        progress=lists.progress_on(visitor, own + found),
+        number=number,
+        has_more=len(found) > _SHOWN,
+        form=form,
+    )
+    return with_status(response, form.refusal)
+
+
+@page(Who.ANYONE)
+def detail(visit: Visit, pk: int) -> HttpResponse:
+    found = get_object_or_404(visit.visitor.problem_lists(), pk=pk)
+    rows = rows_of(visit.visitor, lists.problems_in(visit.visitor, found))
+    return visit.render("problem_list.html", problem_list=found, rows=rows)
+
+
+@page(Who.USERS, "GET", "POST")
+def edit(visit: Visit, pk: int) -> HttpResponse:
+    visitor, found = visit.visitor, _editable(visit, pk)
+    if visit.request.POST.get("action") == "delete":
+        found.delete()
+        return visit.done(url("lists"), _("Deleted {name}.", name=found.title))
+
+    def save(given: dict[str, Any]) -> bool:
+        problems = lists.find_problems(visitor, given["problems"])
+        with transaction.atomic():
+            lists.arrange(visitor, found, problems)
+            fields = {name: given[name] for name in ("title", "description", "public")}
+            ProblemList.objects.filter(pk=pk).update(**fields)
+        return True
+
+    form = ListForm(found, lists.problems_in(visitor, found), **visit.posted())
+    if form.attempt(save):
+        return visit.done(url("list", pk), _("Saved."))
+    return with_status(visit.render("problem_list_edit.html", problem_list=found, form=form), form.refusal)
+
+
+@page(Who.USERS, "POST")
+def add(visit: Visit, name: str) -> HttpResponse:
+    """Adds a problem to the end of the chosen list."""
+    task, chosen = find_task(visit, name), visit.chosen("list")
+    if not (chosen.isdecimal() and len(chosen) < 16):
+        raise Refusal(_("Choose a list."))
+    found = _editable(visit, int(chosen))
+    lists.append(found, task.problem_id)
+    return visit.done(url("problem", task), _("Added to {name}.", name=found.title))
+
+
+def _editable(visit: Visit, pk: int) -> ProblemList:
+    found = get_object_or_404(visit.visitor.problem_lists(), pk=pk)
+    if not visit.visitor.may_edit_list(found):
+        raise Refusal(_("Only its owner may change this list."), HTTPStatus.FORBIDDEN)
+    return found

@@ -1,0 +1,87 @@
+"""The setters' pages: uploading a problem to the archive, and looking after it there."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpResponse
+
+from judge.server.access import Visitor
+from judge.server.models import Problem, Task
+from judge.server.problems import setting
+from judge.server.problems.editing import add_draft, add_problem
+from judge.server.refusals import Refusal
+from judge.server.text import gettext as _
+from judge.server.web.archive_forms import SettersForm, UploadForm
+from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.problem_rows import rows_of
+from judge.server.web.templating import url
+from judge.server.web.uploads import report_upload, saved
+from judge.server.web.views.problems import find_task
+
+_SHOWN = 50
+
+
+@page(Who.USERS, "GET", "POST")
+def index(visit: Visit) -> HttpResponse:
+    """Their own problems, newest first. An administrator also finds everyone's drafts here."""
+    visitor = visit.visitor
+    if not visitor.may_upload_packages:
+        raise Refusal(_("This is for setters. Ask an administrator to make you one."), HTTPStatus.FORBIDDEN)
+
+    def add(given: dict[str, Any]) -> Task:
+        with saved(given["package"]) as path:
+            return add_draft(visitor, path, name=given["name"] or None)
+
+    form = UploadForm(**visit.posted())
+    if task := form.attempt(add):
+        return visit.done(url("manage", task.name), report_upload(visit, task, None))
+    own = Problem.objects.filter(pk__in=visitor.own_problems)
+    if visitor.is_admin:
+        own |= Problem.objects.filter(status=Problem.Status.DRAFT)
+    number = min(visit.number("page") or 1, 1 << 20)
+    found = list(own.order_by("-pk")[(number - 1) * _SHOWN : number * _SHOWN + 1])
+    rows = rows_of(visitor, found[:_SHOWN])
+    response = visit.render("setting.html", rows=rows, number=number, has_more=len(found) > _SHOWN, form=form)
+    return with_status(response, form.refusal)
+
+
+@page(Who.USERS, "GET", "POST")
+def manage(visit: Visit, name: str) -> HttpResponse:
+    task, action = find_task(visit, name), visit.request.POST.get("action")
+    if not visit.visitor.may_edit(task.problem_id):
+        raise Refusal(_("This is for the problem's setters."), HTTPStatus.FORBIDDEN)
+    here = url("manage", task.name)
+    if action in ("publish", "withdraw"):
+        setting.set_status(task, Problem.Status.PUBLIC if action == "publish" else Problem.Status.DRAFT)
+        return visit.done(here, _("Saved."))
+    if action == "delete":
+        if visit.request.POST.get("confirm", "").strip().lower() != task.name.lower():
+            raise Refusal(_("Type the problem's name, {name}, to delete it.", name=task.name))
+        setting.delete_problem(task)
+        return visit.done(url("archive"), _("Deleted {name}.", name=task.name))
+
+    def replace(given: dict[str, Any]) -> Task:
+        with saved(given["package"]) as path:
+            return add_problem(visit.contest, path, name=task.name)
+
+    def configure(given: dict[str, Any]) -> bool:
+        if not (visit.visitor.is_admin or visit.user in given["setters"]):
+            raise Refusal(_("Keep your own name. Another setter or an administrator can take it off."))
+        setting.configure(task, given["setters"], open_to_hacks=given["open_to_hacks"])
+        return True
+
+    upload = UploadForm(**visit.posted() if action == "replace" else {})
+    form = SettersForm(task, **visit.posted() if action != "replace" else {})
+    if replaced := upload.attempt(replace):
+        return visit.done(here, report_upload(visit, replaced, task))
+    if form.attempt(configure):
+        return visit.done(here, _("Saved."))
+    response = visit.render(
+        "manage.html",
+        task=task,
+        is_public=Visitor(None, visit.visitor.now).problems().filter(pk=task.problem_id).exists(),
+        obstacle=setting.why_not_deleted(task),
+        upload=upload,
+        form=form,
+    )
+    return with_status(response, upload.refusal or form.refusal)
