@@ -43,7 +43,8 @@ def test_the_filters_combine(season, monkeypatch, rare):
     season.send("ada", a), season.send("ada", b, WRONG)
     Problem.objects.filter(name="b").update(estimated_difficulty=4.5)
     expected = {
-        "tag=dp": "ab", "tag=rare trick": "a", "min=6": "a", "max=4": "", "min=5&max=5": "b", "min=9&max=5": "ab",
+        "tag=dp": "ab", "tag=rare trick": "a", "min=6": "a", "max=4": "", "min=5&max=5": "b",
+        "min=9&max=5": "ab",
         "source=near": "c", "source=cup&tag=dp": "a", "status=solved": "a", "status=unsolved": "bc",
         "status=tried": "b", "q=사각": "b", "q=zebra add": "a", "q=zebra 사각": "", "q=THE_TRICK": "",
         f"q=#{c.problem_id}": "c", f"q={b.problem_id}&tag=dp": "b", "min=x&after=y": "ab",

@@ -1,6 +1,7 @@
 """Uploading, publishing, replacing, withdrawing and deleting a problem on its pages."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -14,7 +15,7 @@ MANAGE = "/archive/sum/manage"
 
 def upload(season, who, path, files=SUM, **fields):
     folder = season.package("sum", files)
-    with open(shutil.make_archive(folder, "zip", folder), "rb") as file:
+    with Path(shutil.make_archive(folder, "zip", folder)).open("rb") as file:
         return season.client(who).post(path, {"package": file, **fields}, follow=True)
 
 
