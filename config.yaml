@@ -27,6 +27,7 @@ languages:
       for number, line in enumerate(lines, 1)
       if line.decode(errors='ignore').encode() != line and b'coding' not in b''.join(lines[:2])]" {build}/{entry}
     run: "{executable} -B {build}/{entry}"
+    warm_start: true
     env: {PYTHONUTF8: "1", PYTHONHASHSEED: "0"}
     debug: {run_flags: -X faulthandler -W default -W ignore::ResourceWarning}
     error_pattern: '^(?P<cause>[\w.]*(?:Error|Exception|Iteration|Interrupt)\b.*)'
@@ -69,6 +70,7 @@ languages:
     executable: base-pypy3
     install: sudo apt install pypy3
     recursion_probe: null
+    warm_start: false
     # By default, PyPy's garbage collector sizes itself by the machine's memory and processor cache.
     env:
       PYTHONUTF8: "1"

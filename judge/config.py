@@ -93,6 +93,7 @@ class Language(Frozen, forbid_unknown_fields=True):
     libraries: tuple[str, ...] = ()
     needs_utf8: bool = False
     forks: bool = False
+    warm_start: bool = False
     threads: Annotated[int, msgspec.Meta(gt=0, le=4096)] = 64
     time_factor: Annotated[float, msgspec.Meta(gt=0, le=100)] = 1.0
     runtime_mib: Annotated[int, msgspec.Meta(ge=0)] = 0
