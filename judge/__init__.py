@@ -4,7 +4,7 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # importing `typing` for this would slow every command's start
 if TYPE_CHECKING:
-    from judge.api import run
+    from judge.api import Session, run
     from judge.errors import JudgeError, PackageError, UsageError
     from judge.model import GroupResult, SubmissionResult, TestResult, Verdict
 
@@ -13,6 +13,7 @@ __all__ = [
     "GroupResult",
     "JudgeError",
     "PackageError",
+    "Session",
     "SubmissionResult",
     "TestResult",
     "UsageError",
@@ -24,5 +25,5 @@ __all__ = [
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'judge' has no attribute '{name}'")
-    module = "api" if name == "run" else "errors" if name.endswith("Error") else "model"
+    module = "api" if name in ("run", "Session") else "errors" if name.endswith("Error") else "model"
     return getattr(import_module(f"judge.{module}"), name)

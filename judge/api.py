@@ -1,10 +1,11 @@
-"""`judge.run`: what the `run` command does, for Python programs."""
+"""`judge.run` and `judge.Session`: what the `run` command does, for Python programs."""
 
 import os
 import sys
 import warnings
 from contextlib import nullcontext
 from pathlib import Path
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -45,21 +46,69 @@ def run(
     Raises UsageError, or its subclass PackageError, for bad input, and JudgeError if the sandbox cannot
     start. A failure of the package's own programs is a result, with the verdict JE.
     """
-    _require_within("jobs", jobs, 1, MAX_JOBS)
-    if sandbox not in (None, *Level):
-        raise UsageError(f"the sandbox level must be one of {', '.join(Level)}, not {sandbox!r}")
     options = make_options(all_tests, time_limit_s, memory_limit_mib, tolerance, tests, input)
-    config = load_config()
-    loaded = load_problem(problem, config, needs_answers=False)
-    if not loaded.tests():
-        load_problem(problem, config)  # which names the inputs that have no answer
-    for test in loaded.unanswered:
-        warnings.warn(f"{test.name}: this input has no answer, so it is not judged", stacklevel=2)
-    program = read_submission(submission, language, output_only=loaded.output_only, config=config)
-    for doubt in filter(None, (tolerance_doubt(tolerance, tolerance), *tolerance_doubts(loaded))):
-        warnings.warn(doubt, stacklevel=2)
-    with Judge(config, Level(sandbox) if sandbox else None, jobs) as judge:
-        return judge.run(loaded, program, options)
+    with Session(jobs=jobs, sandbox=sandbox) as session:
+        return session._run(problem, submission, language, options)
+
+
+class Session:
+    """Judges many submissions, and keeps the sandbox and the packages' checkers running between them.
+
+    Use it in `with`. It is safe to share between threads. It reads the settings once, when it is made.
+    """
+
+    def __init__(self, *, jobs: int | None = None, sandbox: str | None = None) -> None:
+        _require_within("jobs", jobs, 1, MAX_JOBS)
+        if sandbox not in (None, *Level):
+            raise UsageError(f"the sandbox level must be one of {', '.join(Level)}, not {sandbox!r}")
+        self._judge = Judge(load_config(), Level(sandbox) if sandbox else None, jobs)
+        self._is_closed = False
+
+    def run(
+        self,
+        problem: StrPath,
+        submission: StrPath,
+        *,
+        language: str | None = None,
+        all_tests: bool = False,
+        time_limit_s: float | None = None,
+        memory_limit_mib: int | None = None,
+        tolerance: float | None = None,
+        tests: str | None = None,
+        input: StrPath | None = None,
+    ) -> SubmissionResult:
+        """Does what `judge.run` does, with the problem and the submission as they are now."""
+        options = make_options(all_tests, time_limit_s, memory_limit_mib, tolerance, tests, input)
+        return self._run(problem, submission, language, options)
+
+    def close(self) -> None:
+        """Ends every program that the session started."""
+        if not self._is_closed:
+            self._is_closed = True
+            self._judge.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _run(
+        self, problem: StrPath, submission: StrPath, language: str | None, options: Options
+    ) -> SubmissionResult:
+        if self._is_closed:
+            raise UsageError("this session has been closed: make a new one")
+        config = self._judge.config
+        loaded = load_problem(problem, config, needs_answers=False)
+        if not loaded.tests():
+            load_problem(problem, config)  # which names the inputs that have no answer
+        for test in loaded.unanswered:
+            warnings.warn(f"{test.name}: this input has no answer, so it is not judged", stacklevel=3)
+        program = read_submission(submission, language, output_only=loaded.output_only, config=config)
+        doubts = tolerance_doubt(options.tolerance, options.tolerance), *tolerance_doubts(loaded)
+        for doubt in filter(None, doubts):
+            warnings.warn(doubt, stacklevel=3)
+        return self._judge.run(loaded, program, options)
 
 
 def read_submission(

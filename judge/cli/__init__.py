@@ -1,7 +1,9 @@
 """The `judge` command. Each subcommand's module is imported only when it runs."""
 
+import gc
 import sys
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 import click
@@ -45,6 +47,18 @@ COMMANDS = {
 _INTERRUPTED = 130
 
 
+def _import_quickly(name: str) -> ModuleType:
+    """Keeps the garbage collector from scanning what is imported, now or at exit. It is all kept anyway."""
+    if name in sys.modules:
+        return sys.modules[name]
+    gc.disable()
+    try:
+        return import_module(name)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -58,7 +72,7 @@ class _LazyGroup(click.Group):
             ctx.fail(f"there is no command {cmd_name!r}.{suggestion(cmd_name, COMMANDS)}")
         if sys.platform == "win32":
             raise JudgeError("judge needs Linux or macOS. On Windows, use WSL 2: run `wsl --install`.")
-        command: click.Command = import_module(f"judge.cli.{cmd_name}").command
+        command: click.Command = _import_quickly(f"judge.cli.{cmd_name}").command
         if ctx.resilient_parsing:
             from judge.cli.completion import add_completion
 

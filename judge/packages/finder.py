@@ -129,6 +129,7 @@ def load_problem(problem: str | os.PathLike[str], config: Config, *, needs_answe
                 ),
                 given,
             )
+            format = detect_format(folder.resolve()) or PLAIN
         elif choice is not None:
             raise PackageError(f"{path}: holds one problem, so give it without #{choice}")
         loaded = _load(folder.resolve(), format, config)

@@ -5,8 +5,9 @@ FORMATS. The first format that matches a path is the one used.
 """
 
 import codecs
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 
@@ -65,8 +66,13 @@ def _key(names: str) -> str:
 def _has(*names: str, containing: str | None = None) -> Matcher:
     """Matches a folder that has one of these files. `containing` tells apart names that many tools use."""
     if containing is None:
-        return lambda folder: any((folder / name).exists() for name in names)
-    return lambda folder: any(_contains(folder / name, containing) for name in names)
+        return lambda folder: any(_present(folder, names))
+    return lambda folder: any(_contains(file, containing) for file in _present(folder, names))
+
+
+def _present(folder: Path, names: Iterable[str]) -> Iterator[Path]:
+    """Every run looks for some fifty files that are absent, which is slow with pathlib."""
+    return (folder / name for name in names if os.access(f"{folder}/{name}", os.F_OK))
 
 
 _ICPC_FOLDERS = (
