@@ -1,12 +1,26 @@
 """Chooses which of the site's problems a contest uses, and at which version."""
 
+from http import HTTPStatus
+
 from django.db.models import Q, QuerySet
 
 from judge.server.access import Visitor
-from judge.server.models import Change, Judgement, Problem, ProblemVersion, Task, changing, lock_problems
+from judge.server.models import (
+    Announcement,
+    Change,
+    Clarification,
+    Judgement,
+    Problem,
+    ProblemVersion,
+    Task,
+    changing,
+    lock_problems,
+)
 from judge.server.problems.editing import archive_task, package_of, why_no_hacks
 from judge.server.problems.search import number_in
 from judge.server.problems.versions import add_version
+from judge.server.refusals import Refusal
+from judge.server.text import gettext as _
 
 
 def find_in(problems: QuerySet[Problem], given: str) -> Problem | None:
@@ -40,3 +54,14 @@ def pin(task: Task, version: ProblemVersion) -> None:
         task.open_to_hacks &= not why_no_hacks(package_of(task))
         task.save(update_fields=["version", "open_to_hacks"])
         changes.add(Change.TASK, task.pk)
+
+
+def unlink(task: Task) -> None:
+    """Takes a problem out of a contest, with the messages about it. Raises Refusal if it was tried."""
+    with changing(task.contest_id) as changes:
+        if changes.contest.is_archive or task.submissions.exists():
+            raise Refusal(_("This problem can be withdrawn, but not removed."), HTTPStatus.CONFLICT)
+        changes.add(Change.TASK, task.pk)
+        for kind, table in ((Change.ANNOUNCEMENT, Announcement), (Change.CLARIFICATION, Clarification)):
+            changes.extend(kind, table.objects.filter(task=task).values_list("pk", flat=True))
+        task.delete()

@@ -148,3 +148,16 @@ def test_only_an_administrator_deletes_a_contest_and_only_without_submissions(se
     for slug, status in [("cup", 409), ("practice", 409), ("mistake", 302)]:
         season.post("olga", f"/contests/{slug}/organise/contest", status, delete=1)
     assert [season.status("ada", path) for path in ("/archive/echo", "/contests/mistake")] == [200, 404]
+
+
+def test_a_problem_linked_by_mistake_returns_to_the_archive(season, task):
+    season.publish("echo", {"1.in": "1\n", "1.ans": "1\n"})
+    season.post("olga", f"{CUP}/organise/problems", existing="echo")
+    season.send("ada", task)
+    assert season.status("ada", "/archive/echo") == 404 and "echo" in season.text(None, f"{CUP}/scoreboard")
+    for path, status in [(f"{CUP}/organise/problems/sum", 409), (f"{CUP}/organise/problems/echo", 302)]:
+        season.post("olga", path, status, remove=1)
+    season.post("olga", "/contests/practice/organise/problems/echo", 409, remove=1)
+    assert season.status("ada", "/archive/echo") == 200 and "echo" not in season.text(
+        None, f"{CUP}/scoreboard"
+    )

@@ -106,7 +106,7 @@ def test_a_season(tmp_path, open_page):  # noqa: F811
         olga.fill({}, "Apply")
         olga.sees("Disqualified")
         for person in (olga, ada, bob):  # or they would go on asking the stopped server for news
-            person.page.context.close()
+            person.page.goto("about:blank")
 
         (tmp_path / "solo.yaml").write_text(RATED + "rules: ioi\n")
         refused = server.judge("contest", "add", "solo.yaml")

@@ -13,7 +13,7 @@ from judge.server.problems.editing import (
     package_of,
     why_no_hacks,
 )
-from judge.server.problems.pinning import find_in, pin, versions_for
+from judge.server.problems.pinning import find_in, pin, unlink, versions_for
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.organiser_forms import PackageForm, ProblemForm
@@ -91,6 +91,10 @@ def edit(visit: Visit, name: str) -> HttpResponse:
             changes.add(Change.TASK, task.pk)
         return True
 
+    if "remove" in visit.request.POST:
+        with guarding(contest, token_of(visit)):
+            unlink(task)
+        return visit.done(url("organise-problems", contest), _("Saved."))
     versions = [task.version] if contest.is_archive else versions_for(visit.visitor, task)
     form = ProblemForm(task, versions, **visit.posted())
     if form.attempt(save):
