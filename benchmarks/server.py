@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from benchmarks.server_load.seeding import PROBLEMS, SESSION_PREFIX, TEAMS, seed
+from benchmarks.server_load.seeding import PROBLEMS, SESSION_PREFIX, TEAMS, contest_id, seed
 from benchmarks.server_load.traffic import API, Visits, cpu_s, following, submitting, visit
 from judge.folders import bundled_folder, cache_folder
 from tests.server.live import LiveServer
@@ -19,6 +19,7 @@ from tests.server.live import LiveServer
 STORED = 50_000
 ARRIVING_PER_S = 3  # the mean rate of 50,000 submissions in five hours
 LIVE_CONNECTIONS = 500
+CONTESTS = 20
 ORDINARY_PAGES = ["/", "/problems/p3", "/submissions", "/submissions/777"]
 OTHER_PAGES = ["/scoreboard", "/submissions?problem=p3", f"{API}/scoreboard"]
 
@@ -32,10 +33,10 @@ def new_home() -> Iterator[Path]:
 
 
 @contextmanager
-def seeded_site(submissions: int, workers: int) -> Iterator[tuple[LiveServer, list[str]]]:
+def seeded_site(submissions: int, workers: int, contests: int = 1) -> Iterator[tuple[LiveServer, list[str]]]:
     with new_home() as home:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            tokens = process.submit(seed, home, submissions).result()
+            tokens = process.submit(seed, home, submissions, contests).result()
         with LiveServer(home, "--workers", workers, env={"JUDGE_DATABASE_URL": ""}) as server:
             for path in (*ORDINARY_PAGES, *OTHER_PAGES):
                 assert server.request(path).status == 200, (path, server.log)
@@ -142,14 +143,31 @@ def tenfold(bench: Bench) -> None:
             report(path, figure, "at most 2 times")
 
 
+def contests(bench: Bench) -> None:
+    print(f"{CONTESTS} contests at once, which share {TEAMS:,} teams and {STORED:,} submissions; one worker")
+    with (
+        seeded_site(STORED, workers=1, contests=CONTESTS) as (server, tokens),
+        submitting(server, tokens, ARRIVING_PER_S, contests=CONTESTS),
+    ):
+        for label, pattern, public in (
+            ("scoreboard pages, the public", "/contests/{}/scoreboard", True),
+            ("scoreboard pages, logged-in teams", "/contests/{}/scoreboard", False),
+            ("scoreboards in the API", "/api/contests/{}/scoreboard", True),
+        ):
+            paths = [pattern.format(contest_id(number)) for number in range(CONTESTS)]
+            assert all(server.request(path).status == 200 for path in paths), server.log
+            visits = visit(server, paths, visitors=50, pause_ms=200, seconds=15, public=public)
+            report(label, summary(visits), "200/s, p95 under 200 ms")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (latency, scoreboard, live, burst, tenfold)}
+    parts = {part.__name__: part for part in (latency, scoreboard, live, burst, tenfold, contests)}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(f"The parts are: {' '.join(parts)}")
     chosen = [part for name, part in parts.items() if name in (sys.argv[1:] or parts)]
     with Bench() as bench:
         for part in chosen:
-            if part is tenfold:
+            if part in (tenfold, contests):
                 bench.close()  # its worker is still judging the burst
             part(bench)
 

@@ -1,4 +1,4 @@
-"""Fills a site with a contest in its fourth hour. It sets up Django, so it runs in a process of its own."""
+"""Fills a site with contests in their fourth hour. It sets up Django, so it needs its own process."""
 
 import os
 import random
@@ -12,77 +12,95 @@ ELAPSED = timedelta(hours=3, minutes=30)
 SOURCE = b"print(sum(map(int, input().split())))\n"
 
 
-def seed(home: Path, submissions: int) -> list[str]:
-    """Gives each team's token."""
+def set_up(home: Path) -> None:
     os.environ.update(JUDGE_HOME=str(home), JUDGE_DATABASE_URL="")
     from judge.server import bootstrap
 
     bootstrap.setup(migrate=True)
+
+
+def tiny_package(home: Path) -> Path:
+    (package := home / "sums").mkdir(exist_ok=True)
+    (package / "1.in").write_text("1 2\n")
+    (package / "1.ans").write_text("3\n")
+    return package
+
+
+def contest_id(number: int) -> str:
+    return f"load-{number}" if number else "load"
+
+
+def seed(home: Path, submissions: int, contests: int = 1) -> list[str]:
+    """Gives each team's token. The teams are dealt to the contests in turn, and the submissions shared."""
+    set_up(home)
     from django.db import transaction
 
     from judge.server import models, tallies
     from judge.server.accounts import import_accounts
+
+    roster = "".join(f"team{index},Team {index},School {index % 150}\n" for index in range(TEAMS))
+    accounts = import_accounts(f"username,name,school\n{roster}".encode(), "teams.csv")
+    users, each = list(models.User.objects.order_by("pk")), submissions // contests
+    with transaction.atomic():
+        for number in range(contests):
+            ids = range(number * each + 1, (number + 1) * each + 1)
+            _seed_contest(home, number, users[number::contests], ids)
+        log_in(users)
+    tallies.rebuild()
+    return [each.token for each in accounts]
+
+
+def _seed_contest(home: Path, number: int, users: list, ids: range) -> None:
+    from judge.server import models
     from judge.server.participating import enter
     from judge.server.problems.editing import add_problem
 
     start = datetime.now(UTC).replace(microsecond=0) - ELAPSED
     contest = models.Contest.objects.create(
-        slug="load",
+        slug=contest_id(number),
         name="Load",
-        featured=True,
+        featured=number == 0,
         start=start,
         duration=timedelta(hours=5),
         freeze_duration=timedelta(hours=1),
     )
-    (package := home / "sums").mkdir()
-    (package / "1.in").write_text("1 2\n")
-    (package / "1.ans").write_text("3\n")
-    problems = [add_problem(contest, package, name=f"p{index}") for index in range(PROBLEMS)]
-    roster = "".join(f"team{index},Team {index},School {index % 150}\n" for index in range(TEAMS))
-    accounts = import_accounts(f"username,name,school\n{roster}".encode(), "teams.csv")
-    with transaction.atomic():
-        entries = [enter(contest, user) for user in models.User.objects.all()]
+    problems = [add_problem(contest, tiny_package(home), name=f"p{index}") for index in range(PROBLEMS)]
+    entries = [enter(contest, user) for user in users]
 
-    rng, ids = random.Random(1), range(1, submissions + 1)
-    times = [str((start + ELAPSED * id / (submissions + 1)).replace(tzinfo=None)) for id in ids]
-    chosen = rng.choices(problems, k=submissions)
-    authors = rng.choices(entries, k=submissions)
-    verdicts = rng.choices(["AC", "WA", "TLE", "RTE", "CE"], [30, 45, 15, 7, 3], k=submissions)
-    with transaction.atomic():
-        _insert(
-            models.Submission(contest=contest, language="python", name="a.py", size_bytes=len(SOURCE)),
-            id=ids,
-            task_id=[each.pk for each in chosen],
-            problem_id=[each.problem_id for each in chosen],
-            participation_id=[each.pk for each in authors],
-            user_id=[each.user_id for each in authors],
-            received=times,
-        )
-        _insert(models.SourceFile(name="a.py", content=SOURCE), id=ids, submission_id=ids)
-        judged = models.Judgement(**models.Judgement.result_fields(_result()))
-        _insert(
-            judged,
-            id=ids,
-            submission_id=ids,
-            version_id=[each.version_id for each in chosen],
-            verdict=verdicts,
-            score_text=["100" if each == "AC" else "0" for each in verdicts],
-            started=times,
-            finished=times,
-        )
-        _log_everyone_in()
-    tallies.rebuild()
-    return [each.token for each in accounts]
+    rng, count = random.Random(number + 1), len(ids)
+    times = [str((start + ELAPSED * (at + 1) / (count + 1)).replace(tzinfo=None)) for at in range(count)]
+    chosen = rng.choices(problems, k=count)
+    authors = rng.choices(entries, k=count)
+    verdicts = rng.choices(["AC", "WA", "TLE", "RTE", "CE"], [30, 45, 15, 7, 3], k=count)
+    insert(
+        models.Submission(contest=contest, language="python", name="a.py", size_bytes=len(SOURCE)),
+        id=ids,
+        task_id=[each.pk for each in chosen],
+        problem_id=[each.problem_id for each in chosen],
+        participation_id=[each.pk for each in authors],
+        user_id=[each.user_id for each in authors],
+        received=times,
+    )
+    insert(models.SourceFile(name="a.py", content=SOURCE), id=ids, submission_id=ids)
+    insert(
+        models.Judgement(**models.Judgement.result_fields(_result())),
+        id=ids,
+        submission_id=ids,
+        version_id=[each.version_id for each in chosen],
+        verdict=verdicts,
+        score_text=["100" if each == "AC" else "0" for each in verdicts],
+        started=times,
+        finished=times,
+    )
 
 
-def _log_everyone_in() -> None:
+def log_in(users) -> None:
     from django.conf import settings
     from django.contrib import auth
 
-    from judge.server.models import User
     from judge.server.sessions import SessionStore
 
-    for number, user in enumerate(User.objects.all(), 1):
+    for number, user in enumerate(users, 1):
         session = SessionStore()
         data = {
             auth.SESSION_KEY: str(user.pk),
@@ -103,7 +121,7 @@ def _result():
     )
 
 
-def _insert(template, **columns) -> None:
+def insert(template, **columns) -> None:
     """Rows like `template` but for `columns`, many times faster than the ORM writes them."""
     from django.db import connection
 

@@ -17,15 +17,16 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.server_load.seeding import PROBLEMS, SESSION_PREFIX, SOURCE, TEAMS
+from benchmarks.server_load.seeding import PROBLEMS, SESSION_PREFIX, SOURCE, TEAMS, contest_id
 from tests.server.live import LiveServer, wait_for
 
 API = "/api/contests/load"
 _SCRIPT = """
 local paths = {%s}
 function request()
-  wrk.headers["Cookie"] = "%s" .. math.random(%d)
-  return wrk.format("GET", paths[math.random(#paths)])
+  local team = math.random(%d)
+  wrk.headers["Cookie"] = "%s" .. team
+  return wrk.format("GET", paths[(team - 1) %% #paths + 1])
 end
 function delay() return math.random(0, %d) end
 function done(summary, latency)
@@ -52,10 +53,13 @@ def cpu_s(server: LiveServer) -> float:
 def visit(
     server: LiveServer, paths: list[str], *, visitors: int, pause_ms: int, seconds: int, public: bool = False
 ) -> Visits:
-    """Each visit is by some logged-in team, unless `public`. A connection's pauses average `pause_ms`."""
+    """Each visit is by some logged-in team, unless `public`. A connection's pauses average `pause_ms`.
+
+    The paths are dealt to the teams in turn, as contests are.
+    """
     cookie = "other=" if public else f"judge_session={SESSION_PREFIX}"
     script = server.home / f"visit-{visitors}.lua"
-    script.write_text(_SCRIPT % (", ".join(map(json.dumps, paths)), cookie, TEAMS, 2 * pause_ms))
+    script.write_text(_SCRIPT % (", ".join(map(json.dumps, paths)), TEAMS, cookie, 2 * pause_ms))
     command = ["wrk", "-t1", f"-c{visitors}", f"-d{seconds}s", "--timeout=30s", "-HAccept-Encoding: gzip"]
     before_s = cpu_s(server)
     done = subprocess.run([*command, "-s", script, server.url], capture_output=True, text=True, check=True)
@@ -64,7 +68,9 @@ def visit(
 
 
 @contextmanager
-def submitting(server: LiveServer, tokens: list[str], per_s: float, most: int = -1) -> Iterator[list[float]]:
+def submitting(
+    server: LiveServer, tokens: list[str], per_s: float, most: int = -1, contests: int = 1
+) -> Iterator[list[float]]:
     """Submits on a timetable, however slow the replies. Gives each one's delay from when it was due."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -75,7 +81,9 @@ def submitting(server: LiveServer, tokens: list[str], per_s: float, most: int = 
 
     def send(number: int, due: float) -> None:
         body = {"problem_id": f"p{number % PROBLEMS}", "files": files}
-        reply = server.request(f"{API}/submissions", token=tokens[number * 7 % len(tokens)], data=body)
+        team = number * 7 % len(tokens)
+        path = f"/api/contests/{contest_id(team % contests)}/submissions"
+        reply = server.request(path, token=tokens[team], data=body)
         assert reply.status == 201, reply.body
         delays_s.append(time.monotonic() - due)
 
