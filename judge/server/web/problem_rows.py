@@ -18,6 +18,7 @@ class Row(Frozen):
     title: str
     tags: list[tuple[str, str]]  # each with its name in the reader's language
     is_public: bool  # if not, its counts must not be shown
+    open_to_hacks: bool
     is_tried: bool
     is_solved: bool
 
@@ -26,7 +27,11 @@ def rows_of(visitor: Visitor, problems: Sequence[Problem]) -> list[Row]:
     """`problems` are ones that the visitor sees."""
     ids = [each.pk for each in problems]
     listed = Task.objects.filter(problem__in=ids).alias(within=F("contest") + 0)  # by the problems' index
-    titles = dict(listed.filter(within=Contest.archive().pk).values_list("problem", "version__titles"))
+    tasks = listed.filter(within=Contest.archive().pk).values_list(
+        "problem", "version__titles", "open_to_hacks"
+    )
+    titles = {pk: by_language for pk, by_language, _ in tasks}
+    hackable = {pk for pk, _, is_open in tasks if is_open}
     attempts = dict(visitor.own_attempts().filter(problem__in=ids).values_list("problem", "solved"))
     public = set(ids)
     if visitor.is_admin or visitor.own_problems:
@@ -41,6 +46,7 @@ def rows_of(visitor: Visitor, problems: Sequence[Problem]) -> list[Row]:
             in_language(titles[each.pk], code),
             [(tag, names[tag]) for tag in tags[each.pk]],
             is_public=each.pk in public,
+            open_to_hacks=each.pk in hackable,
             is_tried=each.pk in attempts,
             is_solved=bool(attempts.get(each.pk)),
         )

@@ -59,7 +59,7 @@ def test_a_package_is_uploaded_replaced_and_withdrawn(scene):
             "/organise/problems", {"package": Upload("My echo.zip", zipped(files))}, follow=True
         )
 
-    assert "Added My-echo." in upload({"1.in": "1\n", "1.ans": "1\n"}).text
+    assert "Added My-echo as a draft" in upload({"1.in": "1\n", "1.ans": "1\n"}).text
     assert "is unchanged" in upload({"1.in": "1\n", "1.ans": "1\n"}).text
     assert "has a new version" in upload({"1.in": "2\n", "1.ans": "2\n"}).text
     faulty = upload({"1.in": "1\n", "1.ans": "1\n", "2.in": "2\n"})
