@@ -1,7 +1,8 @@
-"""The stylesheets and scripts. They are few and small, so they are served from memory."""
+"""The stylesheets and scripts. They are served from memory."""
 
 from functools import cache
 from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,10 +10,19 @@ from django.views.decorators.http import require_safe
 
 from judge.reports.environment import STATIC
 
-_FILES = {
-    path.name: path for folder in (STATIC, Path(__file__).with_name("static")) for path in folder.iterdir()
+_ACE = Path(str(files("django_ace")), "static/django_ace/ace")  # the code editor
+_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
 }
-_TYPES = {".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8"}
+_FILES = {
+    path.name: path
+    for folder in (_ACE, _ACE / "css", STATIC, Path(__file__).with_name("static"))
+    for path in folder.iterdir()
+    if path.suffix in _TYPES
+}
 
 
 @cache

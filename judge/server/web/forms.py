@@ -4,15 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from django import forms
+from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 
 from judge.config import Language
 from judge.server.judging.submitting import unzip
-from judge.server.models import Task
+from judge.server.models import Submission, Task
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.text import language
+from judge.text import decode_lossy
 
 T = TypeVar("T")
 MAX_MESSAGE_LENGTH = 4000
@@ -93,6 +95,7 @@ class _ManyFiles(forms.FileInput):
 
 
 class SubmitForm(InputForm):
+    most_bytes = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     language = forms.ChoiceField(required=False)
     source = _code_field(rows=14)
     upload = forms.Field(required=False, widget=_ManyFiles)
@@ -101,13 +104,36 @@ class SubmitForm(InputForm):
         """`recent` has the ids of the languages that the user has submitted in, the latest first."""
         super().__init__(**arguments)
         self.languages = languages
+        self.earlier: Submission | None = None
+        self.edited = ""  # the name of its file that the form shows
+        self._files: dict[str, bytes] = {}
         self._preferred = [id for id in dict.fromkeys([*recent, *languages]) if id in languages]
         self.offer(
             "language", {"": _("From the file name")} | {key: each.name for key, each in languages.items()}
         )
 
+    def start_from(self, earlier: Submission, file: str) -> None:
+        """Fills the form in. Of several files it shows `file` or the main one, and sends the others along."""
+        files, known = earlier.sources(), self.languages.get(earlier.language)
+        programs = [name for name in files if known and name.endswith(known.extensions)]
+        self.earlier, self._files = earlier, files
+        self.edited = next(name for name in (file, earlier.entry, *programs, *files) if name in files)
+        self.initial = {
+            "language": earlier.language,
+            "source": decode_lossy(files[self.edited]),
+            "input": decode_lossy(bytes(earlier.input or b"")),
+        }
+
+    @property
+    def other_files(self) -> list[str]:
+        return [name for name in self._files if name != self.edited]
+
+    def entry(self) -> str:
+        is_edit = self.other_files and not self.cleaned_data["upload"]
+        return self.earlier.entry if self.earlier and is_edit else ""
+
     def extensions(self) -> list[tuple[str, tuple[str, ...]]]:
-        """Each language's id and extensions. When a file is chosen, site.js selects the first that fits."""
+        """Each language's id and extensions. When a file is chosen, editor.js selects the first that fits."""
         return [(id, self.languages[id].extensions) for id in self._preferred]
 
     def sources(self) -> dict[str, bytes]:
@@ -119,6 +145,8 @@ class SubmitForm(InputForm):
             return unzip(uploads[0].read())
         if uploads or not pasted.strip():
             return {str(each.name): each.read() for each in uploads}
+        if self.other_files:
+            return {**self._files, self.edited: _typed(pasted)}
         if not chosen:
             raise Refusal(_("Choose the language of the source that you pasted."))
         return {f"main{self.languages[chosen].extensions[0]}": _typed(pasted)}

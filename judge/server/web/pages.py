@@ -1,6 +1,6 @@
 """What every page shares: who may open it, and how it is drawn, kept live or refused."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import cached_property, wraps
 from hashlib import sha256
@@ -9,6 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import SuspiciousOperation
 from django.db.models import QuerySet
 from django.http import (
     Http404,
@@ -26,9 +27,11 @@ from judge.server.models import Contest, User
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.text import remembering_language
+from judge.server.web.account_forms import LoginForm
 from judge.server.web.templating import environment, url
 
 View = Callable[..., HttpResponseBase]
+_LONG_FIELDS = ("source", "input", "text", "answer", "reply", "description")
 
 
 class Who(Enum):
@@ -184,10 +187,8 @@ def page(who: Who, *methods: str) -> Callable[[View], View]:
                 response["Allow"] = ", ".join(sorted(allowed))
             except Refusal as refusal:
                 if refusal.status == HTTPStatus.UNAUTHORIZED:
-                    return HttpResponseRedirect(
-                        url("login", next="GET" in allowed and request.get_full_path())
-                    )
-                response = refused(request, refusal)
+                    return _to_login(visit, request.get_full_path() if "GET" in allowed else "")
+                response = refused(request, refusal, typed_in(request))
             return response
 
         return handle
@@ -195,12 +196,29 @@ def page(who: Who, *methods: str) -> Callable[[View], View]:
     return decorate
 
 
-def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+def _to_login(visit: Visit, back: str) -> HttpResponse:
+    if typed := typed_in(visit.request):  # a redirect would lose it
+        response = visit.render("login.html", form=LoginForm(), next=back, typed=typed)
+        return with_status(response, Refusal("", HTTPStatus.UNAUTHORIZED))
+    return HttpResponseRedirect(url("login", next=back))
+
+
+def typed_in(request: HttpRequest) -> list[str]:
+    """The long texts of a form from one of the site's pages, to hand back if it cannot be taken."""
+    try:
+        sent = request.POST
+    except (OSError, SuspiciousOperation):  # reading the body is what failed
+        return []
+    texts = (sent.get(name, "") for name in _LONG_FIELDS if "csrfmiddlewaretoken" in sent)
+    return [each for each in texts if each.strip()]
+
+
+def refused(request: HttpRequest, refusal: Refusal, typed: Sequence[str] = ()) -> HttpResponse:
     """The page for a refusal. It reads neither the body nor the database, since either may be the cause."""
     if request.path.startswith("/api/"):
         response: HttpResponse = JsonResponse({"code": refusal.status, "message": str(refusal)})
     else:
-        response = HttpResponse(environment().get_template("refused.html").render(refusal=refusal))
+        response = HttpResponse(environment().get_template("refused.html").render(refusal=refusal, typed=typed))
     return with_status(response, refusal)
 
 

@@ -94,28 +94,29 @@
     return NEWS_EVERY_S;
   }
 
-  // The language chosen last time must not be applied to a file in another.
-  function followFile(input) {
-    const extensions = new Map(JSON.parse(input.form.dataset.extensions));
-    const language = input.form.elements.language;
-    const names = [...input.files].map((file) => file.name);
-    const fits = (id) => extensions.get(id)?.some((extension) => names.some((name) => name.endsWith(extension)));
-    if (names.length && !fits(language.value)) language.value = [...extensions.keys()].find(fits) ?? "";
-  }
-
   function showStartLocally({ elements: { start, time_zone: zone } }) {
     if (start.value) start.value = localText(new Date(`${start.value}Z`)).replace(" ", "T");
     zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
   }
 
-  document.addEventListener("change", ({ target }) => {
-    if (target.name === "upload") followFile(target);
+  // The browser's own limit counts an emoji twice, and cuts a pasted text short without a word.
+  function countAsTheServerDoes(box) {
+    const most = box.maxLength;
+    const check = () => box.setCustomValidity([...box.value.trim()].length > most ? status.dataset.tooLong.replace("{n}", most) : "");
+    box.removeAttribute("maxlength");
+    box.addEventListener("input", check);
+    check();
+  }
+
+  // The next person at this computer must not find the drafts.
+  document.getElementById("logout")?.addEventListener("submit", () => {
+    for (const key of Object.keys(localStorage)) if (key.startsWith("judge-draft:")) localStorage.removeItem(key);
   });
 
   // A double click must not cost a second penalty.
   document.addEventListener("submit", (event) => {
     const form = event.target;
-    if (form.method !== "post") return;
+    if (form.method !== "post" || event.defaultPrevented) return;
     if (form.ariaBusy === "true") event.preventDefault();
     form.ariaBusy = "true";
     setTimeout(() => (form.ariaBusy = "false"), 10000);
@@ -125,6 +126,8 @@
   localiseTimes(document);
   document.querySelectorAll("[data-live]").forEach(keepLive);
   document.querySelectorAll("[data-local-start]").forEach(showStartLocally);
+  document.querySelectorAll("textarea[maxlength]").forEach(countAsTheServerDoes);
+  document.querySelectorAll("[data-own-zone]").forEach((field) => (field.value = Intl.DateTimeFormat().resolvedOptions().timeZone));
   if (status.dataset.news) repeat(0.05, readNews);
   if (clock) tick();
 })();

@@ -51,7 +51,8 @@ def login(visit: Visit) -> HttpResponse:
     if user := form.attempt(check):
         auth.login(visit.request, user)
         return visit.done(_next(visit))
-    return with_status(visit.render("login.html", form=form), form.refusal)
+    response = visit.render("login.html", form=form, next=visit.request.GET.get("next"), typed=[])
+    return with_status(response, form.refusal)
 
 
 @page(Who.OUTSIDERS, "POST")

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
-from judge.server.web.pages import refused
+from judge.server.web.pages import refused, typed_in
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -14,18 +14,17 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refused(
-        request, Refusal(_("There is no such page, or it is not open to you."), HTTPStatus.NOT_FOUND)
-    )
+    message = _("There is no such page, or it is not open to you.")
+    return refused(request, Refusal(message, HTTPStatus.NOT_FOUND), typed_in(request))
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     message = _(
         "The form has expired, or came from another site. Go back, reload the page and send it again."
     )
-    return refused(request, Refusal(message, HTTPStatus.FORBIDDEN))
+    return refused(request, Refusal(message, HTTPStatus.FORBIDDEN), typed_in(request))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     message = _("The site failed. Try again in a moment, and tell the organisers if it goes on.")
-    return refused(request, Refusal(message, HTTPStatus.INTERNAL_SERVER_ERROR))
+    return refused(request, Refusal(message, HTTPStatus.INTERNAL_SERVER_ERROR), typed_in(request))
