@@ -218,7 +218,9 @@ def refused(request: HttpRequest, refusal: Refusal, typed: Sequence[str] = ()) -
     if request.path.startswith("/api/"):
         response: HttpResponse = JsonResponse({"code": refusal.status, "message": str(refusal)})
     else:
-        response = HttpResponse(environment().get_template("refused.html").render(refusal=refusal, typed=typed))
+        response = HttpResponse(
+            environment().get_template("refused.html").render(refusal=refusal, typed=typed)
+        )
     return with_status(response, refusal)
 
 

@@ -72,7 +72,9 @@ def test_the_editor_works_by_keyboard_and_keeps_its_draft(visit):
     page.click(".editor")
     with page.expect_navigation():
         page.keyboard.press("Control+Enter")
-    assert Submission.objects.get(kind="solution").sources() == {"main.py": "if 1:\n    print('합')\n".encode()}
+    assert Submission.objects.get(kind="solution").sources() == {
+        "main.py": "if 1:\n    print('합')\n".encode()
+    }
 
     page.get_by_text("Edit and send again").click()
     expect(page.locator("[name=input]")).to_have_value("4 5")
@@ -91,7 +93,9 @@ def test_a_past_submission_a_draft_and_a_file_do_not_destroy_each_other(visit, s
     page.reload()
     shows(page, "DRAFT")
 
-    page.set_input_files("[name=upload]", {"name": "a.py", "mimeType": "text/plain", "buffer": b"#" * (8 << 20)})
+    page.set_input_files(
+        "[name=upload]", {"name": "a.py", "mimeType": "text/plain", "buffer": b"#" * (8 << 20)}
+    )
     page.get_by_role("button", name="Submit").click()
     expect(page.locator("#too-large")).to_be_visible()
     page.set_input_files("[name=upload]", {"name": "a.py", "mimeType": "text/plain", "buffer": b"FILE"})
@@ -130,13 +134,17 @@ def test_a_source_that_is_not_taken_is_handed_back(scene, monkeypatch, status):
     def full_disk(*_, **__):
         raise OperationalError("database or disk is full")
 
-    client = scene.client(status != 401 and "ada", raise_request_exception=False, enforce_csrf_checks=status == 403)
+    client = scene.client(
+        status != 401 and "ada", raise_request_exception=False, enforce_csrf_checks=status == 403
+    )
     if status == 404:
         scene.contest.tasks.update(visible=False)
     if status == 500:
         monkeypatch.setattr(submitting, "enqueue_judgement", full_disk)
     source = "KEPT <b>" + "#" * (status == 413 and 2 << 20)
-    response = client.post(SUBMIT, {"source": source, "input": "ALSO", "language": "python", "csrfmiddlewaretoken": "x"})
+    response = client.post(
+        SUBMIT, {"source": source, "input": "ALSO", "language": "python", "csrfmiddlewaretoken": "x"}
+    )
     assert response.status_code == status
     assert "KEPT &lt;b&gt;" in response.text and "ALSO" in response.text
     assert not Submission.objects.exists()
@@ -150,7 +158,10 @@ def test_editing_one_of_several_files_keeps_the_others(scene):
     assert "HELPER = 1" in scene.text("ada", address) and "HELPER" not in scene.text("bob", address)
     scene.client("ada").post(address, {"source": "HELPER = 2", "language": "python"})
     sent = Submission.objects.latest("pk")
-    assert (sent.sources(), sent.entry) == ({"helper.py": b"HELPER = 2\n", "main.py": b"import helper\n"}, "main.py")
+    assert (sent.sources(), sent.entry) == (
+        {"helper.py": b"HELPER = 2\n", "main.py": b"import helper\n"},
+        "main.py",
+    )
 
 
 def test_a_team_mate_s_submission_can_be_edited(scene):
