@@ -17,10 +17,15 @@ from tests.server.conftest import PASSWORD
 SUBMIT = "/contests/test/problems/sum/submit"
 
 
+@pytest.fixture(autouse=True)
+def _database_beside_playwright(monkeypatch):
+    """Playwright's event loop shares the tests' thread, where Django would refuse to query."""
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+
+
 @pytest.fixture
-def visit(chromium, scene, open_page, monkeypatch):  # noqa: F811
+def visit(scene, open_page):  # noqa: F811
     """Opens a page as ada. The site runs in this process, so that a test can reach its database."""
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright's event loop shares this thread
     with ThreadedWSGIServer(("127.0.0.1", 0), WSGIRequestHandler) as server:
         server.set_app(WSGIHandler())
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
