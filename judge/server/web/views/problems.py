@@ -20,7 +20,6 @@ from judge.server.web.pages import Visit, Who, page, with_status
 from judge.server.web.statements import statement_of
 from judge.server.web.statistics import statistics_for
 from judge.server.web.templating import url
-from judge.text import decode_lossy
 
 
 def find_task(visit: Visit, name: str) -> Task:
@@ -80,6 +79,7 @@ def submit(visit: Visit, name: str) -> HttpResponse:
             task,
             form.sources(),
             language=given["language"] or None,
+            entry=form.entry(),
             viewer=visit.viewer,
             input=form.input_bytes() if is_trial else None,
         )
@@ -96,12 +96,8 @@ def _submit_form(visit: Visit, task: Task) -> SubmitForm:
     own = Submission.objects.filter(user=visit.user)
     last_uses = own.values_list("language").annotate(last=Max("pk")).order_by("-last")
     recent = [id for id, _last in last_uses]
-    initial = {"language": recent[0] if recent else ""}
-    if (pk := visit.number("from")) and (earlier := own.filter(pk=pk).first()):
-        sources = list(earlier.sources().values())
-        initial = {
-            "language": earlier.language,
-            "source": decode_lossy(sources[0]) if len(sources) == 1 else "",
-            "input": decode_lossy(bytes(earlier.input or b"")),
-        }
-    return SubmitForm(languages, recent, initial=initial, **visit.posted())
+    form = SubmitForm(languages, recent, initial={"language": recent[0] if recent else ""}, **visit.posted())
+    editable = Submission.objects.filter(visit.viewer.own_filter())
+    if (pk := visit.number("from")) and (earlier := editable.filter(pk=pk).first()):
+        form.start_from(earlier, visit.request.GET.get("file", ""))
+    return form
