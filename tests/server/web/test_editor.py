@@ -126,9 +126,9 @@ def test_a_plain_text_box_serves_a_phone_and_a_browser_without_scripts(visit, op
 
 def test_the_browser_counts_a_message_as_the_server_does(visit):
     page = visit("/clarifications")
-    page.fill("[name=text]", "😀\n" * 2000 + "a")
+    page.fill("[name=text]", "😀\n" + "a" * 3999)
     assert not page.evaluate("document.querySelector('[name=text]').checkValidity()")
-    page.fill("[name=text]", "😀\n" * 1999 + "ab")
+    page.fill("[name=text]", "😀\n" + "a" * 3998)
     with page.expect_navigation():
         page.evaluate("document.querySelector('[name=text]').form.requestSubmit()")
     expect(page.locator("main")).to_contain_text("Your question was sent")
@@ -146,7 +146,7 @@ def test_a_source_that_is_not_taken_is_handed_back(scene, monkeypatch, status):
         scene.contest.tasks.update(visible=False)
     if status == 500:
         monkeypatch.setattr(submitting, "enqueue_judgement", full_disk)
-    source = "KEPT <b>" + "#" * (status == 413 and 2 << 20)
+    source = "KEPT <b>" + "#" * (status == 413 and 7 << 20)
     response = client.post(
         SUBMIT, {"source": source, "input": "ALSO", "language": "python", "csrfmiddlewaretoken": "x"}
     )
