@@ -12,14 +12,14 @@ from msgspec.structs import replace
 
 from judge.cache import cached, digest
 from judge.config import Language
-from judge.errors import SandboxError
+from judge.errors import JudgeError, SandboxError
 from judge.languages.executable import Executable, own_folders, restore_names, sandbox_command
 from judge.languages.layout import CompileError, Layout
-from judge.languages.outside_files import REPORT_ENVIRONMENT, OutsideFiles, files_read
+from judge.languages.outside_files import REJECTIONS, REPORT_ENVIRONMENT, OutsideFiles, Stamps, files_read
 from judge.languages.sources import sources_in
 from judge.languages.toolchain import Toolchain
 from judge.model import Frozen, Limits, RunResult, Stop
-from judge.sandbox import Command, Profile, Sandbox
+from judge.sandbox import Command, Profile, Run, Sandbox
 from judge.text import decode_lossy
 
 OWN_LIMITS = Limits(time_s=300, memory_mib=4096, output_mib=1024)  # for sources that are judge's own
@@ -133,12 +133,24 @@ class Compiler:
             log = (run.stdout.read(_MAX_LOG_BYTES) + run.stderr).decode(errors="replace")
             if not run.result.succeeded:
                 cause = _failure(run.result, recipe.limits, log)
+                if prebuilt and cause == _REJECTED:
+                    self._note_rejection(recipe, run, started_ns, files_read(prebuilt))
                 log = restore_names(log, recipe.layout.renamed).rstrip()
                 raise CompileError(cause, log if cause == _REJECTED else f"{log}\n{cause}".lstrip())
             run.copy_files(destination)
         (destination / _LOG).write_text(log, "utf-8")
         # A compiler does not list the files that went into a precompiled header.
         self.outside.record(destination, started_ns, inherited=files_read(prebuilt))
+
+    def _note_rejection(self, recipe: Recipe, run: Run, started_ns: int, inherited: Stamps) -> None:
+        """Keeps the list of files that a failed compile read, so that a stored CE ends when one is edited."""
+
+        def write(folder: Path) -> None:
+            run.copy_files(folder)
+            self.outside.record(folder, started_ns, inherited)
+
+        with suppress(JudgeError):
+            cached(REJECTIONS, self.key(recipe), write)
 
 
 def _compile_command(template: str, recipe: Recipe, folders: Mapping[str, Path]) -> Command:

@@ -27,6 +27,7 @@ REPORT = ".files-read"
 # These make gcc and clang write it, whatever their command lines are.
 REPORT_ENVIRONMENT = {"SUNPRO_DEPENDENCIES": REPORT, "CC_PRINT_HEADERS": "1", "CC_PRINT_HEADERS_FILE": REPORT}
 
+REJECTIONS = "rejections"  # the kind of cache entry that holds the list of a compile that failed
 _STAMPS = ".files-read.msgpack"
 _MAX_REPORT_BYTES = 4 << 20
 _WHOLE_FOLDER = "/**"
@@ -64,7 +65,7 @@ class OutsideFiles:
         So the answer is the same just before a build is made and after it, and needs no compiler.
         """
         if key not in self._keys:
-            read = files_read(find(kind, key))
+            read = files_read(find(kind, key) or find(REJECTIONS, key))
             changes = {path: now for path, then in read.items() if (now := self._stamp(path)) != then}
             self._keys[key] = self.current_key(kind, digest(key, changes)) if changes else key
         return self._keys[key]

@@ -69,6 +69,17 @@ def test_an_edit_outside_the_program_is_noticed(engine, tmp_path, language, leve
         assert keys[0] != keys[1]
 
 
+def test_a_stored_compile_error_ends_when_a_header_that_it_read_is_mended(cli, tmp_path):
+    library = tmp_path / "lib"
+    write_files(tmp_path / "problems/sum", SUM)
+    write_files(tmp_path, {"class/ann/sum.c": C_USER.replace("LIB", str(library))})
+    for number, judged, score in (("unknown", 1, 0), (None, 0, 0), (3, 1, 100)):
+        if number:
+            write_library(library, C_LIBRARY, number)
+        graded = cli("grade", "class", "--out", "out", "--sandbox", "none", "--json").json
+        assert (graded["judged"], graded["rows"][0]["score"]) == (judged, score)
+
+
 def test_an_edit_to_a_header_inside_a_precompiled_one_is_noticed(engine, tmp_path):
     library = tmp_path / "lib"
     prebuild = engine.config.languages["cpp"].prebuild
