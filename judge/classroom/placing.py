@@ -11,7 +11,7 @@ from judge.classroom.download import Context, HandIn, Unplaced, name_of, stem_of
 from judge.errors import UsageError
 from judge.languages import CompileError, detect_language, with_used_files
 from judge.languages.layout import lay_out
-from judge.languages.sources import is_clutter, sources_in
+from judge.languages.sources import is_clutter
 from judge.model import Content, Frozen, Program, read_content
 from judge.naming import squeeze, storable
 from judge.packages.archive import MAX_SUBMISSION_MIB, unpack
@@ -205,19 +205,7 @@ class _Placer:
         program = read_work(work.path, str(work.shown))
         if work.top is None or work.path.is_dir() or is_archive(work.path):
             return program
-        program = with_used_files(program, self._config, within=work.top)
-        if not program.support:
-            return program
-        # The functions that `add.h` declares are in `add.cpp`, which nothing names.
-        language = self._config.languages[detect_language(program, self._config)]
-        own, definitions = {work.path, *program.support.values()}, {}
-        for name, header in program.support.items() if language.uses("sources") else ():
-            for suffix in language.extensions if not sources_in(language, [name]) else ():
-                path = header.with_suffix(suffix) if isinstance(header, Path) else work.path
-                is_free = path not in own and not self._context.assigned(path.stem)
-                if is_free and path.is_file() and not path.is_symlink():
-                    definitions[str(PurePosixPath(name).with_suffix(suffix))] = path
-        return replace(program, sources={**program.sources, **definitions})
+        return with_used_files(program, self._config, within=work.top)
 
     def _readable(self, work: _Work, files: Mapping[str, Content]) -> dict[str, Content]:
         """Converts the sources that are in the class's own encoding to UTF-8."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from judge.config import Config
 from judge.errors import UsageError
-from judge.languages.imports import C_NOT_CODE, is_system_header
+from judge.languages.imports import C_NOT_CODE, c_code, is_system_header
 from judge.languages.sources import as_utf8, detect_language
 from judge.languages.used_files import File, Search, search_for
 from judge.model import Frozen, Program
@@ -63,8 +63,9 @@ def bundle(program: Program, config: Config) -> Bundle:
     used = search.used()
     if language.imports == "python":
         return Bundle(_python_bundle(search, used))
-    text = _Inliner(search, config.source_limit_kib).expand(search.start, is_certain=True)
-    missing = (name for name in _QUOTED_INCLUDE.findall(_code_of(text)) if not is_system_header(name))
+    inliner, compiled = _Inliner(search, config.source_limit_kib), [each for each in used if each.is_linked]
+    text = "\n".join(inliner.expand(file, is_certain=True) for file in (search.start, *compiled))
+    missing = (name for name in _QUOTED_INCLUDE.findall(c_code(text)) if not is_system_header(name))
     return Bundle(text.encode(errors="surrogateescape"), tuple(dict.fromkeys(missing)))
 
 
@@ -72,21 +73,17 @@ def files_to_send(program: Program, config: Config) -> Program:
     """The program with the files that it uses among its sources, and its entry named, as a site takes it."""
     if not program.support:
         return program
-    [(entry, source)] = program.sources.items()
+    entry, source = next(iter(program.sources.items()))
     is_c = config.languages[detect_language(program, config)].imports == "c"
     if is_c and any(map(config.is_code, program.support)):  # a site would compile an included lib.cpp again
-        whole = bundle(program, config).source
+        whole = bundle(replace(program, sources={entry: source}), config).source
         return replace(program, sources={PurePosixPath(entry).name: whole}, support={})
-    return replace(program, sources={entry: source, **program.support}, support={}, entry=entry)
-
-
-def _code_of(text: str) -> str:
-    return re.sub(C_NOT_CODE, lambda match: " " if match[0].startswith("/") else match[0], text)
+    return replace(program, sources={**program.sources, **program.support}, support={}, entry=entry)
 
 
 def _is_guarded(text: str) -> bool:
     """Whether the whole header lies between `#ifndef X`, `#define X` and their `#endif`."""
-    code, depth = _code_of(text), 0
+    code, depth = c_code(text), 0
     for directive in _DIRECTIVE.finditer(code) if _GUARD.match(code) else ():
         depth += {"if": 1, "endif": -1}.get(directive["word"], 0)
         if depth == 0 or (depth == 1 and directive["word"] in ("else", "elif")):

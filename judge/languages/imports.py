@@ -48,6 +48,11 @@ def _c(text: str, stem: str) -> Iterator[Import]:
             yield Import((name,) if match["quoted"] else (), (name,), match.span())
 
 
+def c_code(text: str) -> str:
+    """C or C++ source without its comments."""
+    return re.sub(C_NOT_CODE, lambda match: " " if match[0].startswith("/") else match[0], text)
+
+
 def is_system_header(name: str) -> bool:
     return name.startswith(("bits/", "sys/", "ext/")) or Path("/usr/include", name).is_file()
 

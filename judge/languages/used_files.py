@@ -5,25 +5,29 @@ Only source code is ever taken, so a program cannot bring in a test's answer by 
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from judge.config import Config, Language
 from judge.errors import UsageError
-from judge.languages.imports import RULES, Import
+from judge.languages.imports import RULES, Import, c_code
 from judge.languages.sources import MAX_FILES, as_utf8, detect_language
 from judge.model import Frozen, Program
 
 _MAX_TRIED = 100_000
+_C_FUNCTION = r"(?<![\w:~])(?!(?:if|for|while|switch|catch)\b)([\w:~]++)\s*+\([^;{}]{0,300}\)[\w\s]{0,40}\{"
 
 
 class File(Frozen):
     path: Path
     name: str  # relative to the source's folder, so it may start with "../"
     is_at_top: bool = False  # `name` is relative to the top of the build folder instead
+    is_linked: bool = False  # nothing imports it, so it is compiled beside the source
 
 
 class Search:
@@ -33,6 +37,8 @@ class Search:
         self.start = File(source.absolute(), source.name)
         self.tried: dict[Path, None] = {}  # every path that was looked at, in order, found or not
         self._rules = RULES[language.imports or ""]
+        self._linked_extensions = language.extensions if language.imports == "c" else ()
+        self._weighed: set[Path] = set()  # the sources that `_definitions` has considered
         self._extensions = {*language.extensions, *self._rules.extensions}
         self._folders = [self.start.path.parent, *map(Path, () if within else config.library_folders)]
         self._within = within and within.resolve()
@@ -49,7 +55,7 @@ class Search:
                 yield wanted, found
 
     def used(self) -> list[File]:
-        """The files that the source imports, directly or not. Raises UsageError if they are too many."""
+        """The files that the source needs, directly or not. Raises UsageError if they are too many."""
         files, paths, size_bytes = [self.start], {(self.start.name, False): self.start.path}, 0
         for file in files:
             for _, found in self.imports(file):
@@ -59,12 +65,43 @@ class Search:
                     size_bytes += found.path.stat().st_size
                 elif not paths[place].samefile(found.path):
                     raise _clash(paths[place], found.path)
+            if file is files[-1] and (found_source := self._definitions(files)):
+                paths[found_source.name, found_source.is_at_top] = found_source.path
+                files.append(found_source)
+                size_bytes += found_source.path.stat().st_size
             if len(files) > MAX_FILES or size_bytes > self._limit_bytes:
                 raise UsageError(
                     f"{self.start.name}: the files that it uses are over the limit of {MAX_FILES:,} files "
                     f"or {self._limit_bytes // 1024:,} KiB. Import only those that it needs."
                 )
-        return files[1:]
+        included = {
+            found.path.resolve() for file in files if file.is_linked for _, found in self.imports(file)
+        }
+        return [
+            replace(each, is_linked=False) if each.path.resolve() in included else each for each in files[1:]
+        ]
+
+    def _definitions(self, files: list[File]) -> File | None:
+        """A source such as `add.cpp`, which defines what the header `add.h` among the files declares."""
+        for header, suffix in product(files[1:], self._linked_extensions):
+            name = posixpath.splitext(header.name)[0] + suffix
+            source = File(header.path.with_suffix(suffix), name, header.is_at_top, is_linked=True)
+            if source.path in self._weighed or header.path.suffix in self._linked_extensions:
+                continue
+            self._weighed.add(source.path)
+            if not self._may_take(source) or any(source.path.samefile(each.path) for each in files):
+                continue
+            # Another program, or another version of this one, would clash with it.
+            defined = self._functions(source)
+            is_new = (
+                defined.difference(*map(self._functions, files)) if defined else any(self.imports(source))
+            )
+            if is_new and "main" not in defined:
+                return source
+        return None
+
+    def _functions(self, file: File) -> set[str]:
+        return set(re.findall(_C_FUNCTION, c_code(self.text(file.path))))
 
     def _candidates(self, file: File, wanted: Import) -> Iterator[File]:
         for name in wanted.near:
@@ -111,15 +148,18 @@ def with_used_files(program: Program, config: Config, within: Path | None = None
     depth = max(file.name.split("/").count("..") for file in used)
     folders = ("_",) * depth + search.start.path.parent.resolve().parts[1:]
     paths: dict[str, Path] = {}
+    compiled: dict[str, None] = {}
     for file in (search.start, *used):
         above = () if file.is_at_top else folders[len(folders) - depth :]
-        first = paths.setdefault(posixpath.normpath(posixpath.join(*above, file.name)), file.path)
+        name = posixpath.normpath(posixpath.join(*above, file.name))
+        first = paths.setdefault(name, file.path)
+        if file is search.start or file.is_linked:
+            compiled[name] = None
         if not first.samefile(file.path):
             raise _clash(first, file.path)
-    source = next(iter(paths))
     if len(paths) == 1:
         return program  # `random.py` that imports random means the standard module
-    return replace(program, sources={source: paths.pop(source)}, support=paths)
+    return replace(program, sources={name: paths.pop(name) for name in compiled}, support=paths)
 
 
 def paths_to_watch(program: Program, config: Config) -> list[Path]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from judge.api import read_submission
 from judge.errors import UsageError
 from judge.languages import paths_to_watch, read_program, with_used_files
+from judge.languages.bundle import files_to_send
 from judge.model import Verdict
 from judge.packages import load_problem
 from tests.conftest import require_tool, write_files
@@ -131,7 +132,7 @@ def test_a_handed_in_source_gets_nothing_from_outside_its_folder(engine, tmp_pat
 def test_a_header_that_is_still_missing_is_watched(engine, tmp_path):
     write_files(tmp_path, {"a.c": '#include "x.h"', "x.h": '#include "new.h"', "other.h": ""})
     watched = paths_to_watch(read_program(tmp_path / "a.c"), engine.config)
-    assert [path.name for path in watched] == ["a.c", "x.h", "new.h"]
+    assert [path.name for path in watched] == ["a.c", "x.h", "new.h", "x.c"]
 
 
 def test_two_files_that_would_get_one_name_are_refused(engine, tmp_path):
@@ -180,6 +181,42 @@ def test_a_bundle_works_elsewhere(cli, tmp_path, language):
     done = cli("bundle", source)
     assert (done.returncode, done.stderr) == (0, "")
     assert output_elsewhere(tmp_path, source.name, done.stdout) == "3"
+
+
+ADD = {
+    "a.c": '#include <stdio.h>\n#include "add.h"\nint main() { printf("%d", add(1, 2)); }',
+    "add.h": "int add(int a, int b);",
+    "add.c": '#include "add.h"\n#include "same.h"\nint add(int a, int b) { return same(a) + b; }',
+    "same.h": "int same(int a);",
+    "same.c": "int same(int a)\n{ if (a) { return a; } return 0; }",
+}
+INLINE = "static int add(int a, int b) { return a + b; }"
+
+
+@pytest.mark.parametrize(
+    ("changes", "compiled"),
+    [
+        ({}, ["a.c", "add.c", "same.c"]),
+        ({"add.c": '#include "same.c"\n' + ADD["add.c"]}, ["a.c", "add.c"]),
+        ({"a.c": '#include "add.c"\n' + ADD["a.c"]}, ["a.c", "same.c"]),
+        ({"a.c": ADD["a.c"] + "\nint add(int x, int y) { return x + y; }"}, ["a.c"]),
+        ({"add.h": INLINE, "add.c": '#include "add.h"\nint f() { return 1; }\nint main() {}'}, ["a.c"]),
+        ({"add.h": INLINE, "add.c": "#error unfinished"}, ["a.c"]),
+    ],
+)
+def test_the_source_of_a_header_is_compiled_unless_it_would_clash(engine, tmp_path, changes, compiled):
+    program = read_submission(write_files(tmp_path, ADD | changes) / "a.c")
+    assert list(program.sources) == compiled
+    assert (
+        engine.run(load_problem(write_files(tmp_path / "sum", SUM), engine.config), program).verdict == "AC"
+    )
+    sent = files_to_send(program, engine.config)
+    assert engine.run(load_problem(tmp_path / "sum", engine.config), sent).verdict == "AC"
+
+
+def test_a_bundle_ends_with_the_sources_of_its_headers(cli, tmp_path):
+    bundled = cli("bundle", "a.c", "--json", cwd=write_files(tmp_path, ADD)).json
+    assert (output_elsewhere(tmp_path, "a.c", bundled["source"]), bundled["missing"]) == ("3", [])
 
 
 def test_a_bundle_keeps_the_meaning_of_conditions_and_guards(cli, tmp_path):
