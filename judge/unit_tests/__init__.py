@@ -1,1 +1,1 @@
-"""Runs a teacher's unit tests and a submission in two sandboxes. Imported only for such problems."""
+"""Runs a teacher's unit tests and a submission in two sandboxes. Import from the modules themselves."""

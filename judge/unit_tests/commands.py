@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.config import Config
-from judge.errors import ToolError
+from judge.errors import ToolError, missing_extra
 from judge.languages import Toolchain
 from judge.languages.executable import own_folders, sandbox_command
 from judge.model import Content, Limits, UnitTests
@@ -16,8 +16,7 @@ from judge.sandbox import Command, Profile
 
 LANGUAGE = "python"
 INSIDE = Path(__file__).resolve().parent / "inside"
-NO_PYTEST = "these tests need pytest, which is not installed. Install it with: pip install 'judge[pytest]'"
-
+NO_PYTEST = missing_extra("a pytest file", "pytest")
 _PYTEST_PACKAGES = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py")
 _SETTINGS = ".settings.json"
 _MAX_PRINTED_MIB = 4

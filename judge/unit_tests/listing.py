@@ -10,7 +10,8 @@ from judge.config import Config
 from judge.errors import PackageError
 from judge.languages import find_toolchain
 from judge.model import Frozen, UnitTests
-from judge.sandbox import Sandbox
+from judge.sandbox import Level, Sandbox
+from judge.unit_tests.caution import needs_isolation
 from judge.unit_tests.commands import INSIDE, LANGUAGE, Commands
 
 _FILE = "listing.json"
@@ -46,7 +47,8 @@ def list_tests(config: Config, tests: UnitTests, package: Path) -> list[Listed]:
     toolchain = find_toolchain(language)
 
     def make(folder: Path) -> None:
-        with Sandbox() as sandbox, sandbox.run(Commands(config, toolchain, tests, package).listing()) as run:
+        command = Commands(config, toolchain, tests, package).listing()
+        with _sandbox_for(package) as sandbox, sandbox.run(command) as run:
             printed = run.stdout.read()
             try:
                 listing = msgspec.json.decode(printed, type=_Listing)
@@ -62,6 +64,17 @@ def list_tests(config: Config, tests: UnitTests, package: Path) -> list[Listed]:
     return msgspec.json.decode(
         (cache.cached("unit-tests", key, make) / _FILE).read_bytes(), type=_Listing
     ).tests
+
+
+def _sandbox_for(package: Path) -> Sandbox:
+    sandbox = Sandbox()
+    if sandbox.level is Level.NONE and needs_isolation():
+        sandbox.close()
+        raise PackageError(
+            f"{package}: its unit tests must be run to be listed, and this machine cannot isolate them. "
+            "If you trust the problem, run `judge verify` on it once. See also `judge doctor`."
+        )
+    return sandbox
 
 
 def _describe(fault: _Fault, tests: UnitTests, package: Path) -> str:

@@ -20,6 +20,7 @@ from judge.reports.folder import check_folder
 from judge.reports.site import write_site
 from judge.reports.translation import Translator
 from judge.standings.model import Standings
+from judge.unit_tests.caution import isolated_loading
 from judge.workflows.session import Session
 
 
@@ -74,6 +75,7 @@ def build_report(
     return Built(index, found.standings, len(found.records))
 
 
+@isolated_loading()
 def _recorded(session: Session, names: Sequence[str], title: str, language: str) -> _Material:
     records, warnings = load_records()
     for warning in warnings:

@@ -13,10 +13,12 @@ from judge.errors import UsageError
 from judge.model import Markup, Problem, read_content
 from judge.overwriting import Receipt, real_path, refuse_overwrite
 from judge.reports.translation import Translator
+from judge.unit_tests.caution import isolated_loading
 from judge.workflows.read_contest import read_contest, with_listed_limit
 from judge.workflows.session import Session
 
 
+@isolated_loading()
 def make_booklet(session: Session, name: str, out: Path, language: str, *, editorials: bool) -> list[Chapter]:
     """`name` is that of a contest or of one problem. Returns what was printed."""
     typesetter, receipt = Typesetter(), Receipt(out)

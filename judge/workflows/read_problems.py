@@ -9,6 +9,7 @@ from judge.errors import JudgeError, UsageError
 from judge.model import Problem
 from judge.packages import list_problems, load_problem
 from judge.sandbox import Level
+from judge.unit_tests.caution import isolated_loading
 from judge.workflows.session import Session
 
 
@@ -17,11 +18,14 @@ def problems_at_hand(session: Session) -> Iterator[tuple[str, Path, Problem | Us
     config = session.config
     for name, path in list_problems().items():
         try:
-            yield name, path.resolve(), load_problem(path, config)
+            with isolated_loading():
+                problem = load_problem(path, config, needs_answers=False)
+            yield name, path.resolve(), problem
         except UsageError as error:
             yield name, path.resolve(), error
 
 
+@isolated_loading()
 def problem_to_show(session: Session, name: str, language: str, *, editorial: bool = False) -> Problem:
     """The problem, with the outputs of its samples if its main solution can be run in isolation.
 

@@ -75,6 +75,31 @@ def test_an_object_that_equals_everything_passes_no_other_assertion(run_tests):
     assert run_tests(tests, f"class A: __eq__ = startswith = {YES}\ndef answer(): return A()").score == 0
 
 
+@pytest.mark.parametrize(
+    ("source", "passed"),
+    [
+        (f"class A: startswith = issuperset = {YES}; lower = lambda a: a\ntext = keys = lambda: A()", 0),
+        (
+            "from collections import UserString as S\ntext, keys = lambda: S('Hi'), lambda: frozenset([1])",
+            3,
+        ),
+    ],
+)
+def test_an_object_cannot_claim_to_match_plain_data(run_tests, source, passed):
+    tests = """
+        import bank
+        def test_start(): assert bank.text().startswith("H")
+        def test_chained(): assert bank.text().lower().startswith("h")
+        def test_set(): assert bank.keys().issuperset({1})
+    """
+    assert sum(test.verdict is Verdict.AC for test in run_tests(tests, source).tests) == passed
+
+
+def test_a_class_that_the_tests_import_has_its_own_startswith(run_tests):
+    tests = "from bank import Trie\ndef test(): assert Trie().startswith('a') == 'own'"
+    assert run_tests(tests, "class Trie:\n def startswith(self, text): return 'own'").score == 100
+
+
 def test_an_honest_answer_passes_those_tests(run_tests):
     assert run_tests(TESTS, "def answer(): return 31415").score == 80  # a number holds nothing
 

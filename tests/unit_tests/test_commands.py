@@ -5,7 +5,10 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
+from judge.cli import main
+from judge.sandbox import Level
 from tests.conftest import ROOT, write_files
 
 EXAMPLE = ROOT / "examples/unit-tests"
@@ -71,3 +74,36 @@ def test_an_ordinary_run_imports_none_of_this():
     done = subprocess.run([*command, solution], cwd=ROOT, capture_output=True, text=True)
     imported = [line.split()[-1] for line in done.stderr.splitlines() if "unit_tests" in line]
     assert done.returncode == 0 and imported == ["judge.model.unit_tests"]
+
+
+def test_a_command_that_judges_nothing_runs_no_test_file_without_isolation(tmp_path, monkeypatch):
+    mark = tmp_path / "ran"
+    tests = f"open({str(mark)!r}, 'w')\nimport unittest\nclass T(unittest.TestCase):\n def test(self): pass"
+    settings = "unit_tests: {file: test_bank.py, module: bank}"
+    write_files(tmp_path / "problems/bank", {"problem.yaml": settings, "test_bank.py": tests})
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("judge.sandbox.sandbox._strongest_level", lambda: Level.NONE)
+
+    def output(*args):
+        return CliRunner().invoke(main, args).output
+
+    assert "cannot isolate" in output("list", "--json") and "cannot isolate" in output("show", "bank")
+    assert not mark.exists()
+    write_files(tmp_path, {"bank.py": ""})
+    assert "100/100" in output("run", "bank", "bank.py", "--no-record") and mark.exists()
+    assert "Tests: 1" in output("show", "bank")
+
+
+@pytest.mark.parametrize("level", ["landlock", "none"])
+def test_a_pytest_file_works_at_the_weaker_levels(cli, tmp_path, level):
+    tests = """
+        import pytest, bank
+        @pytest.mark.parametrize("n", [1, 2])
+        def test_save(n, tmp_path, capsys):
+            bank.save(tmp_path / "n", n)
+            assert ((tmp_path / "n").read_text(), capsys.readouterr().out) == ("1", "saved\\n")
+    """
+    files = {"p/problem.yaml": "unit_tests: {file: test_bank.py, module: bank}", "p/test_bank.py": tests}
+    write_files(tmp_path, files | {"a.py": "def save(path, n): path.write_text(str(n)); print('saved')"})
+    result = cli("run", "p", "a.py", "--sandbox", level, "--json").json
+    assert [test["verdict"] for test in result["tests"]] == ["AC", "WA"]

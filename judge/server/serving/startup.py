@@ -33,6 +33,7 @@ from judge.server.serving.presence import present
 from judge.server.standings import standings
 from judge.server.web.statements import prepare_statements
 from judge.server.worker.embedded import embedded_workers
+from judge.unit_tests.caution import isolated_loading
 
 _FIRST_WORKER_S = 20
 _SOON = timedelta(days=1)
@@ -59,6 +60,8 @@ def host_site(
     for warning in warnings_in(file) if file else ():
         listener.warn(warning)
     with listen(host, port) as socket, ExitStack() as running:
+        if sandbox is not Level.NONE:
+            running.enter_context(isolated_loading())
         bootstrap.setup(migrate=True)
         migrate_queue()
         with bootstrap.alone():

@@ -8,6 +8,7 @@ import types
 import unittest
 import warnings
 from collections.abc import Callable
+from functools import partial
 from os import walk
 from os.path import join, normpath
 from typing import Any, NoReturn
@@ -25,6 +26,9 @@ _RUNNERS = ("unittest", "_pytest", "pprint", "difflib", "inspect", "traceback")
 _COMPARING = frozenset(
     f"__{name}__" for name in ("sub", "rsub", "truediv", "rtruediv", "lt", "le", "gt", "ge", "contains")
 )
+
+# So may these methods of text and sets, as in `result.startswith("Hello")`.
+_MATCHING = ("startswith", "endswith", "issubset", "issuperset", "isdisjoint")
 
 
 class Refused(BaseException):
@@ -82,6 +86,8 @@ class Guard(Link):
         held = value_of(handle) if operation == "get" else None
         if type(held) in (str, bytes) and hasattr(held, name) and not self._is_named(handle):
             return getattr(held, name)  # such as `startswith`
+        if name in _MATCHING and not isinstance(handle, ClassHandle) and not self._is_named(handle):
+            return partial(self._match, handle, name, self.request("get", handle, name))
         is_aside = name == "__hash__" or (by_runner and name in ("__repr__", "__str__"))
         if is_aside or operation not in ("call", "get", "special"):
             return self.request(operation, handle, *arguments)
@@ -160,13 +166,25 @@ class Guard(Link):
         if held is None and "__float__" in vars(type(handle)):
             held = float(handle)
         if held is None:
-            self.refuse(
-                f"{brief(handle)} gave an object of the class {clipped(type(handle).__name__)}, which cannot "
-                "be compared with plain data: the expected value cannot cross to the submission's process"
-            )
+            self._refuse_comparison(handle)
         if type(held) is int and type(other) is float:
             held = float(held)
         return getattr(held, name)(other) if hasattr(held, name) else NotImplemented
+
+    def _match(self, handle: Any, name: str, method: Any, *arguments: Any) -> Any:
+        """Calls one of _MATCHING. Plain data is matched here, against the object's value."""
+        if all(map(is_handle, arguments)):
+            return method(*arguments)
+        held = self._as_plain(handle)
+        if not hasattr(held, name):
+            self._refuse_comparison(handle)
+        return getattr(held, name)(*arguments)
+
+    def _refuse_comparison(self, handle: Any) -> NoReturn:
+        self.refuse(
+            f"{brief(handle)} gave an object of the class {clipped(type(handle).__name__)}, which cannot "
+            "be compared with plain data: the expected value cannot cross to the submission's process"
+        )
 
     def note_events(self) -> None:
         self.is_scanning = True
