@@ -2,7 +2,7 @@
 
 import io
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -111,21 +111,27 @@ class EvidenceCollector:
         judged: Execution,
         cancellation: Cancellation,
     ) -> Excerpt | None:
-        """Plays the test again through a recorder, for about as long as it was busy the first time."""
+        """Plays the test again through a recorder, by default for about as long as it was busy before."""
+        from tempfile import TemporaryFile
+
         from judge.grading.transcript import Transcript
 
         interactor = test.interactor or self._problem.interactor
         is_managed = interactor and interactor.convention is Convention.CMS  # its pipes cannot be tapped
-        if is_managed or not self._is_early(test):
+        in_full = self._options.keep_files and self._options.show_accepted
+        if is_managed or not (in_full or self._is_early(test)):
             return None
-        transcript, limits = Transcript(), judged.limits
-        wall_s = min(limits.wall_s, _REPLAY_S + 4 * (judged.result.cpu_s + judged.result.starved_s))
-        replay = executor.run(
-            test, data, limits, wall_s=wall_s, on_start=cancellation.watch, make_pipe=transcript.make_pipe
-        )
-        with suppress(ToolError), replay:
-            pass
-        return transcript.excerpt()
+        limits, busy_s = judged.limits, judged.result.cpu_s + judged.result.starved_s
+        wall_s = limits.wall_s if in_full else min(limits.wall_s, _REPLAY_S + 4 * busy_s)
+        with TemporaryFile() if in_full else nullcontext() as whole:
+            transcript = Transcript(whole)
+            replay = executor.run(
+                test, data, limits, wall_s=wall_s, on_start=cancellation.watch, make_pipe=transcript.make_pipe
+            )
+            with suppress(ToolError), replay:
+                pass
+            last = transcript.excerpt()
+            return with_whole_file(last, whole, "dialogue") if whole else last
 
     def _is_early(self, test: TestCase) -> bool:
         """True for a group's first failures, in whatever order they were found."""

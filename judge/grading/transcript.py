@@ -4,6 +4,7 @@ import os
 import threading
 from collections import deque
 from contextlib import suppress
+from typing import BinaryIO
 
 from judge.grading.excerpts import MAX_COLUMNS, MAX_LINES, last_lines
 from judge.model import Excerpt
@@ -12,7 +13,9 @@ _KEPT_LINE_BYTES = 8 * MAX_COLUMNS
 
 
 class Transcript:
-    def __init__(self) -> None:
+    def __init__(self, whole: BinaryIO | None = None) -> None:
+        """Every line is also written to `whole`, uncut."""
+        self._whole = whole
         self._lines: deque[bytes] = deque(maxlen=MAX_LINES)
         self._count = self._size_bytes = 0
         self._lock = threading.Lock()
@@ -35,7 +38,8 @@ class Transcript:
         unfinished = b""
         with os.fdopen(source, "rb", 0) as incoming, os.fdopen(sink, "wb", 0) as outgoing:
             while chunk := incoming.read(1 << 16):
-                *lines, unfinished = (unfinished[:_KEPT_LINE_BYTES] + chunk).split(b"\n")
+                kept = unfinished if self._whole else unfinished[:_KEPT_LINE_BYTES]
+                *lines, unfinished = (kept + chunk).split(b"\n")
                 self._note(speaker, lines, len(chunk))
                 with suppress(BrokenPipeError):
                     outgoing.write(chunk)
@@ -44,5 +48,8 @@ class Transcript:
     def _note(self, speaker: bytes, lines: list[bytes], size_bytes: int) -> None:
         with self._lock:
             self._lines.extend(speaker + line for line in lines[-MAX_LINES:])
+            if self._whole:
+                with suppress(OSError):  # a full disk must not stop the relay
+                    self._whole.writelines(speaker + line + b"\n" for line in lines)
             self._count += len(lines)
             self._size_bytes += size_bytes

@@ -1,12 +1,16 @@
 """What `judge run` shows, and its flags for checking without a package."""
 
+import os
 import re
+import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import judge
-from tests.conftest import write_files
+from tests.conftest import require_tool, write_files
 from tests.loop.running import RIGHT
 
 SUM = {"1.in": "1 2\n", "1.out": "3\n", "2.in": "2 2\n", "2.out": "4\n", "sol.py": RIGHT}
@@ -68,6 +72,57 @@ def test_a_failure_shows_the_place_of_the_difference_and_names_the_whole_files(c
         assert "700 │ 699\n  701 │ 70<U+200B>0\n" in shown and " 1 │ 0\n" not in shown
         output, expected = re.findall(r"all in (.*)\)", shown)
         assert (tmp_path / output).read_text() == answer.replace("700", "70\u200b0") and expected == "1.out"
+
+
+def test_verbose_shows_every_dialogue_whole(cli, tmp_path):
+    asker = "import sys\nopen(sys.argv[1])\nfor n in range(50): print(f'ask {n}.', flush=True); input()"
+    files = {f"{n}.in": "" for n in range(5)} | {
+        "i.py": asker,
+        "sol.py": "for _ in range(50): input(); print('7' * 2000)",
+    }
+    shown = cli("run", "sol.py", "-v", "--interactor", "i.py", cwd=write_files(tmp_path, files)).stdout
+    assert (shown.count("ask 0."), shown.count("7" * 2000)) == (5, 250)
+
+
+def test_an_unanswered_input_is_listed_but_never_graded(cli, tmp_path):
+    write_files(tmp_path / "problems/sum", SUM | {"mine.in": "1 1"})
+    write_files(tmp_path, {"class/ann/sum.py": RIGHT})
+    assert [
+        each.get("tests") for each in cli("list", "--json").json["problems"] if each["name"] == "sum"
+    ] == [2]
+    for command in (["grade", "class", "--out", "out"], ["archive", "add", "problems/sum"]):
+        refused = cli(*command)
+        assert (
+            refused.returncode == 2 and "mine.in: this input has no answer" in refused.stdout + refused.stderr
+        )
+
+
+OVERFLOW = (
+    '#include <stdio.h>\nint main() { int n, a[3]; scanf("%d", &n);\na[n % 7 ? 0 : 3] = 1; puts("yes"); }'
+)
+YES = {"brute.py": "print('YES')", "sol.py": "print('yes' if int(input()) % 7 else 'no')"}
+
+
+@pytest.mark.parametrize(
+    ("files", "flags", "verdict"),
+    [
+        (YES, ["--brute", "brute.py", "--ignore-case"], "WA"),
+        (
+            {"i.py": DOUBLER, "sol.py": "n = int(input())\nprint(2 * n if n % 7 else 1)"},
+            ["--interactor", "i.py"],
+            "WA",
+        ),
+        ({"sol.c": OVERFLOW}, ["--debug"], "RTE"),
+    ],
+)
+def test_stress_takes_the_flags_of_run_and_its_replay_fails_too(cli, tmp_path, files, flags, verdict):
+    write_files(
+        tmp_path,
+        files | {"gen.py": "import random, sys\nrandom.seed(sys.argv[1])\nprint(random.randint(1, 20))"},
+    )
+    found = cli("stress", list(files)[-1], "--gen", "gen.py", "--json", *flags).json
+    assert (found["verdict"], int(found["input"]) % 7) == (verdict, 0)
+    assert cli(*shlex.split(found["replay"])[1:]).returncode == 1
 
 
 def test_verbose_cuts_nothing(cli, tmp_path):
@@ -149,3 +204,23 @@ def test_completion(cli, tmp_path, line, expected):
     Path(tmp_path, "long.py").touch()
     env = {"_JUDGE_COMPLETE": "bash_complete", "COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}
     assert set(cli(env=env).stdout.split()) == expected
+
+
+# These stand in for the functions that zsh has only while a key is being handled.
+ZSH = """
+    compdef() { completer=$1 }; _describe() { print -l ${(P)@[3]} }; compadd() { print -l ${(P)@[-1]} }
+    eval "$(judge completion zsh)"
+    words=(judge exec a --lang pyp) CURRENT=5; $completer; words=(judge show log) CURRENT=3; $completer
+"""
+FISH = "judge completion fish | source; complete -C 'judge exec a --lang pyp'; complete -C 'judge show log'"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("shell", "script"), [("zsh", ZSH), ("fish", FISH)], ids=["zsh", "fish"])
+def test_the_shell_itself_completes(tmp_path, shell, script):
+    require_tool(shell)
+    write_files(tmp_path, {"bin/judge": f'#!/bin/sh\nexec "{sys.executable}" -m judge "$@"'})
+    (tmp_path / "bin/judge").chmod(0o755)
+    env = {**os.environ, "PATH": f"{tmp_path}/bin:{os.environ['PATH']}", "HOME": str(tmp_path)}
+    done = subprocess.run([shell, "-c", script], cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert re.findall(r"(?m)^\w+", done.stdout) == ["pypy", "logo"], done.stderr
