@@ -15,8 +15,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.errors import UsageError
 from judge.model import Frozen, Problem, SubmissionResult, TestResult
 from judge.reports.translation import LOCALE
+from judge.text import decode
 
 _MAX_CATALOGUE_BYTES = 256 << 10
 _MAX_MESSAGE_CHARACTERS = 3000
@@ -120,8 +122,8 @@ def read_patterns(path: Path) -> Iterator[_Pattern]:
     try:
         if path.stat().st_size > _MAX_CATALOGUE_BYTES:
             raise ValueError(f"it is larger than {_MAX_CATALOGUE_BYTES >> 10} KiB")
-        catalogue = read_po(StringIO(path.read_text("utf-8-sig")), abort_invalid=True)
-    except (OSError, ValueError, LookupError, PoFileError) as error:
+        catalogue = read_po(StringIO(decode(path.read_bytes(), path), newline=None), abort_invalid=True)
+    except (OSError, UsageError, ValueError, LookupError, PoFileError) as error:
         warn("%s is not used, as it is not a .po file in UTF-8 that judge can read: %r", path, str(error))
         return
     for entry in catalogue:

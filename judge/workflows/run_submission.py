@@ -181,11 +181,10 @@ def _record(session: Session, job: Job, result: SubmissionResult, explanation: "
 
 
 def _cause(explanation: "Explanation | None") -> str:
-    return (
-        f"{explanation.sentence}\n{explanation.source_line}".strip()
-        if explanation and explanation.found
-        else ""
-    )
+    """Worded as a verdict's message is, with no full stop, so that pages can translate it."""
+    if not (explanation and explanation.found):
+        return ""
+    return f"{explanation.sentence.removesuffix('.')}\n{explanation.source_line}".strip()
 
 
 def _changes_rules(options: Options) -> bool:

@@ -32,7 +32,7 @@ def test_the_cause_of_a_crash_is_on_the_run_s_pages(cli, tmp_path):
     cli("run", "p", "a.c", "--html", "a.html")
     cli("report", "--out", "site")
     for page in (tmp_path / "a.html", *tmp_path.glob("site/submission/*")):
-        assert "Cause: line 3 of a.c uses a null pointer. return *p;" in words(page.read_text())
+        assert "Cause: line 3 of a.c uses a null pointer return *p;" in words(page.read_text())
 
 
 def test_a_run_with_other_limits_does_not_count(cli, tmp_path):

@@ -9,6 +9,7 @@ from html import unescape
 import pytest
 import yaml
 
+from judge.checking import sanitizer_reports
 from judge.model import Verdict
 from judge.packages import load_problem
 from judge.reports.messages import read_patterns, translate_message, translate_picture
@@ -99,12 +100,23 @@ def test_a_bundled_problem_s_catalogue_follows_its_programs(name):
         ("pass 2: stopped with ValueError: output", "2번째 실행: 오류로 멈췄습니다: ValueError: output"),
         ("stopped with TypeError: integers or slices (line 3 of row 1.py)", "오류로 멈췄습니다: TypeError: integers or slices (row 1.py의 3번째 줄)"),
         ('case 3: row 2: expected n, an integer of at least 1, found "x" (line 4, column 1)', '케이스 3: 2행: 기대한 값은 n, 1 이상의 정수, 실제로는 "x" (4번째 줄 1번째 글자)'),
+        ("line 7 of a.cpp uses index 5 of an array of 3 elements\nx = a[5] or b;", "a.cpp의 7번째 줄에서 원소가 3개인 배열에 인덱스 5(으)로 접근했습니다\nx = a[5] or b;"),
+        ("pad('a or b', 3) gave 'the end', expected 'line 2'", "pad('a or b', 3): 기대한 값은 'line 2', 실제로는 'the end'"),
+        ("f(0) raised KeyError: 'x' (line 2 of bank.py)", "f(0)에서 예외가 났습니다: KeyError: 'x' (bank.py의 2번째 줄)"),
+        ("False is not true, after odd(3) gave False", "False is not true (직전의 odd(3) 결과: False)"),
         ("the graph has a loop or a cycle", "the graph has a loop or a cycle"),
     ],
 )  # fmt: skip
 def test_parts_are_translated_in_turn_and_users_text_is_not(message, korean):
     assert translate_message(message, "ko-KR") == korean
     assert translate_message(message, "en") == translate_message(message, "../ko") == message
+
+
+def test_every_finding_of_the_sanitizers_is_translated():
+    for cause in (*sanitizer_reports._UNDEFINED.values(), *sanitizer_reports._FATAL.values()):
+        for start in ("line 2 of 1.2", "the program"):
+            korean = translate_message(re.sub(r"\\\d", "8", f"{start} {cause}"), "ko")
+            assert not re.search("[a-z]", korean), korean
 
 
 def test_an_endless_message_is_left_as_it_is():
