@@ -5,6 +5,7 @@ from django.urls import include, path
 urlpatterns = [
     path("api/", include("judge.server.api.urls")),
     path("", include("judge.server.monitoring.urls")),
+    path("", include("judge.server.courses.urls")),
     path("", include("judge.server.web.urls")),
 ]
 

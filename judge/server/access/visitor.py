@@ -54,9 +54,9 @@ class Visitor:
         return f"{inbox.MOST_COUNTED}+" if count > inbox.MOST_COUNTED else str(count or "")
 
     def contests(self) -> QuerySet[Contest]:
-        """This includes the archive's row."""
+        """This includes the archive's row, and never the row that holds a homework's submissions."""
         if self.is_admin:
-            return Contest.objects.all()
+            return Contest.objects.filter(homework=None)
         known = Q(public=True)
         if self.user:
             for table in (Manager, Member):
@@ -90,7 +90,7 @@ class Visitor:
     def problem_filter(self, prefix: str = "") -> Q:
         """A filter for the problems that they see in the archive. `prefix` is the lookup to the problem."""
         if self.is_admin:
-            return Q()
+            return ~Q(**{f"{prefix}status": Problem.Status.COURSE})
         public = rules.is_public(self.now, prefix)
         return public | Q(**{f"{prefix}pk__in": self.own_problems}) if self.own_problems else public
 

@@ -2,6 +2,15 @@
 
 from judge.server.models.accounts import Role, Throttle, Token, User
 from judge.server.models.contests import ARCHIVE, Contest, Feedback, Manager, Phase, Window
+from judge.server.models.courses import (
+    Course,
+    CourseRoster,
+    Enrolment,
+    Homework,
+    HomeworkProblem,
+    Remark,
+    StudentTerms,
+)
 from judge.server.models.events import Change, Changes, Event, changing, lock_problems, log_in_archive
 from judge.server.models.judging import Judgement, Rejudge, Worker
 from judge.server.models.messages import Announcement, Clarification, Comment, IssueReport
@@ -24,10 +33,11 @@ from judge.server.models.site import Site
 from judge.server.models.submissions import Attempt, Hack, SourceFile, Submission
 
 __all__ = [
-    "ARCHIVE", "Announcement", "Attempt", "Change", "Changes", "Clarification", "Comment", "Contest", "Event",
-    "ExtraTest", "Feedback", "Hack", "Invitation", "IssueReport", "Judgement", "ListEntry", "Manager",
-    "Member", "Notice", "Package", "PackagePart", "Participation", "Phase", "Problem", "ProblemList",
-    "ProblemVersion", "RatedResult", "RatingChange", "Rejudge", "Role", "SearchTerm", "Setter", "Site",
-    "SourceFile", "Submission", "Tag", "Task", "Team", "TeamMember", "Throttle", "Token", "User", "Window",
+    "ARCHIVE", "Announcement", "Attempt", "Change", "Changes", "Clarification", "Comment", "Contest",
+    "Course", "CourseRoster", "Enrolment", "Event", "ExtraTest", "Feedback", "Hack", "Homework",
+    "HomeworkProblem", "Invitation", "IssueReport", "Judgement", "ListEntry", "Manager", "Member", "Notice",
+    "Package", "PackagePart", "Participation", "Phase", "Problem", "ProblemList", "ProblemVersion",
+    "RatedResult", "RatingChange", "Rejudge", "Remark", "Role", "SearchTerm", "Setter", "Site", "SourceFile",
+    "StudentTerms", "Submission", "Tag", "Task", "Team", "TeamMember", "Throttle", "Token", "User", "Window",
     "Worker", "changing", "lock_problems", "log_in_archive", "window_of",
 ]  # fmt: skip

@@ -40,6 +40,7 @@ class Problem(models.Model):
         DRAFT = "draft"  # in the archive, only its setters and the administrators see it
         CONTEST = "contest"  # it becomes public when a public contest that uses it is over
         PUBLIC = "public"  # but hidden while a contest that uses it is not over
+        COURSE = "course"  # a teacher uploaded it for homework. The archive shows it to nobody
 
     name = models.CharField(max_length=36, unique=True)
     status = models.CharField(max_length=8, choices=Status, default=Status.DRAFT)

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from itertools import chain, count
 from pathlib import Path
+from secrets import token_hex
 
 from judge import model
 from judge.config import Config, load_config
@@ -69,6 +70,7 @@ def add_problem(
         contest = changes.contest
         task = contest.tasks.filter(name=name).first()
         alike = ProblemVersion.objects.filter(package=package_id).order_by("-pk")
+        alike = alike.exclude(problem__status=Problem.Status.COURSE)
         if contest.is_archive and not given_name and not (task and alike.filter(problem=task.problem_id)):
             # A contest's problem gets another name in the archive if its own is taken there.
             twins = contest.tasks.filter(problem__in=alike.values("problem"))
@@ -113,6 +115,22 @@ def _name_for(loaded: model.Problem, given: str | None) -> str:
         advice = _("Name the problem with up to 36 Latin letters, digits, dots, hyphens or underscores.")
         raise UsageError(f"{name or loaded.name}: {advice}")
     return name
+
+
+def add_course_problem(contest: Contest, loaded: model.Problem) -> Task:
+    """Like `add_problem`, for a teacher's package. It shares no problem, and takes no name of the archive."""
+    name = _name_for(loaded, None)
+    package_id = store_loaded(loaded, site_config()).pk
+    with changing(contest.pk) as changes:
+        if (task := contest.tasks.filter(name=name).first()) is None:
+            listed = _new_problem(f"course-{token_hex(8)}", Problem.Status.COURSE, package_id, loaded)
+            return _add_task(changes, listed.version, name, loaded)
+        if task.problem.status != Problem.Status.COURSE:
+            raise UsageError(
+                _("A problem of the archive is named {name} here. Rename the package.", name=name)
+            )
+        _replace_package(changes, task, package_id, loaded)
+    return task
 
 
 def link_problem(contest: Contest, problem: Problem) -> Task:

@@ -92,6 +92,10 @@ def _illustrate(package: Package, language: str) -> StatementView:
     return drawn or statement_view(package, language)
 
 
+def can_isolate() -> bool:
+    return bool(_if_isolated(lambda _judge: True))
+
+
 def _if_isolated(make: Callable[[Judge], _T]) -> _T | None:
     """Calls `make` if this machine has a sandbox, which a web server need not. None if not, or on failure."""
     with suppress(JudgeError), Judge(site_config(), jobs=1) as judge:

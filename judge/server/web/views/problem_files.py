@@ -47,7 +47,11 @@ def editorial_pdf(visit: Visit, name: str) -> HttpResponse:
 
 @page(Who.ANYONE)
 def attachment(visit: Visit, name: str, file: str) -> FileResponse:
-    if (path := package_of(find_task(visit, name)).attachments.get(file)) is None:
+    return attachment_of(find_task(visit, name), file)
+
+
+def attachment_of(task: Task, file: str) -> FileResponse:
+    if (path := package_of(task).attachments.get(file)) is None:
         raise Http404
     return FileResponse(
         path.open("rb"),

@@ -125,7 +125,11 @@ def download(visit: Visit, pk: int) -> FileResponse:
     submission = find_submission(visit, pk)
     if not visit.viewer.sees_source(submission):
         raise Refusal(_("Only its author may read this source."), HTTPStatus.FORBIDDEN)
-    sources = submission.sources()
-    [(name, content)] = sources.items() if len(sources) == 1 else [(f"submission-{pk}.zip", zipped(sources))]
+    return sources_file(submission)
+
+
+def sources_file(submission: Submission) -> FileResponse:
+    sources, archive = submission.sources(), f"submission-{submission.pk}.zip"
+    [(name, content)] = sources.items() if len(sources) == 1 else [(archive, zipped(sources))]
     file = io.BytesIO(content)
     return FileResponse(file, as_attachment=True, filename=name, content_type="application/octet-stream")

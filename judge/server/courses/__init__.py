@@ -1,0 +1,1 @@
+"""Courses on the site: their people, homework, grades and pages."""

@@ -1,0 +1,196 @@
+"""Grades homework, with the code that `judge grade` uses. Grades are worked out at each reading."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from judge import spreadsheet
+from judge.classroom import gradebook
+from judge.classroom.people import Person
+from judge.classroom.roster import Column, Roster
+from judge.classroom.rules import Attempt, Grade, Terms, grade_student
+from judge.classroom.similarity import SimilarPair, similar_pairs
+from judge.model import Frozen, SubmissionResult, Verdict
+from judge.naming import alphabetical_order
+from judge.records.store import Record
+from judge.server.courses.enrolling import match
+from judge.server.models import Course, Enrolment, Homework, HomeworkProblem, Judgement, Submission
+from judge.standings.model import Task
+
+_BATCH = 200
+
+
+class FailedTest(Frozen):
+    name: str
+    failed: int
+    ran: int  # judging may stop before a test that can no longer change the score
+    verdicts: list[tuple[Verdict, int]]
+    example: int  # the id of a submission that fails it
+
+
+def students_of(course: Course) -> list[Enrolment]:
+    found = course.enrolments.filter(role=Enrolment.Role.STUDENT).select_related("user")
+    return sorted(found, key=lambda each: (alphabetical_order(each.name), each.pk))
+
+
+def person_of(student: Enrolment) -> Person:
+    """A student who is not on the roster has an id that cannot be taken for one of the roster's."""
+    return Person(student.roster_id or f"({student.user and student.user.username})", student.name)
+
+
+class Gradebook:
+    """The grades of some students for one homework. It hides nothing, so ask `access` before showing it."""
+
+    def __init__(self, homework: Homework, students: Sequence[Enrolment]) -> None:
+        self.homework, self.students = homework, students
+        policy = homework.policy
+        self.terms = defaultdict(
+            Terms, {each.enrolment_id: each.under(policy) for each in homework.terms.all()}
+        )
+        self.verdicts: dict[str, Verdict | None] = {}  # by the attempt's id; None: it is being judged
+        attempts = self._attempts()
+        # Work from an account that is not on the roster may be that of any row that has no account.
+        is_unclear = any(attempts[each.user_id] for each in students if not each.roster_id)
+        self.grades = {
+            each.pk: grade_student(
+                policy, self.terms[each.pk], attempts[each.user_id], undecided=is_unclear and not each.user_id
+            )
+            for each in students
+        }
+
+    def _attempts(self) -> dict[int | None, list[Attempt]]:
+        """By the user's id. A judge error, or a submission that is waiting, has an open score."""
+        tasks = {each.task_id: each.task for each in self.homework.problems}
+        current = Judgement.objects.filter(current=True, submission__task__in=tasks)
+        if len(self.students) == 1:
+            current = current.filter(submission__user=self.students[0].user)
+        of_submission = (f"submission__{name}" for name in ("pk", "user", "task", "received"))
+        rows = current.values_list(*of_submission, "verdict", "score_text", "version__max_score_text")
+        attempts = defaultdict(list)
+        for pk, user, task, received, verdict, score, maximum in rows.order_by("submission"):
+            self.verdicts[str(pk)] = Verdict(verdict) if verdict else None
+            known = Fraction(score or 0) if verdict and verdict != Verdict.JE else None
+            out_of = Fraction(maximum) if maximum else tasks[task].version.max_score
+            attempts[user].append(Attempt(str(pk), tasks[task].name, received, known, out_of))
+        return attempts
+
+    @property
+    def mean(self) -> Fraction | None:
+        scores = [grade.score for grade in self.grades.values() if grade.score is not None]
+        return sum(scores, Fraction(0)) / len(scores) if scores else None
+
+    def csv(self) -> bytes:
+        people = _people(self.students)
+        grades = {person.id: self.grades[pk] for pk, person in people.items()}
+        tasks = [Task(name, name, "", points) for name, points in self.homework.policy.points.items()]
+        judged = {id: (id, verdict) for id, verdict in self.verdicts.items()}
+        standings = gradebook.class_standings(self.homework.title, tasks, [*people.values()], grades, judged)
+        return gradebook.grades_csv(standings, grades)
+
+    def _counted(self, problem: HomeworkProblem) -> Iterator[tuple[Enrolment, int, SubmissionResult]]:
+        """Each student's attempt that counts, with its id and result, unless its score is open."""
+        authors = {
+            int(part.attempt.id): student
+            for student in self.students
+            for part in self.grades[student.pk].parts
+            if part.problem == problem.task.name and part.attempt and part.raw is not None
+        }
+        ids = list(authors)
+        for start in range(0, len(ids), _BATCH):
+            batch = Judgement.objects.filter(submission__in=ids[start : start + _BATCH], current=True)
+            for each in batch.order_by("submission"):
+                if result := each.result:
+                    yield authors[each.submission_id], each.submission_id, result
+
+    def failed_tests(self, problem: HomeworkProblem) -> tuple[list[FailedTest], Counter[Verdict]]:
+        """The tests that somebody fails, the most failed first, and the verdicts of the whole submissions."""
+        by_test: dict[str, Counter[Verdict]] = defaultdict(Counter)
+        examples: dict[str, int] = {}
+        overall: Counter[Verdict] = Counter()
+        for _student, pk, result in self._counted(problem):
+            overall[result.verdict] += 1
+            for test in result.tests:
+                by_test[test.name][test.verdict] += 1
+                if test.verdict is not Verdict.AC:
+                    examples.setdefault(test.name, pk)
+        failed = []
+        for name, example in examples.items():
+            verdicts = [each for each in by_test[name].most_common() if each[0] is not Verdict.AC]
+            count = sum(times for _verdict, times in verdicts)
+            failed.append(FailedTest(name, count, by_test[name].total(), verdicts, example))
+        return sorted(failed, key=lambda each: -each.failed), overall
+
+    def similar(self) -> list[SimilarPair]:
+        return similar_pairs(record for each in self.homework.problems for record in self._records(each))
+
+    def _records(self, problem: HomeworkProblem) -> Iterator[Record]:
+        for student, pk, result in self._counted(problem):
+            sent, who = Submission.objects.get(pk=pk), person_of(student)
+            label = f"{who.name} ({student.user and student.user.username})"
+            yield Record(
+                str(pk), label, sent.received, problem.task.name, "", sent.name, sent.sources(), result
+            )
+
+
+class Upload:
+    """The teacher's own export, with one column filled."""
+
+    def __init__(self, book: Gradebook, roster: Roster) -> None:
+        self.book, self.roster = book, roster
+        self.rows = match(roster.people, book.students)
+        self.grades = {id: book.grades[row.pk] for id, row in self.rows.items()}
+
+    @cached_property
+    def left_out(self) -> list[Enrolment]:
+        """The students whom the export lacks."""
+        placed = {row.pk for row in self.rows.values()}
+        return [each for each in self.book.students if each.pk not in placed]
+
+    @cached_property
+    def unfilled(self) -> list[Person]:
+        """The people of the export who are not in the course, or whose total is open."""
+
+        def is_known(grade: Grade | None) -> bool:
+            return grade is not None and (grade.excused or grade.score is not None)
+
+        return [each for each in self.roster.people if not is_known(self.grades.get(each.id))]
+
+    def column(self, wanted: str) -> Column:
+        """Raises UsageError rather than guess."""
+        return self.roster.column(wanted or None, [self.book.homework.title])
+
+
+def totals(books: Iterable[Gradebook], student: Enrolment) -> tuple[Fraction | None, Fraction | None]:
+    """Their score over several homework, and its maximum. What they are excused from is in neither."""
+    grades = [grade for book in books if not (grade := book.grades[student.pk]).excused]
+
+    def whole(parts: list[Fraction | None]) -> Fraction | None:
+        return None if None in parts else sum(filter(None, parts), Fraction(0))
+
+    return whole([each.score for each in grades]), whole([each.maximum for each in grades])
+
+
+def course_csv(books: Sequence[Gradebook], students: Sequence[Enrolment]) -> bytes:
+    def cell(grade: Grade) -> object:
+        return "excused" if grade.excused else gradebook.rounded(grade.score)
+
+    rows: list[list[object]] = [
+        ["student", "id", *(each.homework.title for each in books), "total", "out of"]
+    ]
+    for each in students:
+        scores = [cell(book.grades[each.pk]) for book in books]
+        rows.append([each.name, person_of(each).id, *scores, *map(gradebook.rounded, totals(books, each))])
+    return spreadsheet.write(rows)
+
+
+def _people(students: Sequence[Enrolment]) -> dict[int, Person]:
+    """By the enrolment's id. Rows that come from two different rosters can have the same id there."""
+    people = {each.pk: person_of(each) for each in students}
+    uses = Counter(each.id for each in people.values())
+    return {
+        pk: each if uses[each.id] == 1 else replace(each, id=f"{each.id} #{pk}")
+        for pk, each in people.items()
+    }

@@ -1,0 +1,115 @@
+"""Sets homework: its rules and its problems."""
+
+import secrets
+import zipfile
+from contextlib import suppress
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models import Sum
+
+from judge import model
+from judge.model import MIB
+from judge.packages import load_problem
+from judge.server import throttle
+from judge.server.access import Visitor
+from judge.server.judging.rejudging import add_rejudge
+from judge.server.models import (
+    Contest,
+    Course,
+    Homework,
+    HomeworkProblem,
+    Package,
+    Problem,
+    Submission,
+    Task,
+    User,
+    changing,
+)
+from judge.server.problems.editing import add_course_problem, link_problem, site_config
+from judge.server.problems.pinning import find_in
+from judge.server.refusals import Refusal
+from judge.server.text import gettext as _
+from judge.server.web.statements import can_isolate
+from judge.server.web.uploads import saved
+
+MAX_PROBLEMS = 50
+MAX_UNPACKED_MIB = 128
+MAX_COURSE_MIB = 256  # of all the packages that a course has uploaded, as they are stored
+_UPLOADS = throttle.Limit("package", 30, 60)
+_REJUDGES = throttle.Limit("rejudge", 10, 300)
+
+
+def create_homework(course: Course, **fields: Any) -> Homework:
+    with transaction.atomic():
+        contest = Contest.objects.create(
+            slug=f"homework-{secrets.token_hex(8)}",
+            name="Homework",
+            public=False,
+            holds_problems=False,
+            entry=Contest.Entry.LIST,
+        )
+        return course.homework.create(contest=contest, **fields)
+
+
+def delete_homework(homework: Homework) -> None:
+    with changing(homework.contest_id):
+        if homework.contest.submissions.exists():
+            raise Refusal(_("Homework that has submissions cannot be deleted."), HTTPStatus.CONFLICT)
+        homework.contest.delete()
+
+
+def add_from_site(homework: Homework, visitor: Visitor, given: str) -> HomeworkProblem:
+    """`given` is a problem's name or number in the archive."""
+    if (problem := find_in(visitor.problems(), given)) is None:
+        raise Refusal(_("The archive shows you no problem {name}.", name=given))
+    with transaction.atomic():
+        return _place(homework, link_problem(homework.contest, problem), visitor.may_edit(problem.pk))
+
+
+def add_upload(
+    homework: Homework, teacher: User, upload: "UploadedFile[bytes]"
+) -> tuple[HomeworkProblem, model.Problem]:
+    """A package with the name of an earlier upload replaces it. Nothing is rejudged."""
+    _UPLOADS.charge(teacher)
+    # Loading a package runs its unit tests' files.
+    if not (teacher.is_admin or can_isolate()):
+        raise Refusal(_("This site cannot isolate programs, so only an administrator may upload a package."))
+    with saved(upload) as path:
+        _check_size(homework.course, path)
+        loaded = load_problem(path, site_config())
+        with transaction.atomic():
+            return _place(homework, add_course_problem(homework.contest, loaded), True), loaded
+
+
+def rejudge(homework: Homework, author: User) -> int:
+    """Each new verdict counts as soon as it is known. Returns the number of submissions."""
+    chosen = Submission.objects.filter(task__in=[each.task for each in homework.problems])
+    if count := chosen.count():
+        _REJUDGES.charge(author)
+        with changing(homework.contest_id):
+            started = add_rejudge(homework.contest, chosen, author=author)
+            started.automatic = True
+            started.save(update_fields=["automatic"])
+    return count
+
+
+def _place(homework: Homework, task: Task, is_own: bool) -> HomeworkProblem:
+    placed, _is_new = homework.placed.get_or_create(task=task, defaults={"is_own": is_own})
+    if homework.placed.count() > MAX_PROBLEMS:
+        raise Refusal(_("Homework may have at most {n} problems.", n=MAX_PROBLEMS))
+    return placed
+
+
+def _check_size(course: Course, path: Path) -> None:
+    # The loader explains what is wrong with a damaged zip.
+    with suppress(zipfile.BadZipFile, ValueError, NotImplementedError), zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_MIB * MIB:
+            raise Refusal(_("A package may unpack to at most {n} MiB.", n=MAX_UNPACKED_MIB))
+    uploaded = Problem.objects.filter(status=Problem.Status.COURSE, tasks__contest__homework__course=course)
+    packages = Package.objects.filter(pk__in=uploaded.values("versions__package"))
+    if (packages.aggregate(all=Sum("size_bytes"))["all"] or 0) + path.stat().st_size > MAX_COURSE_MIB * MIB:
+        raise Refusal(_("A course may store at most {n} MiB of packages.", n=MAX_COURSE_MIB))

@@ -1,0 +1,157 @@
+"""The staff's pages: gradebooks, marks, what the class fails, similar sources, and the upload file."""
+
+from collections.abc import Iterable
+from http import HTTPStatus
+from typing import Any
+
+from django.http import FileResponse, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from msgspec.structs import replace
+
+from judge.errors import UsageError
+from judge.server import throttle
+from judge.server.access.courses import is_set
+from judge.server.courses import enrolling, setting, telling
+from judge.server.courses.forms import ExportForm, TermsForm
+from judge.server.courses.grades import Gradebook, Upload, course_csv, students_of, totals
+from judge.server.courses.pages import CourseVisit, For, course_page, download
+from judge.server.courses.views.homework import lines_of
+from judge.server.models import Enrolment, Homework, Rejudge, StudentTerms
+from judge.server.problems.editing import package_of
+from judge.server.refusals import Refusal
+from judge.server.text import gettext as _
+
+_MOST_PAIRS = 100
+_MOST_NAMES = 10
+_COMPARISONS = throttle.Limit("compare", 10, 30)  # for a large class, each takes seconds
+
+
+def _book(here: CourseVisit) -> Gradebook:
+    return Gradebook(here.homework, students_of(here.course))
+
+
+def _books(here: CourseVisit) -> tuple[list[Gradebook], list[Enrolment]]:
+    """Those of the homework that has opened."""
+    students, opened = students_of(here.course), here.attendee.homework().filter(is_set(here.attendee.now))
+    return [Gradebook(each, students) for each in opened], students
+
+
+@course_page(For.STAFF)
+def course_grades(here: CourseVisit) -> HttpResponse:
+    books, students = _books(here)
+    return here.render(
+        "course_grades.html", books=books, rows=[(each, *totals(books, each)) for each in students]
+    )
+
+
+@course_page(For.STAFF)
+def course_sheet(here: CourseVisit) -> FileResponse:
+    return download(course_csv(*_books(here)), "grades.csv")
+
+
+@course_page(For.STAFF)
+def grades(here: CourseVisit) -> HttpResponse:
+    is_rejudging = here.homework.contest.rejudges.filter(state=Rejudge.State.OPEN).exists()
+    return here.render("grades.html", book=_book(here), is_rejudging=is_rejudging)
+
+
+@course_page(For.STAFF)
+def sheet(here: CourseVisit) -> FileResponse:
+    return download(_book(here).csv(), "grades.csv")
+
+
+@course_page(For.STAFF, "GET", "POST")
+def student(here: CourseVisit, pk: int) -> HttpResponse:
+    homework = here.homework
+    person = get_object_or_404(here.course.enrolments, pk=pk, role=Enrolment.Role.STUDENT)
+    before = homework.terms.filter(enrolment=person).first() or StudentTerms()
+
+    def save(given: dict[str, Any]) -> bool:
+        after, _is_new = homework.terms.update_or_create(enrolment=person, defaults=given)
+        telling.of_terms(homework, person, before, after)
+        return True
+
+    form = TermsForm(homework, before, **here.visit.posted())
+    if form.attempt(save):
+        return here.done("homework-student", pk, notice=_("Saved."))
+    return here.render(
+        "student.html",
+        person=person,
+        grade=Gradebook(homework, [person]).grades[pk],
+        lines=lines_of(here, here.attendee.submissions().filter(user=person.user)),
+        form=form,
+    )
+
+
+@course_page(For.STAFF)
+def failures(here: CourseVisit) -> HttpResponse:
+    book, chapters = _book(here), []
+    for problem in here.homework.problems:
+        failed, verdicts = book.failed_tests(problem)
+        if not here.attendee.sees_secret_tests(problem):
+            tests = enumerate(package_of(problem.task).tests(), 1)
+            shown = {test.name: test.name if test.sample else f"#{number}" for number, test in tests}
+            failed = [replace(each, name=shown.get(each.name, "#")) for each in failed]
+        chapters.append((problem, failed, verdicts))
+    return here.render("failures.html", chapters=chapters)
+
+
+@course_page(For.STAFF)
+def similar(here: CourseVisit) -> HttpResponse:
+    _COMPARISONS.charge(here.visit.user)
+    pairs = _book(here).similar()
+    return here.render("similar.html", pairs=pairs[:_MOST_PAIRS], count=len(pairs))
+
+
+@course_page(For.STAFF, "GET", "POST")
+def upload(here: CourseVisit) -> HttpResponseBase:
+    def fill(given: dict[str, Any]) -> FileResponse:
+        sent = given["export"]
+        roster = (
+            enrolling.read_roster(sent.read(), sent.name) if sent else enrolling.stored_roster(here.course)
+        )
+        if roster is None:
+            raise Refusal(_("This course has no roster yet. Add one on the page of its members."))
+        made = Upload(_book(here), roster)
+        try:
+            column = made.column(given["column"])
+        except UsageError as error:
+            raise Refusal(str(error).replace("choose one with --column", "type one of these")) from None
+        doubts = {
+            _("Students who are not in this file:"): _some(each.name for each in made.left_out),
+            _("Rows that stay as they are, since their total is open or they are not in the course:"): _some(
+                each.label for each in made.unfilled
+            ),
+            _("Grades in the file that would be replaced:"): _some(
+                each.label for each in roster.replaced(column, made.grades)
+            ),
+        }
+        if not given["anyway"] and any(doubts.values()):
+            told = (f"{doubt} {names}" for doubt, names in doubts.items() if names)
+            raise Refusal("\n".join(told), HTTPStatus.CONFLICT)
+        return download(roster.filled(column, made.grades), f"upload-{roster.name}")
+
+    form = ExportForm(**here.visit.posted())
+    return form.attempt(fill) or here.render("upload.html", form=form)
+
+
+def _some(names: Iterable[str]) -> str:
+    found = list(names)
+    return "; ".join(found[:_MOST_NAMES]) + (f"; … ({len(found)})" if found[_MOST_NAMES:] else "")
+
+
+@course_page(For.STAFF, "POST")
+def rejudge(here: CourseVisit) -> HttpResponse:
+    count = setting.rejudge(here.homework, here.visit.user)
+    return here.done("homework-grades", notice=_("Submissions to judge again: {n}.", n=count))
+
+
+@course_page(For.TEACHERS, "POST")
+def publish(here: CourseVisit) -> HttpResponse:
+    is_wanted = here.action != "withdraw"
+    if (
+        Homework.objects.filter(pk=here.homework.pk, published=not is_wanted).update(published=is_wanted)
+        and is_wanted
+    ):
+        telling.of_grades(here.homework, students_of(here.course))
+    return here.done("homework-grades", notice=_("Saved."))

@@ -1,0 +1,230 @@
+"""Setting homework, and doing it."""
+
+from functools import partial
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from judge.classroom.rules import Attempt, periods_late
+from judge.model import Frozen, SubmissionResult
+from judge.reports.messages import translate_result
+from judge.server import throttle
+from judge.server.courses import setting, telling
+from judge.server.courses.forms import AddProblemForm, HomeworkForm, PointsForm
+from judge.server.courses.grades import Gradebook
+from judge.server.courses.pages import CourseVisit, For, course_page
+from judge.server.judging import submitting
+from judge.server.judging.availability import why_waiting
+from judge.server.models import Homework, HomeworkProblem, Judgement, Remark, Submission
+from judge.server.problems.editing import package_of
+from judge.server.refusals import Refusal
+from judge.server.text import gettext as _
+from judge.server.text import language
+from judge.server.web.description import description_html
+from judge.server.web.forms import TextForm
+from judge.server.web.pages import with_status
+from judge.server.web.statements import package_to_translate, statement_of
+from judge.server.web.views.problem_files import attachment_of
+from judge.server.web.views.problems import pdf_of, submit_form
+from judge.server.web.views.submissions import sources_file
+
+_SHOWN = 50
+
+
+class Line(Frozen):
+    """A submission in a list."""
+
+    submission: Submission
+    problem: HomeworkProblem
+    result: SubmissionResult | None  # as far as the reader may see it; None: it is being judged
+    has_remarks: bool
+
+
+def lines_of(here: CourseVisit, submissions: QuerySet[Submission]) -> list[Line]:
+    """The latest of these in this homework."""
+    problems = {each.task_id: each for each in here.homework.problems}
+    latest = list(submissions.filter(task__in=problems).order_by("-pk")[:_SHOWN])
+    results = {
+        each.submission_id: each.result
+        for each in Judgement.objects.filter(submission__in=latest, current=True)
+    }
+    remarked = set(Remark.objects.filter(submission__in=latest).values_list("submission", flat=True))
+    lines = []
+    for each in latest:
+        problem, result = problems[each.task_id], results[each.pk]
+        lines.append(
+            Line(each, problem, result and here.attendee.result(problem, result), each.pk in remarked)
+        )
+    return lines
+
+
+@course_page(For.TEACHERS, "GET", "POST")
+def create(here: CourseVisit) -> HttpResponse:
+    def make(given: dict[str, Any]) -> Homework:
+        throttle.ENTRIES.charge(here.visit.user)
+        return setting.create_homework(here.course, **given)
+
+    form = HomeworkForm(here.course, None, **here.visit.posted())
+    if made := form.attempt(make):
+        here.turn_to(pk=made.pk)
+        return here.done("homework-problems")
+    return here.render("rules.html", form=form)
+
+
+@course_page(For.TEACHERS, "GET", "POST")
+def rules(here: CourseVisit) -> HttpResponse:
+    if here.action == "delete":
+        setting.delete_homework(here.homework)
+        return here.done("course")
+    form = HomeworkForm(here.course, here.homework, **here.visit.posted())
+    if form.attempt(lambda given: Homework.objects.filter(pk=here.homework.pk).update(**given)):
+        return here.done("homework", notice=_("Saved."))
+    return here.render("rules.html", form=form)
+
+
+@course_page(For.TEACHERS, "GET", "POST")
+def problems(here: CourseVisit) -> HttpResponse:
+    homework, visit = here.homework, here.visit
+    versions = {each.pk: each.task.version_id for each in homework.problems}
+
+    def add(given: dict[str, Any]) -> str:
+        if given["existing"]:
+            placed = setting.add_from_site(homework, visit.visitor, given["existing"])
+        else:
+            placed, package = setting.add_upload(homework, visit.user, given["package"])
+            for warning in package.warnings[:5]:
+                messages.warning(visit.request, warning[:300])
+        if given["points"]:
+            homework.placed.filter(pk=placed.pk).update(points=given["points"])
+        if placed.pk not in versions:
+            return _("Added {name}.", name=placed.task.name)
+        if versions[placed.pk] == placed.task.version_id:
+            return _("{name} is unchanged.", name=placed.task.name)
+        return _(
+            "{name} has a new version. Rejudge it to apply that to earlier submissions.",
+            name=placed.task.name,
+        )
+
+    def weigh(given: dict[str, Any]) -> str:
+        for each in homework.problems:
+            homework.placed.filter(pk=each.pk).update(points=given[f"problem-{each.task.name}"])
+        return _("Saved.")
+
+    if name := visit.request.POST.get("remove"):
+        here.problem(name).delete()  # its task and submissions stay, for when it is added again
+        return here.done("homework-problems", notice=_("Saved."))
+    adding = AddProblemForm(**{} if here.action == "points" else visit.posted())
+    weighing = PointsForm(homework.problems, **here.posted("points"))
+    if notice := adding.attempt(add) or weighing.attempt(weigh):
+        return here.done("homework-problems", notice=notice)
+    return here.render("problems.html", adding=adding, weighing=weighing)
+
+
+@course_page(For.MEMBERS)
+def overview(here: CourseVisit) -> HttpResponse:
+    attendee, homework = here.attendee, here.homework
+    own = None if attendee.is_staff or not attendee.sees_scores(homework) else attendee.enrolment
+    terms = attendee.terms(homework)
+    return here.render(
+        "homework.html",
+        description=description_html(homework.description),
+        extension=terms.due,
+        comment=terms.comment,
+        grade=own and Gradebook(homework, [own]).grades[own.pk],
+        lines=lines_of(here, attendee.submissions().filter(user=here.visit.user)),
+    )
+
+
+@course_page(For.MEMBERS, "GET", "POST")
+def statement(here: CourseVisit, name: str) -> HttpResponse:
+    visit, attendee, homework, task = here.visit, here.attendee, here.homework, here.problem(name).task
+
+    def store(given: dict[str, Any]) -> Submission:
+        if not attendee.may_submit(homework):
+            raise Refusal(_("The cut-off has passed, so this takes no more work."), HTTPStatus.FORBIDDEN)
+        viewer = attendee.as_submitter(homework)
+        return submitting.submit(visit.user, task, form.sources(), language=given["language"], viewer=viewer)
+
+    form = submit_form(visit, task)
+    if sent := form.attempt(store):
+        return here.done("course-submission", sent.pk)
+    package = package_of(task)
+    view, _is_complete = statement_of(task, visit.query("language") or language())
+    return here.render(
+        "statement.html",
+        task=task,
+        package=package,
+        view=view,
+        versions=list(dict.fromkeys(each.language for each in package.statements)),
+        form=form,
+        submit_address=partial(here.url, "homework-problem", name),
+        is_late=periods_late(homework.policy, attendee.terms(homework), Attempt("", name, attendee.now)) > 0,
+    )
+
+
+@course_page(For.MEMBERS)
+def statement_pdf(here: CourseVisit, name: str) -> HttpResponse:
+    return pdf_of(here.visit, here.problem(name).task)
+
+
+@course_page(For.MEMBERS)
+def attachment(here: CourseVisit, name: str, file: str) -> FileResponse:
+    return attachment_of(here.problem(name).task, file)
+
+
+def _find_submission(here: CourseVisit, pk: int) -> Submission:
+    found = get_object_or_404(here.attendee.submissions().select_related("user", "task"), pk=pk)
+    here.turn_to(contest=found.contest_id)
+    return found
+
+
+@course_page(For.MEMBERS, "GET", "POST")
+def submission(here: CourseVisit, pk: int) -> HttpResponse:
+    visit, attendee, sent = here.visit, here.attendee, _find_submission(here, pk)
+    problem = here.problem(sent.task.name)
+    author = here.course.enrolments.filter(user=sent.user).first()
+
+    def remark(given: dict[str, Any]) -> Remark:
+        made = sent.remarks.create(author=visit.user, text=given["text"])
+        if author and sent.user != visit.user:
+            telling.of_remark(here.homework, sent)
+        return made
+
+    if visit.is_post:
+        here.require(For.STAFF)
+    if (unwanted := visit.request.POST.get("delete", "")).isdecimal() and len(unwanted) < 16:
+        deletable = sent.remarks.all() if attendee.is_teacher else sent.remarks.filter(author=visit.user)
+        get_object_or_404(deletable, pk=unwanted).delete()
+        return here.done("course-submission", pk)
+    form = TextForm(**visit.posted())
+    if form.attempt(remark):
+        return here.done("course-submission", pk)
+    judgement = sent.judgements.get(current=True)
+    if result := judgement.result:
+        result = translate_result(
+            attendee.result(problem, result), language(), package_to_translate(problem.task)
+        )
+    waited_s = (attendee.now - judgement.queued).total_seconds()
+    response = visit.live(
+        "coursework.html",
+        None if result else min(max(waited_s / 5, 0.5), 5),
+        **here.context,
+        submission=sent,
+        task=problem.task,
+        author=author,
+        result=result,
+        obstacle=why_waiting(judgement),
+        sources={} if visit.is_poll else sent.sources(),
+        remarks=sent.remarks.select_related("author").order_by("pk"),
+        form=form,
+    )
+    return with_status(response, form.refusal)
+
+
+@course_page(For.MEMBERS)
+def source(here: CourseVisit, pk: int) -> FileResponse:
+    return sources_file(_find_submission(here, pk))
