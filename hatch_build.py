@@ -12,10 +12,24 @@ from typing import Any
 
 SANDBOX = Path(__file__).resolve().parent / "judge" / "sandbox"
 FLAGS = ("-std=gnu11", "-O2", "-Wall", "-Wextra", "-fstack-protector-strong")
+# The library that makes Python fork runs. It shares the launcher's code for confining them.
+LIBRARY, LIBRARY_SOURCE = "interpreter.so", "interpreter.c"
+LIBRARY_FLAGS = (
+    "-shared",
+    "-fPIC",
+    "-s",
+    "-fvisibility=hidden",
+    "-ffunction-sections",
+    "-Wl,--gc-sections,-z,now",
+)
 
 
 def compile_launcher(target: Path, flags: Sequence[str]) -> subprocess.CompletedProcess[str]:
-    sources = sorted(str(source) for source in (SANDBOX / "launcher").glob("*.c"))
+    sources = sorted(
+        str(source)
+        for source in (SANDBOX / "launcher").glob("*.c")
+        if "-shared" in flags or source.name != LIBRARY_SOURCE
+    )
     compiler = shlex.split(os.environ.get("CC") or "cc")
     command = [*compiler, *FLAGS, *flags, "-o", str(target), *sources]
     return subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
@@ -38,15 +52,25 @@ def build_launcher(target: Path) -> str | None:
     return f"the C compiler failed: {compiled.stderr.strip()[:1000]}"
 
 
+def build_library(target: Path) -> None:
+    """Without it, every Python run starts cold."""
+    unfinished = target.with_name(f"{target.name}.{os.getpid()}")
+    if compile_launcher(unfinished, LIBRARY_FLAGS).returncode == 0:
+        unfinished.chmod(0o755)
+        unfinished.replace(target)
+
+
 def build(folder: Path = SANDBOX / "bin") -> Path:
     """Writes the launcher into `folder`. If that fails, it writes the reason, which `judge doctor` shows."""
     folder.mkdir(exist_ok=True)
     launcher, reason_file = folder / "launcher", folder / "not-built.txt"
+    (folder / LIBRARY).unlink(missing_ok=True)
     if reason := build_launcher(launcher):
         launcher.unlink(missing_ok=True)
         reason_file.write_text(reason, encoding="utf-8")
         return reason_file
     reason_file.unlink(missing_ok=True)
+    build_library(folder / LIBRARY)
     return launcher
 
 
@@ -61,6 +85,7 @@ def get_build_hook() -> type:
             build_data["force_include"]["config.yaml"] = "judge/bundled/config.yaml"
             build_data["artifacts"].append(f"/judge/sandbox/bin/{built.name}")
             if built.name == "launcher":
+                build_data["artifacts"].append(f"/judge/sandbox/bin/{LIBRARY}")
                 build_data["pure_python"] = False
                 build_data["tag"] = "py3-none-" + sysconfig.get_platform().replace("-", "_").replace(".", "_")
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO, Protocol, TypedDict, Unpack
 from msgspec.structs import replace
 
 from judge.checking import TestData, Toolbox
+from judge.execution.forking import can_fork, needs_cold_run, preloads_for
 from judge.languages.executable import Executable, own_folders
 from judge.languages.sources import sources_in
 from judge.model import Content, Convention, Frozen, Limits, OutputRule, Problem, RunResult, TestCase
@@ -91,6 +92,7 @@ class ProcessExecutor:
         self._toolbox, self._problem = toolbox, problem
         # A carried script would be one more file in the working folder, where the ICPC format allows none.
         self._executable = executable if problem.shows_submitted_files else executable.as_carried()
+        self._preloads = preloads_for(self._executable)
         self._hidden = (problem.folder, *own_folders())
         # Included files that are not compiled, such as data, are in the working folder in every format.
         names = {name for included in problem.included.values() for name in included.support}
@@ -117,9 +119,9 @@ class ProcessExecutor:
                 talk = converse(self._toolbox, interactor, data, test.points, command, on_start, make_pipe)
             yield Execution(talk.result, limits, talk.stderr, io.BytesIO(talk.output or b""), talk)
             return
-        with self._toolbox.sandbox.start(command, stdin=b"" if problem.input_file else data.input) as run:
-            on_start(run)
-            result = run.wait()
+        stdin = b"" if problem.input_file else data.input
+        with self._finished(command, stdin, limits, on_start) as run:
+            result = run.result
             with (
                 (run.open(problem.output_file) or io.BytesIO())
                 if problem.output_file
@@ -127,6 +129,20 @@ class ProcessExecutor:
             ):
                 token = problem.output_token
                 yield Execution(result, limits, run.stderr, _after(token, output) if token else output)
+
+    @contextmanager
+    def _finished(
+        self, command: Command, stdin: Content, limits: Limits, on_start: Callable[[Run], None]
+    ) -> Iterator[Run]:
+        with self._toolbox.sandbox.start(command, stdin=stdin) as run:
+            on_start(run)
+            result = run.wait()
+            if not (run.was_forked and needs_cold_run(result, limits)):
+                yield run
+                return
+        self._preloads = None  # its other tests are likely to end in the same way
+        with self._finished(replace(command, preloads=None), stdin, limits, on_start) as run:
+            yield run
 
     def _command(self, test: TestCase, input: Content, limits: Limits, options: RunOptions) -> Command:
         problem = self._problem
@@ -137,7 +153,7 @@ class ProcessExecutor:
         files = {**command.files, **self._files, **test.files}
         if problem.input_file:
             files[problem.input_file] = input
-        return replace(
+        command = replace(
             command,
             cpu_s=options.get("cpu_s", command.cpu_s),
             wall_s=options.get("wall_s", command.wall_s),
@@ -149,3 +165,11 @@ class ProcessExecutor:
             stderr_copy=options.get("stderr_copy"),
             keep_files=problem.output_file is not None,
         )
+        if (
+            self._preloads is None
+            or problem.interactor
+            or test.interactor
+            or not can_fork(command, executable)
+        ):
+            return command
+        return replace(command, preloads=() if modules else self._preloads)

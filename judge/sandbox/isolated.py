@@ -140,7 +140,7 @@ class IsolatedRun(Run):
         message, fds = protocol.receive(self._channel)
         if not message:
             raise SandboxError(self._launcher.last_words())
-        result, self._stderr, self._sent_kill = protocol.decode_report(message)
+        result, self._stderr, self._sent_kill, self.was_forked = protocol.decode_report(message)
         captured, kept = bool(self._flags & protocol.CAPTURE_STDOUT), self._command.keep_files
         if len(fds) != captured + kept:
             for fd in fds:
@@ -183,6 +183,8 @@ class Isolator:
             | (protocol.CAPTURE_STDOUT if stdout is None else 0)
             | (protocol.KEEP_FILES if command.keep_files else 0)
         )
+        if command.preloads is not None and stdout is None and not isinstance(stdin, int):
+            flags |= protocol.MAY_FORK
         request = protocol.encode_request(command, flags, len(entries) + len(command.fifos))
         channel, theirs = protocol.connected_pair()
         stdin_fd = None
@@ -208,6 +210,7 @@ class Isolator:
         # a new launcher is needed.
         key = (
             command.profile,
+            command.preloads is None,
             *[(str(path), _identity(path, required=True)) for path in command.readable],
             None,
             *[(str(path), _identity(path, required=False)) for path in command.hidden],
@@ -227,13 +230,17 @@ class Isolator:
         self._retired = [launcher for launcher in self._retired if not launcher.has_ended()]
         if len(self._launchers) >= _MAX_LAUNCHERS:
             self._retire(next(iter(self._launchers)))
-        name = f"filters-{self._level}-{command.profile}"
-        policy = cache.remembered(name, self._circumstances, lambda: self._compile_policy(command.profile))
+        has_parents = command.preloads is not None
+        name = f"filters-{self._level}-{command.profile}{'-forked' * has_parents}"
+        policy = cache.remembered(
+            name, self._circumstances, lambda: self._compile_policy(command.profile, has_parents)
+        )
         arguments = [
             self._level.value,
             command.profile.value,
             str(policy[0]),
             str(temporary_folder()),
+            str(cache.LAUNCHER.with_name("interpreter.so")) if has_parents else "",
             *(
                 str(part)
                 for step in plan_view(self._level, command.readable, command.hidden)
@@ -242,14 +249,14 @@ class Isolator:
         ]
         return Launcher(arguments, policy[1:])
 
-    def _compile_policy(self, profile: Profile) -> bytes:
+    def _compile_policy(self, profile: Profile, has_parents: bool) -> bytes:
         """Landlock's version in one byte, then the filters that go with it."""
         from judge.sandbox import seccomp
 
         abi = seccomp.landlock_abi()
         if self._level is Level.LANDLOCK and not abi:
             raise SandboxError("this kernel has no Landlock, or it is switched off")
-        return bytes([abi]) + seccomp.compile_filters(self._level, profile, abi)
+        return bytes([abi]) + seccomp.compile_filters(self._level, profile, abi, has_parents=has_parents)
 
     def _retire(self, key: object) -> None:
         launcher = self._launchers.pop(key)

@@ -12,9 +12,10 @@ from judge.sandbox.command import UNLIMITED, Command
 from judge.sandbox.inputs import BASE_ENVIRONMENT
 
 COPY_STDIN, CAPTURE_STDOUT, KEEP_FILES, STDIN_HAS_PATH, OUTPUT_IS_TOTAL, READ_ONLY = 1, 2, 4, 8, 16, 32
+MAY_FORK = 64
 KILL, IS_WAITING, USAGE = b"k", b"w", b"u"
 
-_REQUEST, _REPORT = struct.Struct("9q"), struct.Struct("7q")
+_REQUEST, _REPORT = struct.Struct("9q"), struct.Struct("8q")
 _MAX_REQUEST_BYTES, _MAX_REPORT_BYTES = 128 << 10, 65 << 10
 _STOPS = (None, Stop.CPU, Stop.WALL, Stop.MEMORY, Stop.OUTPUT, Stop.THREADS, Stop.CANCELLED)
 _FD_SPACE = socket.CMSG_SPACE(8)
@@ -22,8 +23,9 @@ _FD_SPACE = socket.CMSG_SPACE(8)
 
 def encode_request(command: Command, flags: int, entries: int) -> bytes:
     environment = [f"{name}={value}" for name, value in {**BASE_ENVIRONMENT, **command.env}.items()]
-    strings = os.fsencode("\0".join((*command.argv, *environment, command.start_in, "")))
-    if not command.argv or strings.count(0) != len(command.argv) + len(environment) + 1:
+    modules = " ".join(command.preloads or ())
+    strings = os.fsencode("\0".join((*command.argv, *environment, command.start_in, modules, "")))
+    if not command.argv or strings.count(0) != len(command.argv) + len(environment) + 2:
         raise SandboxError("cannot execute a command that is empty or holds a NUL character")
     if _REQUEST.size + len(strings) > _MAX_REQUEST_BYTES:
         raise SandboxError(f"cannot execute {command.argv[0]}: its arguments take more than 128 KiB")
@@ -72,9 +74,9 @@ def decode_usage(answer: bytes) -> Usage:
     return Usage(cpu_ns / 1e9, starved_ns / 1e9, memory_bytes)
 
 
-def decode_report(message: bytes) -> tuple[RunResult, bytes, bool]:
-    """The result, standard error, and whether the program sent SIGKILL."""
-    stop, status, cpu_ns, wall_ns, starved_ns, memory_bytes, sent_kill = _REPORT.unpack_from(message)
+def decode_report(message: bytes) -> tuple[RunResult, bytes, bool, bool]:
+    """The result, standard error, whether the program sent SIGKILL, and whether it was forked."""
+    stop, status, cpu_ns, wall_ns, starved_ns, memory_bytes, sent_kill, forked = _REPORT.unpack_from(message)
     text = message[_REPORT.size :]
     if stop >= len(_STOPS):
         raise SandboxError(text.decode(sys.getfilesystemencoding(), "replace"))
@@ -88,4 +90,4 @@ def decode_report(message: bytes) -> tuple[RunResult, bytes, bool]:
         starved_s=starved_ns / 1e9,
         memory_bytes=memory_bytes,
     )
-    return result, text, bool(sent_kill)
+    return result, text, bool(sent_kill), bool(forked)

@@ -24,6 +24,7 @@ class Run(ABC):
     def __init__(self, command: Command) -> None:
         self._command = command
         self.machine_check: MachineCheck | None = None
+        self.was_forked = False  # from a started interpreter; known once the run has ended
         self._sent_kill = False  # whether the program was seen to send SIGKILL
         self._waiting = threading.Lock()
         self._outcome: RunResult | SandboxError | None = None

@@ -51,14 +51,15 @@ def landlock_abi() -> int:
     return max(0, int(ctypes.CDLL(None).syscall(create_ruleset, None, ctypes.c_size_t(0), ask_version)))
 
 
-def compile_filters(level: Level, profile: Profile, abi: int) -> bytes:
+def compile_filters(level: Level, profile: Profile, abi: int, *, has_parents: bool = False) -> bytes:
     """The launcher's filter and then the run's. Each starts with its number of instructions."""
     try:
         library = ctypes.CDLL("libseccomp.so.2")
     except OSError as error:
         raise SandboxError("libseccomp is not installed") from error
     library.seccomp_init.restype = ctypes.c_void_p
-    return b"".join(_compile(library, rules(level, profile, abi)) for rules in (shared_rules, run_rules))
+    both = shared_rules(level, profile, abi), run_rules(level, profile, abi, has_parents=has_parents)
+    return b"".join(_compile(library, rules) for rules in both)
 
 
 def _compile(library: ctypes.CDLL, rules: Iterable[Rule]) -> bytes:

@@ -116,7 +116,7 @@ def shared_rules(level: Level, profile: Profile, landlock_abi: int) -> Iterator[
                 yield Rule(call, EPERM, (Test(flags, "&", _O_ACCMODE | _O_TRUNC, not_writing | _O_TRUNC),))
 
 
-def run_rules(level: Level, profile: Profile, landlock_abi: int) -> Iterator[Rule]:
+def run_rules(level: Level, profile: Profile, landlock_abi: int, *, has_parents: bool) -> Iterator[Rule]:
     """The rules on calls that the launcher needs too. Each run must load these, so they are kept few."""
     compiler = profile is Profile.COMPILER
     yield Rule("memfd_create", EPERM)
@@ -143,7 +143,8 @@ def run_rules(level: Level, profile: Profile, landlock_abi: int) -> Iterator[Rul
             yield Rule("process_vm_readv", EPERM)
 
     # The keeper notes every SIGKILL, to tell the run's own from the machine's. Where Landlock is too old
-    # to confine signals, the keeper must also check the target of every other signal.
-    checks_targets = level is Level.LANDLOCK and landlock_abi < 6
+    # to confine signals, the keeper must also check the target of every other signal. At level full,
+    # the only processes to protect are the interpreters that runs are forked from.
+    checks_targets = (level is Level.LANDLOCK or has_parents) and landlock_abi < 6
     for call, argument in _SIGNAL_ARGUMENTS.items():
         yield Rule(call, ASK_KEEPER, () if checks_targets else (_equals(argument, _SIGKILL),))

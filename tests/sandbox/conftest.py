@@ -87,6 +87,7 @@ def sandbox_tools():
     source = Path(__file__).with_name("actor.c")
     subprocess.run(["cc", "-w", "-pthread", source, "-o", folder / "actor/actor"], check=True)
     shutil.copy(sandbox_cache.LAUNCHER, folder / "launcher")
+    shutil.copy(sandbox_cache.LAUNCHER.with_name(hatch_build.LIBRARY), folder)
     yield folder
     shutil.rmtree(folder)
 

@@ -41,7 +41,7 @@ static int allow_path(const char *path, uint64_t access) {
     return allow(open(path, O_PATH | O_CLOEXEC), access);
 }
 
-void prepare_ruleset(void) {
+void prepare_ruleset(int folder) {
     const uint64_t anything = ~(uint64_t)FS_MAKE_DEVICE;
     uint64_t handled[3] = {handled_access(), 0, jail.landlock_abi >= 6 ? SCOPE_SOCKETS_AND_SIGNALS : 0};
     CHECK(run.ruleset = syscall(CALL_CREATE_RULESET, handled, sizeof handled, 0), "cannot use Landlock");
@@ -56,7 +56,7 @@ void prepare_ruleset(void) {
                                                : FS_READING;
         CHECK(allow(step->fd, access), "cannot add a Landlock rule for %s", step->path);
     }
-    CHECK(allow(run.folder, anything), "cannot add a Landlock rule for %s", run.folder_path);
+    CHECK(allow(folder, anything), "cannot add a Landlock rule for %s", run.folder_path);
 }
 
 void allow_fifo(int fd) { CHECK(allow(fd, FS_READ | FS_WRITE), "cannot add a Landlock rule for a pipe"); }
@@ -68,14 +68,14 @@ static void restrict_files(void) {
 }
 
 /* Raw calls: the C library's would try to change the keeper too. */
-static void drop_privileges(void) {
+static void drop_privileges(bool own_namespace) {
     if (jail.drops_id) {
         syscall(SYS_setgroups, 0, NULL); /* an enclosing namespace may have fixed the groups */
         STEP(syscall(SYS_setresgid, RUN_ID, RUN_ID, RUN_ID), "change its group");
         STEP(syscall(SYS_setresuid, RUN_ID, RUN_ID, RUN_ID), "change its user");
     }
     /* In a user namespace of its own, the run's threads are counted apart from those of other runs. */
-    if (jail.full) STEP(unshare(CLONE_NEWUSER), "create its user namespace");
+    if (own_namespace) STEP(unshare(CLONE_NEWUSER), "create its user namespace");
     struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
     struct __user_cap_data_struct none[2] = {{0}};
     STEP(syscall(SYS_capset, &header, none), "drop its capabilities"); /* no_new_privs keeps them dropped */
@@ -90,13 +90,18 @@ static void limit(int resource, rlim_t value) {
     STEP(setrlimit(resource, &bounds), "set its limits");
 }
 
-/* Most are a little over the run's limits, so that the keeper can see which one was passed. */
-static void limit_resources(void) {
+static struct sysinfo limit_stack(void) {
     struct sysinfo machine;
     STEP(sysinfo(&machine), "read the machine's size");
     /* The C library gives each thread a stack this large, which the kernel refuses if it exceeds the RAM. */
     limit(RLIMIT_STACK,
           MIN((uint64_t)run.limits.memory_bytes, (uint64_t)machine.totalram * machine.mem_unit / 2));
+    return machine;
+}
+
+/* Most are a little over the run's limits, so that the keeper can see which one was passed. */
+static void limit_resources(void) {
+    struct sysinfo machine = limit_stack();
     limit(RLIMIT_FSIZE, run.limits.output_bytes + 1);
     limit(RLIMIT_CPU, run.limits.cpu_ns / 1000000000 + 2);
     bool counted_apart = jail.full && kernel_at_least(5, 14);
@@ -132,19 +137,45 @@ static void filter_calls(void) {
     STEP(load_filter(&jail.run_filter, 0), "load its seccomp filter");
 }
 
-static int become_run(void *unused) {
-    (void)unused;
+static void leave_keeper(const char *folder, bool own_namespace) {
     STEP(setsid(), "start its session");
-    STEP(chdir(run.start_in), "enter its folder");
-    drop_privileges();
+    STEP(chdir(folder), "enter its folder");
+    drop_privileges(own_namespace);
     STEP(prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0), "tie itself to its keeper");
+}
+
+static void unblock_signals(void) {
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+/* A parent finds the same files as a cold run does while it starts. Its copies confine themselves further. */
+void confine_parent(void) {
+    leave_keeper("/", false);
+    if (!jail.full) {
+        prepare_ruleset(open(jail.temporary_folder, O_PATH));
+        STEP(allow(keeper.proc, FS_READING), "read /proc");
+        STEP(allow(jail.library, FS_READING), "read its library");
+        STEP(syscall(CALL_RESTRICT_SELF, run.ruleset, 0), "use Landlock");
+    }
+    limit_stack(); /* a program's memory is laid out by the limit at its start */
+    unblock_signals();
+}
+
+/* The same for a cold run and for a parent's copy. */
+void confine_run(void) {
+    leave_keeper(run.start_in, jail.full);
     if (jail.landlock_abi) restrict_files();
     filter_calls();
     for (int fd = 0; fd < 3; fd++) STEP(dup2(run.streams[fd], fd), "take its standard streams");
     limit_resources();
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    unblock_signals();
+}
+
+static int become_run(void *unused) {
+    (void)unused;
+    confine_run();
     execve(run.argv[0], run.argv, run.env);
     failed_errno = errno;
     _exit(127);

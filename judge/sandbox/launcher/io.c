@@ -5,6 +5,7 @@
 #include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/utsname.h>
+#include <time.h>
 
 union fd_space {
     struct cmsghdr header;
@@ -73,10 +74,9 @@ ssize_t receive(int socket, void *data, size_t size, int fds[MAX_FDS]) {
     return -1;
 }
 
-void send_report(const void *text, size_t size, const int *fds, size_t fd_count) {
+bool send_message(int socket, struct iovec *parts, size_t part_count, const int *fds, size_t fd_count) {
     union fd_space space = {0};
-    struct iovec parts[] = {{&run.report, sizeof run.report}, {(void *)text, size}};
-    struct msghdr message = {.msg_iov = parts, .msg_iovlen = LENGTH(parts)};
+    struct msghdr message = {.msg_iov = parts, .msg_iovlen = part_count};
     if (fd_count) {
         message.msg_control = &space;
         message.msg_controllen = CMSG_SPACE(fd_count * sizeof(int));
@@ -85,7 +85,12 @@ void send_report(const void *text, size_t size, const int *fds, size_t fd_count)
         space.header.cmsg_len = CMSG_LEN(fd_count * sizeof(int));
         memcpy(CMSG_DATA(&space.header), fds, fd_count * sizeof(int));
     }
-    sendmsg(run.channel, &message, MSG_NOSIGNAL); /* a judge that has gone needs no report */
+    return sendmsg(socket, &message, MSG_NOSIGNAL) >= 0;
+}
+
+void send_report(const void *text, size_t size, const int *fds, size_t fd_count) {
+    struct iovec parts[] = {{&run.report, sizeof run.report}, {(void *)text, size}};
+    send_message(run.channel, parts, LENGTH(parts), fds, fd_count); /* a judge that has gone needs none */
 }
 
 void close_from(int lowest) {
@@ -98,6 +103,12 @@ void close_from(int lowest) {
         if (fd >= lowest && fd != dirfd(open_files)) close(fd);
     }
     closedir(open_files);
+}
+
+int64_t now_ns(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
 }
 
 bool kernel_at_least(int major, int minor) {

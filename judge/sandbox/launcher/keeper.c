@@ -9,12 +9,6 @@
 
 enum { SAMPLE_NS = 10000000, IDLE_SAMPLE_NS = 100000000, SAMPLES_PER_STARVATION = 8 };
 
-static int64_t now_ns(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
-}
-
 static char **split_strings(char **next, const char *end, int64_t count, size_t spare) {
     char **strings = calloc(count + spare + 1, sizeof *strings);
     if (!strings) fail("out of memory");
@@ -50,8 +44,9 @@ static void take_request(void) {
     run.stderr_copy = fds[run.limits.flags & CAPTURE_STDOUT ? 2 : 3];
     char *next = message + sizeof run.limits;
     run.argv = split_strings(&next, message + length, run.limits.argc, 0);
-    run.env = split_strings(&next, message + length, run.limits.envc, 2);
+    run.env = split_strings(&next, message + length, run.limits.envc, 4); /* a parent adds two more */
     run.start_in = next;
+    run.modules = next + strlen(next) + 1;
 }
 
 static void default_to_folder(const char *prefix, char storage[PATH_MAX + 8]) {
@@ -67,7 +62,9 @@ static bool first_process_ended(void) {
     CHECK(read(keeper.child_signals, &signal_info, sizeof signal_info), "cannot read a signal");
     for (;;) {
         siginfo_t child = {0};
-        if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) || !child.si_pid) return false;
+        idtype_t which = jail.has_parents ? P_PID : P_ALL; /* a parent is no part of the run */
+        if (waitid(which, run.pid, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) || !child.si_pid)
+            return false;
         if (run.report.wall_ns > SAMPLE_NS) sample_starvation(child.si_pid);
         if (child.si_pid == run.pid) return true;
         reap(child.si_pid);
@@ -131,7 +128,7 @@ static enum stop watch(int64_t started) {
 void end_processes(void) {
     if (run.pid <= 0) return;
     kill(jail.full && jail.forking ? -1 : -run.pid, SIGKILL);
-    while (reap(-1) > 0) {}
+    while (reap(jail.has_parents ? run.pid : -1) > 0) {}
     run.pid = 0;
 }
 
@@ -140,7 +137,7 @@ static void prepare_run(void) {
     if (jail.full) mount_tmp();
     create_folder();
     prepare_streams();
-    if (jail.landlock_abi) prepare_ruleset();
+    if (jail.landlock_abi) prepare_ruleset(run.folder);
 }
 
 static void carry_out_run(void) {
@@ -152,12 +149,16 @@ static void carry_out_run(void) {
     default_to_folder("HOME=", home);
     default_to_folder("TMPDIR=", temporary);
     choose_streams();
-    int64_t started = now_ns();
-    start_run();
+    int64_t started = fork_run();
+    if (!started) {
+        started = now_ns();
+        start_run();
+    }
     close(run.streams[0]);
     if (!(run.limits.flags & CAPTURE_STDOUT)) close(run.streams[1]);
 
     run.report.stop = watch(started);
+    run.report.wall_ns += run.start_up_ns;
     end_processes();
     while (read_stderr() > 0) {}
     measure_ended_run();
@@ -183,6 +184,8 @@ void keep_runs(void) {
     /* With the gaps below it filled, every descriptor from this number on belongs to a run. */
     int first_run_fd =
         1 + MAX(MAX(keeper.proc, keeper.child_signals), MAX(keeper.last_pid, keeper.covered_tmp));
+    int last_socket = reserve_parent_sockets();
+    first_run_fd = MAX(first_run_fd, last_socket + 1);
     for (int fd; (fd = fcntl(keeper.proc, F_DUPFD_CLOEXEC, 0)) >= 0 && fd < first_run_fd;) {}
 
     for (bool continuing = true; continuing;) {

@@ -6,7 +6,7 @@
  *
  * A keeper has one run at a time. At level full it is process 1 of its own PID, mount and IPC namespaces;
  * at level landlock it is a subreaper. Each run has its own socket to the judge (its channel), and is
- * killed when that closes. */
+ * killed when that closes. A Python run may instead be forked from a started interpreter: see parents.c. */
 #pragma once
 #define _GNU_SOURCE
 #include <errno.h>
@@ -21,6 +21,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -36,7 +37,8 @@ enum {
     KEEP_FILES = 4,
     STDIN_HAS_PATH = 8,
     OUTPUT_IS_TOTAL = 16,
-    READ_ONLY = 32
+    READ_ONLY = 32,
+    MAY_FORK = 64
 };
 enum stop {
     STOP_NONE,
@@ -49,8 +51,8 @@ enum stop {
     STOP_ERROR
 };
 
-/* Followed by argv, the environment and the folder to start in. Carries the channel, stdin, stdout unless
- * it is captured, and perhaps a descriptor that gets a copy of stderr. */
+/* Followed by argv, the environment, the folder to start in, and the modules to preload. Carries the channel,
+ * stdin, stdout unless it is captured, and perhaps a descriptor that gets a copy of stderr. */
 struct request {
     int64_t cpu_ns, wall_ns, memory_bytes, output_bytes, threads, flags, argc, envc, entries;
 };
@@ -59,6 +61,22 @@ struct request {
 struct report {
     int64_t stop, wait_status, cpu_ns, wall_ns, starved_ns, memory_bytes;
     int64_t sent_kill; /* whether the run itself sent SIGKILL to any process */
+    int64_t was_forked;
+};
+
+/* What a keeper and a parent agree on. */
+
+#define NO_SCRIPT "/dev/null"
+#define MODULES_VARIABLE "JUDGE_PRELOAD"
+enum { PARENT_FD = 3, LIBRARY_FD = 4, MAX_RUN_FILTER = 256 };
+
+/* For a parent's copy. Carries the three streams and the Landlock ruleset. */
+struct orders {
+    struct request limits;
+    bool full, shares_stdin;
+    int landlock_abi, filter_length, argv_bytes;
+    struct sock_filter filter[MAX_RUN_FILTER];
+    char folder_path[PATH_MAX], argv[PATH_MAX];
 };
 
 /* One step of building a run's view of the file system; view.py says what each kind means. */
@@ -72,6 +90,8 @@ struct view_step {
 extern struct jail {
     bool full, forking, compiler;
     bool drops_id; /* whether runs become RUN_ID, or keep the judge's id */
+    bool has_parents;
+    int library; /* what makes an interpreter a parent, or -1 */
     int landlock_abi;
     const char *temporary_folder;
     struct view_step *view;
@@ -102,7 +122,7 @@ extern _Atomic bool *is_free; /* shared by the launcher and its keepers */
 /* The keeper's present run. All of it is cleared before the next. */
 extern struct run {
     struct request limits;
-    char **argv, **env, *start_in;
+    char **argv, **env, *start_in, *modules;
     int channel, listener, ruleset, streams[3];
     int stdin_copy, stdout_capture, stderr_reader, stderr_copy;
     char folder_path[PATH_MAX];
@@ -113,6 +133,7 @@ extern struct run {
     bool shares_stdin; /* it reads the original file, not a copy */
     bool maps_stdin, allocation_refused;
     uint64_t shared_mapping_bytes, stderr_bytes;
+    int64_t start_up_ns; /* the CPU time that its parent took to start */
     int64_t reaped_cpu_ns, reaped_peak_bytes;
     struct report report;
 } run;
@@ -125,9 +146,11 @@ bool read_text(int folder, const char *path, char *text, size_t size);
 bool write_text(int folder, const char *path, const char *text);
 int64_t copy_bytes(int from, int to);
 ssize_t receive(int socket, void *data, size_t size, int fds[MAX_FDS]);
+bool send_message(int socket, struct iovec *parts, size_t part_count, const int *fds, size_t fd_count);
 void send_report(const void *text, size_t size, const int *fds, size_t fd_count);
 void close_from(int lowest);
 bool kernel_at_least(int major, int minor);
+int64_t now_ns(void);
 
 /* jail.c */
 void build_jail(void);
@@ -151,9 +174,15 @@ void report_run(void);
 
 /* confine.c */
 void load_shared_filter(void);
-void prepare_ruleset(void);
+void prepare_ruleset(int folder);
 void allow_fifo(int fd);
+void confine_parent(void);
+void confine_run(void);
 void start_run(void);
+
+/* parents.c */
+int reserve_parent_sockets(void);
+int64_t fork_run(void);
 
 /* notify.c */
 void answer_notification(void);

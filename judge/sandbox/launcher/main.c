@@ -1,6 +1,8 @@
 /* The launcher itself: reads its settings, builds the jail, and sees that a keeper is always free.
  *
- * Usage: launcher full|landlock solution|forking|compiler LANDLOCK_ABI TEMPORARY_FOLDER [KIND PATH SOURCE]...
+ * Usage: launcher full|landlock solution|forking|compiler LANDLOCK_ABI TEMPORARY_FOLDER LIBRARY
+ *                 [KIND PATH SOURCE]...
+ * LIBRARY is that of interpreter.c, or is empty if no run is to be forked.
  * Descriptor 0 is the control socket, 1 holds the seccomp filters, and 2 is a log for fatal errors. */
 #include "launcher.h"
 #include <poll.h>
@@ -55,15 +57,17 @@ static struct sock_fprog read_filter(void) {
 
 static void read_settings(int argc, char **argv) {
     errno = 0;
-    if (argc < 5 || (argc - 5) % 3) fail("this program is started by judge, not by hand");
+    if (argc < 6 || (argc - 6) % 3) fail("this program is started by judge, not by hand");
     jail.full = !strcmp(argv[1], "full");
     jail.forking = strcmp(argv[2], "solution") != 0;
     jail.compiler = !strcmp(argv[2], "compiler");
     jail.landlock_abi = atoi(argv[3]);
     jail.temporary_folder = argv[4];
+    jail.has_parents = argv[5][0];
+    jail.library = open(argv[5], O_RDONLY | O_CLOEXEC);
     jail.view = calloc(argc, sizeof *jail.view);
     if (!jail.view) fail("out of memory");
-    for (int i = 5; i < argc; i += 3)
+    for (int i = 6; i < argc; i += 3)
         jail.view[jail.view_steps++] = (struct view_step){argv[i][0], argv[i + 1], argv[i + 2], -1};
     jail.shared_filter = read_filter();
     jail.run_filter = read_filter();

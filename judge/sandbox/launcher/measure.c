@@ -86,7 +86,7 @@ static void add_process(pid_t pid, struct sample *sample) {
         return;
     sample->cpu_ticks += ticks[0] + ticks[1] + ticks[2] + ticks[3];
     sample->threads += threads;
-    sample->shares_pages |= flags & FORKED_WITHOUT_EXEC;
+    sample->shares_pages |= jail.forking && flags & FORKED_WITHOUT_EXEC;
     if (state == 'Z') pid = live_thread(pid);
     if (!read_proc(pid, "status", text, sizeof text)) return;
     int64_t mapped = field_bytes(text, "\nRssFile:") + field_bytes(text, "\nRssShmem:");

@@ -1,0 +1,227 @@
+"""A Python run that is forked from a started interpreter must not differ from one that starts cold."""
+
+import re
+import signal
+import textwrap
+from itertools import islice
+from pathlib import Path
+
+import psutil
+import pytest
+from msgspec.structs import replace
+
+from judge import checking, model
+from judge.execution import executor_for
+from judge.execution.forking import needs_cold_run, preloads_for
+from judge.grading import Judge
+from judge.model import MIB, Limits, Program, RunResult, Stop
+from judge.packages import load_problem
+from judge.sandbox import Level
+from judge.testdata.generate import generate_input
+from tests.conftest import ROOT, write_files
+from tests.sandbox.awkward import AWKWARD, INPUT
+
+LIMITS = Limits(time_s=20, memory_mib=256, output_mib=8)
+
+
+@pytest.fixture
+def build(engine):
+    def build_one(source, **others):
+        name = "main.py"
+        files = {name: source} | {f"{module}.py": text for module, text in others.items()}
+        files = {each: textwrap.dedent(text).encode() + b"\n" for each, text in files.items()}
+        return engine.toolbox.builder.build(Program(name, files, {}, "python", name)).as_carried()
+
+    return build_one
+
+
+def outcome(sandbox, executable, *, forked, stdin=INPUT, limits=LIMITS):
+    """All that a verdict can depend on, and then the memory."""
+    command = executable.command(limits, ("an argument", "é"))
+    if forked:
+        command = replace(command, preloads=preloads_for(executable))
+    with sandbox.run(command, stdin=stdin) as run:
+        assert run.was_forked == (forked and sandbox.level is not Level.NONE)
+        texts = [re.sub(rb"judge-run-\w+", b"", each) for each in (run.stdout.read(), run.stderr)]
+        return (*texts, run.result.stop, run.result.exit_code, run.result.signal), run.result.memory_bytes
+
+
+def assert_same(sandbox, executable, label="", **options):
+    cold, cold_bytes = outcome(sandbox, executable, forked=False, **options)
+    forked, forked_bytes = outcome(sandbox, executable, forked=True, **options)
+    assert forked == cold, label
+    assert abs(forked_bytes - cold_bytes) <= 2 * MIB, label
+    return cold
+
+
+def test_awkward_programs_end_alike(build, each_isolating_level):
+    for name, source in AWKWARD.items():
+        assert_same(each_isolating_level.sandbox, build(source), name)
+
+
+def test_it_is_confined_alike_in_every_circumstance(build, isolated):
+    executable = build(AWKWARD["surroundings"] + AWKWARD["denied"])
+    python = "/usr/bin/python3"  # any user can run it
+    toolchain = replace(executable.toolchain, executable=python, readable=())
+    output, *_, exit_code, _ = assert_same(isolated.sandbox, replace(executable, toolchain=toolchain))
+    assert exit_code == 0 and b"Operation not permitted" in output
+
+
+def test_level_none_starts_cold(build, open_stage):
+    executable = build("print(input())")
+    assert outcome(open_stage("none").sandbox, executable, forked=True)[0][0] == b"3 4\r\n"
+
+
+@pytest.mark.parametrize(
+    "name", sorted(each.name for each in (ROOT / "reference").iterdir() if each.is_dir())
+)
+def test_bundled_solutions_end_alike(name, engine, build):
+    problem = load_problem(name, engine.config)
+    inputs = [each.input for each in islice(problem.root.tests(), 2)]  # the samples come first
+    inputs = [
+        generate_input(engine.toolbox, each) if isinstance(each, model.Generated) else each for each in inputs
+    ]
+    for level in (Level.FULL, Level.LANDLOCK):
+        with Judge(sandbox=level) as judge:
+            for path in (ROOT / "reference" / name).glob("*/*.py"):
+                for stdin in inputs:
+                    assert_same(judge.toolbox.sandbox, build(path.read_text()), path, stdin=stdin)
+
+
+def test_a_sibling_takes_the_place_of_a_standard_module(build, each_isolating_level):
+    executable = build("import random, sys\nprint(random.__name__, sys.path)", bisect="raise SystemExit(5)")
+    assert assert_same(each_isolating_level.sandbox, executable)[3] == 5
+
+
+def test_nothing_passes_from_one_run_to_the_next(build, each_isolating_level):
+    executable = build("""
+        import math, os, random
+        print(hasattr(math, "seen"), os.listdir(), random.getrandbits(64))
+        math.seen = open("left", "w")
+    """)
+    outputs = {outcome(each_isolating_level.sandbox, executable, forked=True)[0][0] for _ in range(6)}
+    assert len(outputs) == 6
+    assert all(each.startswith(b"False ['.program'] ") for each in outputs)
+
+
+def parents():
+    own = psutil.Process().children(recursive=True)
+    found = (each for each in psutil.process_iter(["cmdline"]) if each in own)
+    return [each for each in found if (each.info["cmdline"] or [])[1:] == ["-B", "/dev/null"]]
+
+
+@pytest.mark.parametrize("name", ["full", "full/no-landlock", "landlock", "landlock/first-version"])
+def test_a_run_cannot_reach_its_parent(name, build, open_stage):
+    executable = build("""
+        import os
+        for pid in map(int, input().split()):
+            for attempt in lambda: os.kill(pid, 0), lambda: open(f"/proc/{pid}/mem"):
+                try:
+                    print(pid == os.getpid() or (attempt(), "reached"))
+                except OSError:
+                    print("denied")
+    """)
+    others = parents()
+    sandbox = open_stage(name).sandbox
+    for _ in range(4):
+        outcome(sandbox, executable, forked=True, stdin=b"\n")
+    own = [each for each in parents() if each not in others]
+    statuses = [Path(f"/proc/{each.pid}/status").read_text() for each in own]
+    pids = [re.search(r"NSpid:.*?(\d+)\n", each)[1] for each in statuses]
+    output = outcome(sandbox, executable, forked=True, stdin=" ".join(pids).encode())[0][0]
+    assert pids and output.split() == [b"denied"] * 2 * len(pids)
+
+
+def test_a_run_starts_cold_if_its_parent_was_killed(build, each_isolating_level):
+    executable, others = build("print(1)"), parents()
+    outcome(each_isolating_level.sandbox, executable, forked=True)
+    for parent in set(parents()) - set(others):
+        parent.send_signal(signal.SIGKILL)
+    for _ in range(3):
+        with each_isolating_level.sandbox.run(replace(executable.command(LIMITS), preloads=())) as run:
+            assert run.result.succeeded and run.stdout.read() == b"1\n"
+
+
+def test_another_program_than_python_starts_cold(each_isolating_level):
+    assert each_isolating_level.output("/bin/echo", "-B", "main.py", preloads=()) == "-B main.py\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "limits", "stop"),
+    [
+        ("while True: pass", {"time_s": 0.1}, Stop.CPU),
+        ("kept = b'x' * (60 << 20)", {"memory_mib": 32}, Stop.MEMORY),
+        ("kept = b'x' * (1 << 46)", {}, Stop.MEMORY),
+        ("print('x' * (2 << 20))", {"output_mib": 1}, Stop.OUTPUT),
+    ],
+)
+def test_limits_hold(source, limits, stop, build, each_isolating_level):
+    ended, _ = outcome(
+        each_isolating_level.sandbox, build(source), forked=True, limits=replace(LIMITS, **limits)
+    )
+    assert ended[2] is stop
+
+
+@pytest.mark.parametrize(
+    ("source", "modules"),
+    [
+        (
+            "'''Text.\nimport json\n'''\n# import re\nimport sys, math as m\nfrom heapq import *\nx = 1",
+            ("heapq", "math"),
+        ),
+        ("import re; import numpy, threading\r\nimport json  # why\r\nx = 1", ("json", "re")),
+        ("if 0:\n    import re\nimport json", ()),
+        ("text = '''\nimport re\n'''", ()),
+    ],
+)
+def test_only_leading_imports_are_preloaded(source, modules, build):
+    assert preloads_for(build(source)) == modules
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, False),
+        ({"exit_code": 1}, False),
+        ({"cpu_s": 17}, True),
+        ({"cpu_s": 21, "stop": Stop.CPU}, True),
+        ({"cpu_s": 30, "stop": Stop.CPU}, False),
+        ({"stop": Stop.WALL}, True),
+        ({"memory_bytes": 254 * MIB}, True),
+        ({"signal": 11}, True),
+        ({"signal": 9, "stop": Stop.CANCELLED}, False),
+    ],
+)
+def test_which_endings_are_doubtful(changes, expected):
+    plain = {
+        "stop": None,
+        "exit_code": 0,
+        "signal": None,
+        "cpu_s": 1,
+        "wall_s": 1,
+        "starved_s": 0,
+        "memory_bytes": MIB,
+    }
+    assert needs_cold_run(RunResult(**plain | changes), LIMITS) is expected
+
+
+@pytest.mark.parametrize(
+    ("source", "language", "forked"),
+    [
+        ("print(1)", {}, [True]),
+        ("kept = b'x' * (64 << 20)", {}, [True, False]),
+        ("print(1)", {"warm_start": False}, [False]),
+        ("print(1)", {"env": {"PYTHONHASHSEED": "random"}}, [False]),
+        ("print(1)", {"run": "{executable} -B -O {build}/{entry}"}, [False]),
+    ],
+)
+def test_which_runs_an_executor_makes(source, language, forked, engine, build, tmp_path):
+    problem = load_problem(write_files(tmp_path, {"1.in": "1\n", "1.ans": "1\n"}), engine.config)
+    executable, runs = build(source), []
+    executable = replace(executable, language=replace(executable.language, **language))
+    test, data, limits = model.TestCase("1", b""), checking.TestData(b"", b""), replace(LIMITS, memory_mib=64)
+    with executor_for(engine.toolbox, problem, executable).run(
+        test, data, limits, on_start=runs.append
+    ) as made:
+        assert made.result is runs[-1].result
+    assert [each.was_forked for each in runs] == forked
