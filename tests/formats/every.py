@@ -26,7 +26,10 @@ PACKAGES = {
     },
     "uoj": {
         "problem.conf": "n_tests 1\nn_ex_tests 1\nn_sample_tests 1\ntime_limit 4\nuse_builtin_checker icmp",
-        **{"input1.txt": "3\n", "output1.txt": "6\n", "ex_input1.txt": "1\n", "ex_output1.txt": "2\n"},
+        "input1.txt": "3\n",
+        "output1.txt": "6\n",
+        "ex_input1.txt": "1\n",
+        "ex_output1.txt": "2\n",
         "statement.md": "Double it.",
     },
     "fps": {"fps.xml": fps(_ITEM)},

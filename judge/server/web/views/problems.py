@@ -53,24 +53,28 @@ def statement(visit: Visit, name: str) -> HttpResponse:
         about=about(viewer, task),
         stats=statistics_for(viewer, task),
         own=None if own is None else list_submissions(viewer, own, size=5),
-        form=viewer.user and _submit_form(visit, task),
+        form=viewer.user and submit_form(visit, task),
         takes_trials=submitting.takes_trials(task),
     )
 
 
 @page(Who.ANYONE)
 def statement_pdf(visit: Visit, name: str) -> HttpResponse:
-    found = package_of(find_task(visit, name)).statement(visit.query("language") or language())
+    return pdf_of(visit, find_task(visit, name))
+
+
+def pdf_of(visit: Visit, task: Task) -> HttpResponse:
+    found = package_of(task).statement(visit.query("language") or language())
     if found is None or found.markup is not Markup.PDF:
         raise Http404
-    headers = {"Content-Disposition": f'attachment; filename="{name}.pdf"'}
+    headers = {"Content-Disposition": f'attachment; filename="{task.problem.name}.pdf"'}
     return HttpResponse(read_content(found.content), content_type="application/pdf", headers=headers)
 
 
 @page(Who.USERS, "GET", "POST")
 def submit(visit: Visit, name: str) -> HttpResponse:
     task = find_task(visit, name)
-    form = _submit_form(visit, task)
+    form = submit_form(visit, task)
     is_trial = visit.request.POST.get("action") == "trial"
 
     def store(given: dict[str, Any]) -> Submission:
@@ -90,7 +94,7 @@ def submit(visit: Visit, name: str) -> HttpResponse:
     return with_status(response, form.refusal)
 
 
-def _submit_form(visit: Visit, task: Task) -> SubmitForm:
+def submit_form(visit: Visit, task: Task) -> SubmitForm:
     """Filled in from the user's submission that `?from=` names. Otherwise their last language is selected."""
     languages = submitting.allowed_languages(visit.contest, task)
     own = Submission.objects.filter(user=visit.user)
