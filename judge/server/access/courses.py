@@ -92,8 +92,9 @@ class Attendee:
 
 def _on_visible_tests(whole: SubmissionResult) -> SubmissionResult:
     """The result as if there were no other tests. It has no score."""
-    # Whether a test after a secret one was run at all can depend on how that one went.
-    tests = tuple(takewhile(lambda test: test.sample, whole.tests))
+    # Whether a test after a secret one was run at all can depend on how that one went. Unit tests all run.
+    certain = takewhile(lambda test: test.sample or test.visibility, whole.tests)
+    tests = tuple(test for test in certain if test.sample)
     verdict = next((test.verdict for test in tests if test.verdict is not Verdict.AC), Verdict.AC)
     ran_nothing = not whole.tests and whole.verdict in (Verdict.CE, Verdict.JE)
     return without_secrets(

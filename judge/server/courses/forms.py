@@ -71,6 +71,12 @@ class CourseForm(EditForm):
             raise forms.ValidationError(_("Name a time zone, such as UTC or Asia/Seoul.")) from None
 
 
+class NewCourseForm(CourseForm):
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.fields["time_zone"].widget.attrs["data-own-zone"] = not self.is_bound
+
+
 class StaffForm(Form):
     users = forms.CharField(max_length=1000)
     role = forms.ChoiceField()

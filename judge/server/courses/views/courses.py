@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from judge import spreadsheet
 from judge.server.access.courses import courses_of
 from judge.server.courses import enrolling
-from judge.server.courses.forms import CourseForm, JoinForm, RosterForm, StaffForm
+from judge.server.courses.forms import CourseForm, JoinForm, NewCourseForm, RosterForm, StaffForm
 from judge.server.courses.grades import Gradebook, students_of
 from judge.server.courses.pages import CourseVisit, For, course_page, download
 from judge.server.models import Course, Enrolment
@@ -29,7 +29,7 @@ def index(visit: Visit) -> HttpResponse:
         visit.require_user()
     is_joining = "code" in visit.request.POST
     joining = JoinForm(initial={"code": visit.query("code")}, **visit.posted() if is_joining else {})
-    making = CourseForm(**{} if is_joining else visit.posted())
+    making = NewCourseForm(**{} if is_joining else visit.posted())
     if course := joining.attempt(lambda given: enrolling.join(visit.user, given["code"])):
         return visit.done(url("course", course.pk), _("You have joined {name}.", name=course.name))
     if course := making.attempt(lambda given: enrolling.create_course(visit.user, **given)):
