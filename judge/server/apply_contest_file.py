@@ -109,9 +109,10 @@ def _fill_contest(
 
 
 def _link(contest: Contest, listed: ListedProblem) -> None:
-    problem = find_in(Problem.objects.all(), listed.on_site)
+    known = Problem.objects.exclude(status=Problem.Status.COURSE)
+    problem = find_in(known, listed.on_site)
     if problem is None:
-        hint = suggestion(listed.on_site, Problem.objects.values_list("name", flat=True))
+        hint = suggestion(listed.on_site, known.values_list("name", flat=True))
         raise UsageError(
             f"the site has no problem '{listed.on_site}'.{hint or ' Add it with: judge archive add'}"
         )

@@ -41,7 +41,7 @@ def save_settings(changes: Changes, before: Contest) -> None:
 
 def recount_if_needed(before: Contest, after: Contest) -> None:
     """Call it outside any transaction."""
-    if any(getattr(before, n) != getattr(after, n) for n in ("start", "end", "public", "holds_problems")):
+    if (before.start, before.end, before.public) != (after.start, after.end, after.public):
         recount_contest(after)
 
 

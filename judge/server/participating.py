@@ -20,6 +20,7 @@ from judge.server.models import (
     Member,
     Participation,
     Phase,
+    Submission,
     Team,
     User,
     changing,
@@ -106,8 +107,12 @@ def participation_for(viewer: Viewer, changes: Changes) -> Participation | None:
     if viewer.user is None or not viewer.enters_by_acting:
         return viewer.participation
     # Another of their requests may have entered them since the viewer was made.
-    own = Participation.objects.filter(members__user=viewer.user, members__contest=viewer.contest)
-    return own.filter(is_virtual=False).first() or _add_live(changes, viewer.user, [viewer.user])
+    return _own_or_new_entry(changes, viewer.user)
+
+
+def _own_or_new_entry(changes: Changes, user: User) -> Participation:
+    own = Participation.objects.filter(members__user=user, members__contest=changes.contest)
+    return own.filter(is_virtual=False).first() or _add_live(changes, user, [user])
 
 
 def start_window(participation: Participation, now: datetime | None = None) -> None:
@@ -122,6 +127,8 @@ def start_window(participation: Participation, now: datetime | None = None) -> N
             raise Refusal(_("This contest cannot be started now."), HTTPStatus.CONFLICT)
         extra = extra_time(contest, participation)
         _set_clock(changes, participation, now, _own_end(contest, now, extra))
+        if participation.submissions.exists():  # from before the contest had windows; they no longer count
+            changes.add(Change.CLOCK, participation.pk)
 
 
 def set_clock(participation: Participation, start: datetime | None, end: datetime | None) -> None:
@@ -157,6 +164,24 @@ def follow_times(changes: Changes, before: Contest) -> None:
             start = None
         _set_clock(changes, entry, start, _own_end(contest, start, extra_time(before, entry)))
         changes.add(Change.CLOCK, entry.pk)
+    if before.end and contest.end and before.end < contest.end and not contest.window:
+        _enter_latecomers(changes, before.end)
+
+
+def _enter_latecomers(changes: Changes, old_end: datetime) -> None:
+    """A first submission after the old end entered nobody. It does now, if the new end makes it in time."""
+    contest = changes.contest
+    if not contest.enters_on_submission:
+        return
+    late = contest.submissions.filter(
+        kind=Submission.Kind.SOLUTION,
+        participation=None,
+        received__gte=max(old_end, contest.origin),
+        received__lt=contest.end,
+    )
+    for user in User.objects.filter(pk__in=late.values("user"), is_active=True).order_by("pk"):
+        if not Visitor(user).manages(contest):
+            late.filter(user=user).update(participation=_own_or_new_entry(changes, user))
 
 
 def _usual_end(contest: Contest, own_start: datetime | None) -> datetime | None:

@@ -48,7 +48,7 @@ def recount(users_by_problem: Mapping[int, Collection[int] | None]) -> None:
 
 
 def recount_contest(contest: Contest) -> None:
-    """Call it after changing a contest's times, `public` or `holds_problems`, outside any transaction."""
+    """Call it after changing a contest's times or `public`, outside any transaction."""
     for problem_id in contest.submissions.values_list("problem", flat=True).distinct():
         recount({problem_id: None})
 

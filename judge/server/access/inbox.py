@@ -51,7 +51,7 @@ WHERE q.contest_id = f.id AND (q.task_id IS NULL OR f.is_open) AND q.author_id <
 UNION ALL
 SELECT 1, q.id, q.answered FROM server_clarification q JOIN server_contest c ON c.id = q.contest_id
 WHERE q.author_id = %(user)s AND q.answered > %(after)s
-    AND (c.public OR EXISTS (SELECT 1 FROM server_member WHERE user_id = q.author_id AND contest_id = c.id))
+    AND (c.public OR c.id IN (SELECT id FROM followed))
 UNION ALL
 SELECT 2, id, created FROM server_notice WHERE user_id = %(user)s AND created > %(after)s
 """

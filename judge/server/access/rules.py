@@ -7,7 +7,7 @@ from django.db.models import DateTimeField, Exists, ExpressionWrapper, F, OuterR
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce
 
-from judge.server.models import ARCHIVE, Contest, Problem, Role, Submission, Task
+from judge.server.models import ARCHIVE, Contest, Enrolment, Problem, Role, Submission, Task, User
 
 
 def _end(prefix: str) -> Combinable:
@@ -32,7 +32,7 @@ def is_over(now: datetime, prefix: str = "") -> Q:
 
 def held_problems(now: datetime) -> QuerySet[Task, Any]:
     """The ids of the problems that a contest keeps out of the archive."""
-    holders = Contest.objects.filter(~is_over(now), holds_problems=True, start__isnull=False)
+    holders = Contest.objects.filter(~is_over(now), start__isnull=False)
     return Task.objects.filter(contest__in=holders).values("problem")
 
 
@@ -58,17 +58,40 @@ def is_scored(contest: Contest, prefix: str = "") -> Q:
         conditions["received__gte"] = Coalesce(f"{own}start", Value(contest.origin))
         if contest.end:
             conditions["received__lt"] = Coalesce(f"{own}end", Value(contest.end))
-    return Q(**{prefix + name: value for name, value in conditions.items()})
+    return _where(prefix, **conditions)
+
+
+def is_listed(contest: Contest, prefix: str = "") -> Q:
+    """A filter for the submissions in the contest that others than their authors may know of."""
+    by_contestant = _where(prefix, user__role=Role.CONTESTANT, user__is_active=True)
+    listed = _where(prefix, participation__ranked=True, received__gte=contest.origin)
+    if contest.is_archive:
+        listed = by_contestant
+    elif contest.end:  # before the end, only managers submit without a participation
+        listed |= by_contestant & _where(prefix, participation=None, received__gte=contest.end)
+    return listed & _where(prefix, kind=Submission.Kind.SOLUTION)
+
+
+def is_open_for(student: User, now: datetime) -> Q:
+    """A filter for the homework that this student can see, and can still hand in for a grade."""
+    last_due = Value(now) - F("grace")
+    extended = Q(terms__enrolment__user=student, terms__due__gte=last_due)
+    return Q(
+        Q(opens=None) | Q(opens__lte=now),
+        Q(due__gte=last_due) | Q(cutoff__gte=now) | extended,
+        course__enrolments__user=student,
+        course__enrolments__role=Enrolment.Role.STUDENT,
+    )
 
 
 def counts_for_site() -> Q:
     """A filter for the submissions that count towards profiles and the archive's figures.
 
-    They were made in the archive, or in a public contest that holds its problems. So once their problem is
+    They were made in the archive, or in a public contest with a clock. So once their problem is
     public, none of them has a frozen or hidden verdict. What managers sent before the end is left out.
     """
     in_the_open = Q(participation__isnull=False, received__gte=F("contest__start")) | Q(
         received__gte=_end("contest__")
     )
-    in_contest = Q(in_the_open, contest__public=True, contest__holds_problems=True)
+    in_contest = Q(in_the_open, contest__public=True)
     return Q(Q(contest__slug=ARCHIVE) | in_contest, kind=Submission.Kind.SOLUTION)

@@ -5,11 +5,10 @@ from functools import cached_property
 
 from django.db import connection
 from django.db.models import F, Q, QuerySet
-from msgspec.structs import replace
 
 from judge.model import SubmissionResult, Verdict
 from judge.reports.secrecy import without_secrets
-from judge.server.access.trials import unchecked
+from judge.server.access import results, rules
 from judge.server.access.visitor import Visitor
 from judge.server.models import (
     Announcement,
@@ -20,6 +19,7 @@ from judge.server.models import (
     Hack,
     IssueReport,
     Judgement,
+    Manager,
     Notice,
     Participation,
     Phase,
@@ -39,7 +39,7 @@ id IN (
     SELECT participation_id FROM server_member m WHERE user_id = %s AND contest_id = %s
     AND NOT EXISTS (SELECT 1 FROM server_manager WHERE user_id = m.user_id AND contest_id = m.contest_id)
 )
-AND (NOT is_virtual OR own_end > %s) ORDER BY is_virtual DESC LIMIT 1
+AND (NOT is_virtual OR (%s AND own_end > %s)) ORDER BY is_virtual DESC LIMIT 1
 """
 
 
@@ -60,8 +60,8 @@ class Viewer:
         self.now = self.visitor.now
         self.participation: Participation | None = None
         if user and not (user.is_admin or contest.is_archive):
-            moment = connection.ops.adapt_datetimefield_value(self.now)
-            self.participation = row_where(Participation, _PARTICIPATION, user.pk, contest.pk, moment)
+            run_is_open = self.visitor.may_replay(contest), connection.ops.adapt_datetimefield_value(self.now)
+            self.participation = row_where(Participation, _PARTICIPATION, user.pk, contest.pk, *run_is_open)
         # An administrator, or a manager of this contest.
         self.is_organiser = self.participation is None and self.visitor.manages(contest)
         self.window = window_of(contest, self.participation)
@@ -121,11 +121,9 @@ class Viewer:
     @property
     def enters_by_acting(self) -> bool:
         """Whether a first submission or question would enter them in the contest."""
-        contest = self.contest
-        if self.user is None or self.participation or self.is_organiser or contest.is_archive:
+        if self.user is None or self.participation or self.is_organiser:
             return False
-        is_open = contest.entry == Contest.Entry.OPEN and contest.public
-        return is_open and self.phase is not Phase.ENDED
+        return self.contest.enters_on_submission and self.phase is not Phase.ENDED
 
     def is_jury(self, problem_id: int) -> bool:
         """Whether they see everything of the problem here, including its secret tests."""
@@ -162,9 +160,13 @@ class Viewer:
         """Whether a contest, this one or another, forbids whatever could give the solution away."""
         return self.phase in (Phase.BEFORE, Phase.RUNNING) or bool(self.visitor.locks_on(problem_id))
 
+    def _hides_hints(self, problem_id: int) -> bool:
+        """Whether the editorial and the discussion must stay closed to them."""
+        return self.is_locked(problem_id) or self.visitor.has_homework_on(problem_id)
+
     def may_submit_to(self, task: Task) -> bool:
         """Nobody may try a solution where it costs nothing, while another contest is using the problem."""
-        if self.is_jury(task.problem_id) or self.phase is Phase.RUNNING:
+        if self.is_jury(task.problem_id) or (self.phase is Phase.RUNNING and not self.is_replaying):
             return True
         return self.visitor.locks_on(task.problem_id) <= {self.contest.pk}
 
@@ -175,10 +177,10 @@ class Viewer:
     def sees_editorial(self, task: Task) -> bool:
         if self.is_jury(task.problem_id):
             return True
-        return not self.is_locked(task.problem_id) and not self.frozen
+        return not (self.frozen or self._hides_hints(task.problem_id))
 
     def discussion_is_open(self, task: Task) -> bool:
-        return not self.is_locked(task.problem_id)
+        return not self._hides_hints(task.problem_id)
 
     # Submissions.
 
@@ -225,17 +227,12 @@ class Viewer:
             known |= Q(self.own_filter(), problem__status=Problem.Status.DRAFT)
         return found.filter(self._shown_to_all() | self.own_filter(), known)
 
-    def _shown_to_all(self) -> Q:
-        contest, outsiders = self.contest, Q(user__role=Role.CONTESTANT, user__is_active=True)
-        if contest.is_archive:
-            return Q(outsiders, kind=Submission.Kind.SOLUTION)
-        shown = Q(participation__ranked=True, received__gte=contest.origin)
+    def _shown_to_all(self, prefix: str = "") -> Q:
+        contest, shown = self.contest, rules.is_listed(self.contest, prefix)
         if self.is_replaying:  # only what the replayed scoreboard has shown
             reached = contest.origin + (self.now - self.window.start)
-            shown &= Q(received__lt=min(reached, contest.freeze or reached))
-        elif contest.end:  # before the end, only managers submit without a participation
-            shown |= Q(outsiders, participation=None, received__gte=contest.end)
-        return Q(shown, kind=Submission.Kind.SOLUTION)
+            shown &= Q((f"{prefix}received__lt", min(reached, contest.freeze or reached)))
+        return shown
 
     def with_visible_verdicts(self, submissions: QuerySet[Submission]) -> QuerySet[Submission]:
         """Leaves out those whose verdict is frozen. Apply it before filtering or counting by verdict."""
@@ -271,16 +268,10 @@ class Viewer:
             return result
         result = without_secrets(result)
         if not self.owns(submission):
-            # A compiler's messages quote the source.
-            return replace(result, compile_output="", message="", groups=(), tests=())
+            return results.for_others(result)
         if submission.kind == Submission.Kind.TRIAL:
-            return result if self.trials_are_checked(submission.problem_id) else unchecked(result)
-        feedback = self.feedback(submission)
-        if feedback is Feedback.VERDICT:
-            return replace(result, groups=(), tests=())
-        if feedback is Feedback.GROUPS:
-            return replace(result, tests=tuple(test for test in result.tests if test.sample))
-        return result
+            return result if self.trials_are_checked(submission.problem_id) else results.unchecked(result)
+        return results.with_feedback(result, self.feedback(submission))
 
     @cached_property
     def solved(self) -> set[int]:
@@ -305,12 +296,19 @@ class Viewer:
     def hacks_are_open(self, task: Task) -> bool:
         """A hack during the freeze would show that its author has solved the problem.
 
-        Hackers read sources, so hacks are also closed during a virtual run, and while another contest is
-        using the problem.
+        Hackers read sources, so hacks are also closed during a virtual run, and while another contest or
+        their homework is using the problem.
         """
-        if not self.sees_problems or self.contest.is_frozen(self.now):
+        if not self.sees_problems or self.contest.is_frozen(self.now) or self.is_replaying or self._is_out():
             return False
-        return not self.is_replaying and self.visitor.locks_on(task.problem_id) <= {self.contest.pk}
+        is_timed_elsewhere = self.visitor.locks_on(task.problem_id) - {self.contest.pk}
+        is_competing = self.phase is Phase.RUNNING
+        return not is_timed_elsewhere and (is_competing or not self.visitor.has_homework_on(task.problem_id))
+
+    def _is_out(self) -> bool:
+        """Whether others still compete, while their own time is up or they are disqualified."""
+        is_disqualified = self.participation is not None and not self.participation.ranked
+        return not (self.has_closed or self.is_organiser) and (self.phase is Phase.ENDED or is_disqualified)
 
     def may_hack_on(self, task: Task) -> bool:
         if self.user is None or not (task.open_to_hacks and self.hacks_are_open(task)):
@@ -328,7 +326,8 @@ class Viewer:
         found = Hack.objects.filter(self._on_known_task(), task__contest=self.contest)
         if self.is_organiser:
             return found
-        public = Q(hacker__role=Role.CONTESTANT, target__user__role=Role.CONTESTANT)
+        by_manager = Q(hacker__in=Manager.objects.filter(contest=self.contest).values("user"))
+        public = Q(self._shown_to_all("target__"), ~by_manager, hacker__role=Role.CONTESTANT)
         if self.hidden_from:
             public &= Q(received__lt=self.hidden_from)
         if self.user is None:

@@ -10,13 +10,14 @@ from judge.server.access import inbox, rules
 from judge.server.models import (
     Attempt,
     Contest,
+    Homework,
     ListEntry,
     Manager,
-    Member,
     Participation,
     Phase,
     Problem,
     ProblemList,
+    RatingChange,
     Role,
     Setter,
     Site,
@@ -59,8 +60,9 @@ class Visitor:
             return Contest.objects.filter(homework=None)
         known = Q(public=True)
         if self.user:
-            for table in (Manager, Member):
-                known |= Q(pk__in=table.objects.filter(user=self.user).values("contest"))
+            entries = self.user.memberships.filter(is_virtual=False)
+            for rows in (entries, Manager.objects.filter(user=self.user)):
+                known |= Q(pk__in=rows.values("contest"))
         return Contest.objects.filter(known)
 
     def contest(self, slug: str | None) -> Contest | None:
@@ -126,6 +128,10 @@ class Visitor:
         """Who has tried and solved which public problem."""
         return Attempt.objects.filter(rules.is_public(self.now, "problem__"))
 
+    def rating_changes(self) -> QuerySet[RatingChange]:
+        """A worker takes a while to drop those of a contest that has been hidden or frozen again."""
+        return RatingChange.objects.filter(rules.is_over(self.now, "contest__"), contest__public=True)
+
     def own_attempts(self) -> QuerySet[Attempt]:
         return self.user.attempts.all() if self.user else Attempt.objects.none()
 
@@ -158,18 +164,28 @@ class Visitor:
             each.contest_id
             for each in own.select_related("contest")
             if self.now in window_of(each.contest, each)
+            and (not each.is_virtual or self.may_replay(each.contest))
         }
+
+    def may_replay(self, contest: Contest) -> bool:
+        """A virtual run ends if its contest is hidden from its runner, reopened or frozen again."""
+        return contest.is_over(self.now) and self.sees(contest)
+
+    def has_homework_on(self, problem_id: int) -> bool:
+        if self.user is None:
+            return False
+        using = Homework.objects.filter(placed__task__problem=problem_id)
+        return using.filter(rules.is_open_for(self.user, self.now)).exists()
 
     def locks_on(self, problem_id: int) -> set[int]:
         """The ids of the contests whose rules follow this problem, for this visitor, to every address.
 
-        These are the running contests that hold the problem, and those in which the visitor's own window is
+        These are the running contests that use the problem, and those in which the visitor's own window is
         open, as in a virtual run. While there is one, nothing may give the problem's solution away.
         """
         if problem_id not in self._locks:
             timed = Contest.objects.filter(tasks__problem=problem_id, start__lte=self.now).in_bulk()
-            running = (each for each in timed.values() if each.phase(self.now) is Phase.RUNNING)
-            locks = {each.pk for each in running if each.holds_problems}
+            locks = {pk for pk, each in timed.items() if each.phase(self.now) is Phase.RUNNING}
             if timed.keys() - locks:
                 locks |= timed.keys() & self._open_contests
             self._locks[problem_id] = locks

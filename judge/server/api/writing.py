@@ -2,6 +2,7 @@
 
 import base64
 import re
+from copy import copy
 from datetime import datetime, timedelta
 from http import HTTPStatus
 from typing import Annotated, Any, Literal
@@ -18,6 +19,7 @@ from judge.server.api.callers import Basic, Bearer, signed_in, viewer_of
 from judge.server.api.reading import CONTEST, primary_key
 from judge.server.api.replies import ERRORS, reply
 from judge.server.api.submit_form import FORM
+from judge.server.contest_settings import save_settings
 from judge.server.judging import submitting
 from judge.server.models import (
     Announcement,
@@ -161,7 +163,7 @@ def set_times(request: HttpRequest, contest_id: str, body: NewTimes) -> HttpResp
     if body.id != contest_id:
         raise Refusal("id: this is not the contest in the address.", HTTPStatus.CONFLICT)
     with changing(viewer.contest.pk) as changes:
-        contest = changes.contest
+        contest, before = changes.contest, copy(changes.contest)
         if body.start_time and not body.scoreboard_thaw_time:
             _move_start(contest, body.start_time, viewer.now)
         elif body.scoreboard_thaw_time and not body.start_time:
@@ -170,8 +172,7 @@ def set_times(request: HttpRequest, contest_id: str, body: NewTimes) -> HttpResp
             raise Refusal(
                 "Give either a start_time or a scoreboard_thaw_time. The countdown cannot be paused."
             )
-        contest.save()
-        changes.add(Change.CONTEST, contest.pk)
+        save_settings(changes, before)
     if body.scoreboard_thaw_time and contest.thawed == body.scoreboard_thaw_time:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     return reply(configuration.contest(contest))

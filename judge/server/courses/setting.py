@@ -49,7 +49,6 @@ def create_homework(course: Course, **fields: Any) -> Homework:
             slug=f"homework-{secrets.token_hex(8)}",
             name="Homework",
             public=False,
-            holds_problems=False,
             entry=Contest.Entry.LIST,
         )
         return course.homework.create(contest=contest, **fields)

@@ -70,7 +70,7 @@ def _add_test(changes: Changes, hack: Hack, tried_on: ProblemVersion) -> None:
     old_version_id = task.version_id
     _move(task, _with_test(task.version, test, tried_on), hack)
     changes.add(Change.TASK, task.pk)
-    if contest.is_archive or not (contest.public and contest.holds_problems):
+    if contest.is_archive or not contest.public:
         return
     listed = archive_task(task.problem_id)
     if listed.version.package_id == task.version.package_id and not _has_input(listed, hack):

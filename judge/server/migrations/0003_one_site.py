@@ -124,9 +124,6 @@ class Migration(migrations.Migration):
             model_name="contest", name="entry_code", field=models.CharField(blank=True, max_length=64)
         ),
         migrations.AddField(
-            model_name="contest", name="holds_problems", field=models.BooleanField(default=True)
-        ),
-        migrations.AddField(
             model_name="contest", name="last_own_end", field=models.DateTimeField(blank=True, null=True)
         ),
         migrations.AddField(model_name="contest", name="public", field=models.BooleanField(default=True)),

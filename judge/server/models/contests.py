@@ -64,8 +64,6 @@ class Contest(models.Model):
     description = models.TextField(blank=True)  # Markdown, for its front page
     featured = models.BooleanField(default=False)  # the addresses that name no contest lead to it
     public = models.BooleanField(default=True)  # False: only its managers and entrants know of it
-    # Whether its problems stay out of the archive until it is over.
-    holds_problems = models.BooleanField(default=True)
     rated = models.BooleanField(default=False)
     managers = models.ManyToManyField(User, related_name="managed_contests", through="Manager")
     entry = models.CharField(max_length=8, choices=Entry, default=Entry.OPEN)
@@ -133,6 +131,10 @@ class Contest(models.Model):
     def phase(self, now: datetime | None = None) -> Phase:
         """It counts as running until it closes. For one entrant's phase, use `window_of`."""
         return Window(self.origin, self.closes).phase(now or timezone.now())
+
+    @property
+    def enters_on_submission(self) -> bool:
+        return self.entry == self.Entry.OPEN and self.public and not self.is_archive
 
     def takes_entries(self, now: datetime) -> bool:
         return not self.is_archive and (self.end is None or now < self.end)

@@ -16,7 +16,8 @@ FREEZE = {"freeze_duration": timedelta(minutes=50)}
 
 def in_archive(season, who="ada"):
     """Whether `sum` is there. Every page, the search and the API must agree."""
-    seen = {season.status(who, f"/archive/sum{end}") == 200 for end, *_ in PROBLEM_PAGES if "pdf" not in end}
+    ends = [end for end, *_ in PROBLEM_PAGES if "pdf" not in end and "<" not in end]
+    seen = {season.status(who, f"/archive/sum{end}") == 200 for end in ends}
     seen |= {"/archive/sum" in season.text(who, path) for path in ("/archive", "/archive?q=SU")}
     seen.add([each["id"] for each in season.api(who, "practice/problems")] == ["sum"])
     [answer] = seen
@@ -145,7 +146,9 @@ def test_contest_rules_follow_the_problem_to_its_other_addresses(season, how):
     else:
         season.contest("again", 200)
     assert [freedoms(each) for each in places] == [{False}] * 2
-    assert season.status("ada", f"/submissions/{accepted.pk}/source") == 403
+    assert season.status("ada", f"/submissions/{accepted.pk}/source") == (
+        404 if how == "virtual run" else 403
+    )
     with pytest.raises(Refusal, match="A contest is using"):
         season.send("ada", places[1] if how == "virtual run" else past)
     season.minute = 300

@@ -1,8 +1,22 @@
-"""What a run on the user's own input may tell while its problem is in a contest."""
+"""Cuts a result down to what its reader may learn. `Viewer.result` chooses among these."""
 
 from msgspec.structs import replace
 
 from judge.model import Evidence, SubmissionResult, TestResult, Verdict
+from judge.server.models import Feedback
+
+
+def for_others(result: SubmissionResult) -> SubmissionResult:
+    """Even a compiler's messages are left out, since they quote the source."""
+    return replace(result, compile_output="", message="", groups=(), tests=())
+
+
+def with_feedback(result: SubmissionResult, feedback: Feedback) -> SubmissionResult:
+    if feedback is Feedback.VERDICT:
+        return replace(result, groups=(), tests=())
+    if feedback is Feedback.GROUPS:
+        return replace(result, tests=tuple(test for test in result.tests if test.sample))
+    return result
 
 
 def unchecked(result: SubmissionResult) -> SubmissionResult:
