@@ -75,8 +75,7 @@ def converse(
         if ruling is None and _went_over_a_limit(toolbox, tool, interactor):
             solution.kill()
             solution.wait()
-            while wait_for(replies.reader.fileno(), timeout_ms=0) and replies.take():
-                pass
+            replies.empty()
             if is_flood(toolbox.sandbox, interactor_command, command, replies.lines_taken, on_start):
                 ruling = _FLOODED
         if ruling is None:

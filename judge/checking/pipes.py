@@ -25,6 +25,11 @@ class Pipe:
         self.lines_taken += chunk.count(b"\n")
         return chunk
 
+    def empty(self) -> None:
+        """Discards what is in the pipe now."""
+        while wait_for(self.reader.fileno(), timeout_ms=0) and self.take():
+            pass
+
     def drain(self, speaker: Run, *, until_waiting: bool = False) -> bool:
         """Discards what `speaker` writes, so that it never blocks. Returns whether it has ended."""
         quiet, watched = 0, [speaker.fileno(), self.reader.fileno()]
