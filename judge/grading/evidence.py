@@ -61,7 +61,7 @@ class EvidenceCollector:
         stderr: str,
         whole_stderr: BinaryIO | None = None,
     ) -> Evidence | None:
-        """`output` is None for an interactive test."""
+        """`output` is None if all of it went to an interactor."""
         options, printed = self._options, stderr.encode()
         errors = last_lines(printed.splitlines(), len(printed)) if printed.strip() else None
         if ruling.verdict is Verdict.AC and not options.show_accepted:
@@ -101,6 +101,7 @@ class EvidenceCollector:
                 blanks_matter=comparison not in (None, Comparison.TOKENS),
                 picture=picture,
                 one_answer=right if output and not comparison else None,
+                is_interactive=bool(test.interactor or self._problem.interactor),
             )
 
     def dialogue(

@@ -122,9 +122,8 @@ class Grader:
                 require_fair_rejection(
                     attempt.result, attempt.limits.memory_mib * MIB, has_own_stack=own_stack
                 )
-            # An interactor that writes a file for the checker has no separate message for the contestant.
-            if attempt.conversation and attempt.conversation.output is not None and ruling.verdict in _RULED:
-                ruling = replace(ruling, team_message="")  # what it says often quotes the secret input
+            if ruling.verdict in _RULED and self._may_quote_secret_input(test, attempt):
+                ruling = replace(ruling, team_message="")
             output = None if attempt.conversation else attempt.output
             evidence = self._collector.evidence(test, data, ruling, output, stderr, attempt.whole_stderr)
             # Replaying a flood would keep the interactor busy for its whole time limit again.
@@ -144,6 +143,12 @@ class Grader:
             evidence,
             ruling.public_message if test.sample else None,
         ), ruling.next_pass
+
+    def _may_quote_secret_input(self, test: TestCase, attempt: Execution) -> bool:
+        """An interactor that leaves the last word to a checker has no separate message for the contestant."""
+        if attempt.conversation:
+            return attempt.conversation.output is not None
+        return bool(test.interactor or self._problem.interactor)  # it took part in the first run only
 
     def _outgrew_its_heap(self, attempt: Execution) -> bool:
         return attempt.result.stop in (None, Stop.CANCELLED) and reports_no_memory(

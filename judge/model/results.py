@@ -43,6 +43,7 @@ class Evidence(Frozen):
     one_answer: Excerpt | None = None  # the answer file, where a checker program may accept other outputs
     assertion: Excerpt | None = None  # where a unit test failed, and what it said
     calls: Excerpt | None = None  # a unit test's last calls of the submission, with their results
+    is_interactive: bool = False  # `input` and the answer are an interactor's; older results do not say
 
 
 class TestResult(Frozen):

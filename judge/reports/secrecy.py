@@ -11,8 +11,8 @@ def without_secrets(result: SubmissionResult, released: Container[Visibility] = 
     """Keeps verdicts, scores and measurements, and drops what is for the jury alone.
 
     A secret test loses its name, message, data, standard error and picture. A sample loses the jury's
-    part of its message and, if it is interactive, its input. A judge error loses its text, which may
-    quote the package's own programs. A unit test whose visibility is in `released` is shown as a sample is.
+    part of its message and, if it is interactive, its input and answer. A judge error loses its text, which
+    may quote the package's own programs. A unit test whose visibility is in `released` is shown as a sample.
     """
     return replace(
         result,
@@ -38,8 +38,8 @@ def _public_test(test: TestResult, number: int, released: Container[Visibility])
     if not is_shown or test.verdict is Verdict.JE:
         return public
     evidence = test.evidence
-    if evidence and evidence.output is None:  # only an interactive test has no output to show
-        evidence = replace(evidence, input=None)
+    if evidence and (evidence.is_interactive or evidence.output is None):
+        evidence = replace(evidence, input=None, expected=None, one_answer=None, picture=None)
     return replace(public, message=_public_message(test), evidence=evidence)
 
 

@@ -10,6 +10,7 @@ from judge.model import Evidence, Excerpt, TestResult, Verdict
 from judge.packages import load_problem
 from judge.reports.secrecy import without_secrets
 from tests.conftest import write_files
+from tests.formats.packages import polygon, write
 
 SECRET = "731942"
 VALIDATOR = """
@@ -80,6 +81,16 @@ def test_a_failed_interactive_sample_keeps_its_input_secret(grade, problem, mess
     assert result.verdict is Verdict.WA and result.failure.sample and SECRET in repr(result)
     public = without_secrets(result)
     assert SECRET not in repr(public) and public.failure.message == message
+
+
+def test_a_run_twice_sample_keeps_the_interactors_input_secret(grade, tmp_path):
+    assets = '<interactor><source path="files/i.py" type="python.3"/></interactor>'
+    files = polygon('<test sample="true"/>', judging='run-count="2"', assets=assets)
+    files |= {"files/i.py": "import sys; open(sys.argv[2], 'w')", "tests/01": SECRET, "tests/01.a": SECRET}
+    result = grade(write(tmp_path, files), {"a.py": "print(4)"})
+    assert result.verdict is Verdict.WA and result.failure.sample and SECRET in repr(result)
+    public = without_secrets(result)
+    assert SECRET not in repr(public) and public.failure.evidence.output.lines == ("4",)
 
 
 def test_results_stored_before_messages_were_told_apart(grade):
