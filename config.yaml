@@ -283,6 +283,7 @@ languages:
   kotlin:
     name: Kotlin
     extensions: [.kt]
+    is_fallback: true
     executable: kotlinc
     runtime: java
     version: -J-XX:-UsePerfData -version
@@ -317,6 +318,7 @@ languages:
   csharp:
     name: C#
     extensions: [.cs]
+    is_fallback: true
     executable: mcs
     install: sudo apt install mono-mcs libmono-system-numerics4.0-cil
     readable: [/etc/mono/config]
@@ -345,10 +347,12 @@ languages:
   pascal:
     name: Pascal
     extensions: [.pas, .pp, .p, .dpr, .lpr]
+    is_fallback: true
     executable: fpc
     version: -iV
     install: sudo apt install fp-compiler fp-units-rtl
     readable: [/etc/fpc.cfg]
+    libraries: [lib/fpc/*/units/*, lib/*/fpc/*/units/*]
     imports: pascal
     entry_pattern: '(?i)^\s*program\b'
     example: |
@@ -376,9 +380,16 @@ languages:
   ruby:
     name: Ruby
     extensions: [.rb]
+    is_fallback: true
     executable: ruby
     locate: -e "print RbConfig.ruby"
     install: sudo apt install ruby
+    libraries:
+      - lib/ruby/gems/*/specifications
+      - lib/ruby/site_ruby/**
+      - lib/ruby/vendor_ruby/**
+      - local/lib/site_ruby/**
+      - share/rubygems-integration/*/specifications
     imports: ruby
     entry_pattern: '^if (?:__FILE__ ==|\$0 ==|\$PROGRAM_NAME ==)'
     example: puts gets.split.sum(&:to_i)
@@ -397,6 +408,7 @@ languages:
   php:
     name: PHP
     extensions: [.php]
+    is_fallback: true
     executable: php
     locate: -n -r "echo PHP_BINARY;"
     install: sudo apt install php-cli

@@ -34,6 +34,7 @@ _PLACEHOLDERS = {
     "locate": (),
     "version": (),
 }
+_REQUIRED_KEYS = {"name", "extensions", "executable", "run"}  # of a language
 _WORD_LISTS = ("sources", "siblings", "flags")
 _PATTERN_GROUPS = {
     "error_pattern": ("cause",),
@@ -98,6 +99,7 @@ class Language(Frozen, forbid_unknown_fields=True):
     time_factor: Annotated[float, msgspec.Meta(gt=0, le=100)] = 1.0
     runtime_mib: Annotated[int, msgspec.Meta(ge=0)] = 0
     is_output: bool = False
+    is_fallback: bool = False
     error_pattern: str | None = None
     line_pattern: str | None = None
     memory_pattern: str | None = None
@@ -138,6 +140,9 @@ def load_config() -> Config:
     data, config = msgspec.json.decode(defaults), msgspec.json.decode(defaults, type=Config)
     for file, trusted in _changes():
         _refuse_misspelt_languages(file, config)
+        data["languages"] = {
+            name: keys for name, keys in data["languages"].items() if not _replaces(file, name, config)
+        }
         data = _merge(data, file.data)
         if isinstance(file.data, dict) and "library_folders" in file.data:
             data["library_folders"] = list(_library_folders(file, file.convert(Config, data)))
@@ -250,6 +255,13 @@ def _refuse_misspelt_languages(file: YamlFile, known: Config) -> None:
             )
             cause = f"unknown language.{hint} A new one needs name, extensions, executable and run."
             raise PackageError(file.fault(("languages", str(name)), cause))
+
+
+def _replaces(file: YamlFile, name: str, known: Config) -> bool:
+    """Whether the file defines a fallback language in full. Our commands may not fit the user's own."""
+    changes = file.data.get("languages") if isinstance(file.data, dict) else None
+    keys = changes.get(name) if isinstance(changes, dict) else None
+    return isinstance(keys, dict) and keys.keys() >= _REQUIRED_KEYS and known.languages[name].is_fallback
 
 
 def _library_folders(file: YamlFile, config: Config) -> Iterator[str]:

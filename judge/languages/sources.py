@@ -55,9 +55,14 @@ def detect_language(program: Program, config: Config) -> str:
             return program.language
         hint = suggestion(program.language, languages) or f" The languages are {', '.join(languages)}."
         raise UsageError(f"{program.name}: unknown language '{program.language}'.{hint}")
-    found = {language for name in program.sources if (language := _language_of(name, config))}
-    # Notes and sample outputs lie beside many a program.
-    found = {each for each in found if not languages[each].is_output} or found
+    files = {name: language for name in program.sources if (language := _language_of(name, config))}
+    # Notes, sample outputs and helper scripts lie beside many a program.
+    files = {name: each for name, each in files.items() if not languages[each].is_output} or files
+    found = {
+        each
+        for name, each in files.items()
+        if not languages[each].is_fallback or PurePosixPath(name).stem.lower() == "main"
+    } or set(files.values())
     if len(found) == 1:
         return found.pop()
     if found:
@@ -72,8 +77,9 @@ def detect_language(program: Program, config: Config) -> str:
 
 def _language_of(name: str, config: Config) -> str | None:
     suffix = PurePosixPath(name).suffix
+    languages = sorted(config.languages.items(), key=lambda each: each[1].is_fallback)
     for spelling in (suffix, suffix.lower()):  # `.C` is C++, but `.PY` is Python
-        for identifier, language in config.languages.items():
+        for identifier, language in languages:
             if spelling in language.extensions:
                 return identifier
     return None

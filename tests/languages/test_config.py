@@ -7,8 +7,10 @@ import venv
 import pytest
 
 from judge.config import Language, Prebuild, load_config
-from judge.errors import PackageError
+from judge.errors import PackageError, UsageError
+from judge.languages import detect_language
 from judge.languages.toolchain import find_toolchain
+from judge.model import Program
 from tests.conftest import ROOT, write_files
 from tests.pitfalls.harness import SUM
 
@@ -37,6 +39,32 @@ def test_a_new_language_takes_a_few_lines(own, cli, tmp_path):
     write_files(tmp_path, {"a.awk": "{ print $1 + $2 }"})
     result = cli("run", "sum", "a.awk", "--json").json
     assert (result["verdict"], result["language"]) == ("AC", "awk")
+
+
+def detected(*names):
+    return detect_language(Program("sol", dict.fromkeys(names, b"")), load_config())
+
+
+@pytest.mark.parametrize("stray", ["notes.p", "build.rb", "index.php", "Old.kt", "old.cs"])
+def test_a_stray_file_in_a_fallback_language_decides_nothing(stray):
+    assert (detected("sol.py", stray), detected("a.cpp", "b.txt", stray)) == ("python", "cpp")
+    assert detected(stray, "notes.txt") == detected(stray) != "text"
+
+
+def test_a_main_file_is_never_taken_for_a_stray():
+    with pytest.raises(UsageError, match="has sources in Python and Ruby"):
+        detected("main.rb", "gen.py")
+
+
+def test_the_users_own_language_comes_before_a_fallback(own):
+    own(AWK.replace(".awk", ".p"))
+    assert detected("a.p") == "awk"
+    own(AWK.replace("awk:", "kotlin:"))
+    assert load_config().languages["kotlin"] == Language(
+        "AWK", (".awk",), "awk", "{executable} -f {build}/{entry}"
+    )
+    own("languages: {kotlin: {executable: other}}")
+    assert load_config().languages["kotlin"].compile
 
 
 def test_later_files_win_key_by_key(own, tmp_path, monkeypatch):
