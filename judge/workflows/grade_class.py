@@ -22,6 +22,7 @@ from judge.classroom.similarity import SimilarPair, similar_pairs
 from judge.classroom.workspace import Memory, Workspace, page_names
 from judge.errors import UsageError, describe_error
 from judge.model import Frozen, Verdict, Visibility
+from judge.overwriting import refuse_overwrite
 from judge.packages.catalogue import Catalogue
 from judge.records.batch import Batch, judge_error
 from judge.records.store import Record
@@ -83,6 +84,9 @@ def grade_class(session: Session, request: GradeRequest) -> Graded:
     work = _collect(session, request, scratch)
     roster, column = work.roster, work.column
     upload = f"upload{Path(roster.name).suffix}" if roster else ""
+    if roster:  # it may be a result of the last grading
+        replaced = workspace.grades_path, out / upload
+        refuse_overwrite("--out", replaced, is_own=lambda _: True, reads=Path(roster.name))
     participants = work.by_platform_id() if work.platform_id == "moodle" else {}
     check_folder(
         out, filter(None, (upload, _FEEDBACK * bool(participants), _SIMILARITY * request.similarity))

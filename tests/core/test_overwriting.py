@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from judge.classroom.readers.folders import MEMORY_FOLDER
 from tests.authoring.setting import DOUBLE, SOUND
 from tests.conftest import write_files
 
@@ -100,6 +101,27 @@ def test_an_export_is_replaced_unless_a_file_was_added_to_it(cli, tmp_path):
     write_files(tmp_path, {"out/submissions/accepted/new.py": DOUBLE})
     assert "new.py: judge did not write" in cli(*export).stderr
     assert (tmp_path / "out/submissions/accepted/new.py").exists()
+
+
+def test_replacing_an_export_keeps_hidden_files_at_any_depth(cli, tmp_path):
+    export = "export", "p", "--out", "out", "--force"
+    hidden = {".git/HEAD": "a", "data/.gitignore": "b", "mine/.notes/todo": "c"}
+    assert cli(*export).returncode == 0
+    write_files(tmp_path / "out", hidden)
+    assert cli(*export).returncode == 0
+    assert {name: (tmp_path / "out" / name).read_text() for name in hidden} == hidden
+
+
+@pytest.mark.parametrize("name", ["grades.csv", "upload.csv"])
+def test_a_grading_keeps_an_earlier_result_that_it_is_given_as_the_roster(cli, tmp_path, name):
+    roster = (
+        write_files(tmp_path / "out", {name: "id,name\nann,Ann\n", f"{MEMORY_FOLDER}/marks.json": "{}"})
+        / name
+    )
+    (tmp_path / "out/.pages.json").write_text('{"pages": ["upload.csv"]}')
+    done = cli("grade", "class", "--roster", roster, "--out", "out")
+    assert done.returncode == 2 and "this command reads" in done.stderr
+    assert roster.read_text() == "id,name\nann,Ann\n"
 
 
 def test_an_added_test_takes_no_answer_files_place(cli, tmp_path):

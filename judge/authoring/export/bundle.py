@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import unicodedata
 import zipfile
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 
@@ -101,13 +101,24 @@ def write(files: Mapping[str, Content], out: Path) -> None:
             (_write_zip if _is_zip(out) else _write_folder)(files, draft)
             if out.is_dir() and any(out.iterdir()):
                 # Hidden files, such as a Git repository, are the user's own, so they are kept.
+                kept = list(_hidden_in(out))
+                for name in kept:
+                    (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 old = out.rename(Path(scratch, "old"))
-                for hidden in old.glob(".*"):
-                    if hidden.name != TIME_LIMIT_FILE:
-                        hidden.rename(draft / hidden.name)
+                for name in kept:
+                    (old / name).rename(draft / name)
             draft.replace(out)
     except OSError as error:
         raise UsageError(f"{out}: cannot be written: {error.strerror}") from None
+
+
+def _hidden_in(folder: Path) -> Iterator[Path]:
+    """The hidden files and folders at any depth, by their relative names, except those that we write."""
+    for entry in folder.iterdir():
+        if entry.name.startswith(".") and entry.name != TIME_LIMIT_FILE:
+            yield Path(entry.name)
+        elif entry.is_dir() and not entry.is_symlink():
+            yield from (entry.name / each for each in _hidden_in(entry))
 
 
 def _is_zip(out: Path) -> bool:
