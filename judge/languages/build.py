@@ -24,7 +24,7 @@ from judge.languages.sources import detect_language
 from judge.languages.toolchain import MissingToolchain, Toolchain, find_toolchain
 from judge.model import Program, read_content
 from judge.naming import storable
-from judge.sandbox import Sandbox
+from judge.sandbox import Sandbox, raise_limits
 from judge.text import decode
 
 _TRUSTED_S = 600  # after a toolchain has compiled its example, it is trusted for this long
@@ -161,7 +161,8 @@ class Builder:
         """Raises SandboxError if the toolchain rejects even a correct program, as when it has no linker."""
         if language.example is None:
             return
-        layout = lay_out(example_program(language, time.time() // _TRUSTED_S), language)
+        # A compile that another judge made under other inherited limits says nothing about this one.
+        layout = lay_out(example_program(language, (time.time() // _TRUSTED_S, raise_limits())), language)
         try:
             example = self._compiler.build(Recipe(language, self.toolchain(language), layout, OWN_LIMITS))
             self._started_file(example)

@@ -1,7 +1,9 @@
 """Inherited resource limits and kills from outside give the right verdict or JE."""
 
+import json
 import resource
 import signal
+from functools import partial
 
 import pytest
 
@@ -64,6 +66,18 @@ def test_a_compiler_under_a_hard_limit_does_not_give_ce(cli, tmp_path):
     write_files(tmp_path, {**SUM, "a.c": 'char big[3 << 20] = {1};\nint main() { __builtin_puts("3"); }'})
     done = cli("run", "sum", "a.c", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (MIB, MIB)))
     assert done.returncode == 3 and "ulimit -Hf" in done.stdout
+
+
+def test_a_compiler_that_worked_without_the_limit_is_not_trusted_under_it(cli, tmp_path):
+    """It fails with words that judge does not know, as Java's does."""
+    compile = (
+        """/bin/sh -c '[ "$(ulimit -v)" = unlimited ] && exec "$0" -o main "$@"' {executable} {sources}"""
+    )
+    config = json.dumps({"languages": {"c": {"compile": compile}}})
+    write_files(tmp_path, {**SUM, "config.yaml": config, "bad.c": "?", "a.c": 'main() { puts("3"); }'})
+    assert cli("run", "sum", "bad.c", "--json").json["verdict"] == "CE"
+    limit = partial(resource.setrlimit, resource.RLIMIT_AS, (4000 * MIB, 4000 * MIB))
+    assert cli("run", "sum", "a.c", "--json", preexec_fn=limit).json["verdict"] == "JE"
 
 
 @pytest.mark.parametrize("is_child", [False, True])
