@@ -174,4 +174,9 @@ FORMATS = (
     PackageFormat("ejudge", _has("problem.cfg")),
     PackageFormat("BOCA", _has("description/problem.info")),
     PackageFormat("omegaUp", _has("settings.json", "settings.distrib.json", containing='"TimeLimit"')),
+    PackageFormat("Themis", _has("Settings.cfg")),
+    PackageFormat(
+        "Rime", _has("PROBLEM", "TESTSET", containing=r"^(problem|\w+_(judge|generator|validator))\(")
+    ),
+    PackageFormat("tcframe", _has("spec.cpp", containing="<tcframe/")),
 )

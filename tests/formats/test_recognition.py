@@ -20,6 +20,10 @@ MARKERS = [
     ("Luogu", {"config.yml": "1.in:\n  timeLimit: 5000"}),
     ("QDUOJ", {"info": '{"spj": true, "test_cases": {}}'}),
     ("HUSTOJ", {"spj.cc": ""}),
+    ("Themis", {"Settings.cfg": b"x\x9c"}),
+    ("Rime", {"PROBLEM": "pid = 'A'\nproblem(\n  time_limit=5.0)"}),
+    ("Rime", {"TESTSET": "cxx_judge(src='judge.cc')"}),
+    ("tcframe", {"spec.cpp": "#include <tcframe/spec.hpp>"}),
 ]
 
 

@@ -132,7 +132,8 @@ def _included(
         if task.allowed_languages(included):
             return included
     if not is_export:  # exports that were made by hand leave out `compilation`
-        cause = f'has no {settings.grader_name}.*; if it needs none, put "has_grader": false in problem.json'
+        cause = f"has no {settings.grader_name}.*, which TPS expects; "
+        cause += 'if the task needs none, put "has_grader": false in problem.json'
         task.findings.fault(task.folder / place, cause)
     return included
 
@@ -144,7 +145,8 @@ def _checker(task: Task, settings: Settings, kind: str, is_export: bool) -> Tool
     checker = task.judging_tool(files, "checker", flags=standard_flags(task, "checker"))
     is_needed = settings.has_checker or not (is_export or kind == "Communication")
     if is_needed and checker is None:
-        cause = 'has no checker.cpp; to compare outputs instead, put "has_checker": false in problem.json'
+        cause = "has no checker.cpp, which TPS expects; "
+        cause += 'to compare outputs instead, put "has_checker": false in problem.json'
         task.findings.fault(task.folder / "checker", cause)
     return checker
 
