@@ -19,9 +19,8 @@ class Slots:
     def __init__(self, count: int) -> None:
         self.count = count
         self._free = threading.Semaphore(count)
-        self._queue = (
-            threading.Lock()
-        )  # held while waiting, so that a thread that needs every slot gets its turn
+        # It is held while waiting, so that a thread that needs every slot gets its turn.
+        self._queue = threading.Lock()
 
     @contextmanager
     def take(self, *, alone: bool = False) -> Iterator[None]:

@@ -25,15 +25,14 @@ class Program(Frozen):
     language: str | None = None  # None: detected from the sources
     entry: str | None = None  # the file or class to start; None: found from the sources
     flags: tuple[str, ...] = ()  # added to the compile command
+    forks: bool = False  # it may start processes, whatever its language allows
+    from_package: bool = False  # a problem's setter wrote it, perhaps in the language's `newer_standard`
+    debug: bool = False  # build it with its language's checks, and judge it under relaxed limits
 
     def mentions(self, text: str) -> bool:
         """Whether any of its files contains `text`."""
         files = (*self.sources.values(), *self.support.values())
         return any(text.encode() in read_content(each) for each in files)
-
-    forks: bool = False  # it may start processes, whatever its language allows
-    from_package: bool = False  # a problem's setter wrote it, perhaps in the language's `newer_standard`
-    debug: bool = False  # build it with its language's checks, and judge it under relaxed limits
 
 
 class Convention(StrEnum):

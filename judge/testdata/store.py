@@ -78,7 +78,8 @@ class TestStore:
                 else source,
                 [self._once(tool) for tool in validators_of(problem, test)],
                 ascii((problem.constraints, test.constraints)),
-                (problem.text_data, problem.input_file, problem.output_file, test.args, test.files),
+                (problem.text_data, problem.mends_lines, problem.input_file, problem.output_file),
+                (test.args, test.files),
                 test.answer is None
                 and [
                     self._once(part)
@@ -86,6 +87,7 @@ class TestStore:
                         test.answered_by or problem.main_solution,
                         problem.included,
                         problem.second_run,
+                        problem.output_token,
                         test.interactor or problem.interactor,
                     )
                 ],

@@ -45,10 +45,9 @@ class Python:
         # This formula is part of the package format: committed hashes depend on it.
         line = f"{' '.join(recipe.args)}#{recipe.repeat}"
         seed = int.from_bytes(hashlib.sha256(line.encode()).digest()[:8])
-        limits = toolbox.config.generator_limits
-        return toolbox.call(recipe.generator, "generator", limits, "generate", words=recipe.args, seed=seed)[
-            1
-        ]
+        tool, limits = recipe.generator, toolbox.config.generator_limits
+        _, made = toolbox.call(tool, "generator", limits, "generate", words=recipe.args, seed=seed)
+        return made
 
     def interactor(
         self, toolbox: Toolbox, tool: Tool, data: TestData, worth: Fraction, limits: Limits
