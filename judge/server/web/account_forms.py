@@ -1,5 +1,6 @@
 """The forms for accounts and names. Their labels are in the templates."""
 
+import re
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
@@ -10,6 +11,7 @@ from django.contrib.auth.password_validation import validate_password
 from judge.naming import ID_PATTERN, tidy
 from judge.server.models import Team, User
 from judge.server.models.names import name_key
+from judge.server.participating import find_users
 from judge.server.text import gettext as _
 from judge.server.web.edit_forms import EditForm
 from judge.server.web.forms import VERBATIM, Form
@@ -57,6 +59,34 @@ class _MailField(forms.EmailField):
         return str(super().clean(value)).lower()
 
 
+class IdField(forms.CharField):
+    """A name that can stand in an address."""
+
+    widget = forms.TextInput(VERBATIM)
+
+    def clean(self, value: Any) -> str:
+        text: str = super().clean(value)
+        if text and not re.fullmatch(ID_PATTERN, text):
+            raise forms.ValidationError(
+                _("Use up to 36 Latin letters, digits, dots, hyphens or underscores.")
+            )
+        return text
+
+
+class UsersField(forms.CharField):
+    """User names, apart by spaces, commas or lines."""
+
+    widget = forms.TextInput(VERBATIM)
+
+    def clean(self, value: Any) -> list[User]:
+        users, unknown = find_users(re.findall(r"[^\s,;]+", super().clean(value)))
+        if unknown:
+            raise forms.ValidationError(
+                _("There is no account named {names}.", names=", ".join(unknown[:20]))
+            )
+        return users
+
+
 class LoginForm(Form):
     username = forms.CharField(
         max_length=100, widget=forms.TextInput({"autocomplete": "username", "autofocus": True, **VERBATIM})
@@ -101,14 +131,7 @@ class UserForm(_AccountForm):
 
 
 class NewUserForm(_NamesForm):
-    username = forms.RegexField(
-        ID_PATTERN, strip=True, widget=forms.TextInput({"autocomplete": "username", **VERBATIM})
-    )
-
-    def __init__(self, **arguments: Any) -> None:
-        super().__init__(**arguments)
-        advice = _("Use up to 36 Latin letters, digits, dots, hyphens or underscores.")
-        self.fields["username"].error_messages["invalid"] = advice
+    username = IdField(widget=forms.TextInput({"autocomplete": "username", **VERBATIM}))
 
     def clean_username(self) -> str:
         name: str = self.cleaned_data["username"]

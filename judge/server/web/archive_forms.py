@@ -1,38 +1,28 @@
 """The forms for setting problems and for lists of them. Their labels are in the templates."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 
-from judge.server.models import Problem, ProblemList, Task, User
-from judge.server.text import gettext as _
+from judge.server.models import Problem, ProblemList, Task
+from judge.server.web.account_forms import IdField, UsersField
 from judge.server.web.edit_forms import EditForm
 from judge.server.web.forms import Form, message_field
 
 
 class UploadForm(Form):
     package = forms.FileField(widget=forms.FileInput({"accept": ".zip,.kpp"}))
-    name = forms.CharField(max_length=36, required=False)
+    name = IdField(required=False)
 
 
 class SettersForm(EditForm):
-    setters = forms.CharField(
-        max_length=1000, required=False, widget=forms.TextInput({"autocapitalize": "off"})
-    )
+    setters = UsersField(max_length=1000, required=False)
     open_to_hacks = forms.BooleanField(required=False)
 
     def __init__(self, task: Task, **arguments: Any) -> None:
         names = ", ".join(task.problem.setters.order_by("username").values_list("username", flat=True))
         super().__init__(initial={"setters": names, "open_to_hacks": task.open_to_hacks}, **arguments)
-
-    def clean_setters(self) -> list[User]:
-        names = re.findall(r"[^\s,;]+", self.cleaned_data["setters"])
-        found = {name: User.objects.named(name).first() for name in names}
-        if missing := [name for name, user in found.items() if user is None]:
-            raise forms.ValidationError(_("Nobody has the user name {name}.", name=", ".join(missing)))
-        return list(filter(None, found.values()))
 
 
 class NewListForm(Form):

@@ -9,19 +9,16 @@ from django import forms
 from django.utils import timezone
 
 from judge.contest_file import MOST_MEMBERS
-from judge.naming import ID_PATTERN
 from judge.server.models import ARCHIVE, Contest, Feedback, Team, User
-from judge.server.participating import find_users
 from judge.server.text import gettext as _
-from judge.server.web.account_forms import free_name, visible_name
+from judge.server.web.account_forms import IdField, UsersField, free_name, visible_name
 from judge.server.web.edit_forms import EditForm
-from judge.server.web.forms import Form
+from judge.server.web.forms import VERBATIM, Form
 from judge.server.web.organiser_forms import language_choices
 from judge.server.web.templating import span
 from judge.standings.model import Rules
 
 _LOCAL_TIME = "%Y-%m-%dT%H:%M:%S"
-_NAMES = {"spellcheck": "false", "autocapitalize": "off"}
 _OPTIONAL = ("entry", "entry_code", "team_size", "window", "public", "rated", "managers")
 
 
@@ -34,18 +31,6 @@ class _LengthField(forms.CharField):
         if not (found := re.fullmatch(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?", text)):
             raise forms.ValidationError(_("Give hours and minutes, such as 5:00 or 0:45."))
         return timedelta(hours=int(found[1]), minutes=int(found[2]), seconds=int(found[3] or 0)) or None
-
-
-class _UsersField(forms.CharField):
-    """User names, apart by spaces, commas or lines."""
-
-    def clean(self, value: Any) -> list[User]:
-        users, unknown = find_users(re.findall(r"[^\s,;]+", super().clean(value)))
-        if unknown:
-            raise forms.ValidationError(
-                _("There is no account named {names}.", names=", ".join(unknown[:20]))
-            )
-        return users
 
 
 def _yes_or_no() -> forms.TypedChoiceField:
@@ -69,11 +54,11 @@ class ContestForm(EditForm):
     feedback = forms.ChoiceField()
     languages = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
     entry = forms.ChoiceField(required=False)
-    entry_code = forms.CharField(max_length=64, required=False, widget=forms.TextInput(_NAMES))
+    entry_code = forms.CharField(max_length=64, required=False, widget=forms.TextInput(VERBATIM))
     team_size = forms.IntegerField(min_value=1, max_value=MOST_MEMBERS, required=False)
     public = _yes_or_no()
     rated = _yes_or_no()
-    managers = _UsersField(max_length=2000, required=False, widget=forms.TextInput(_NAMES))
+    managers = UsersField(max_length=2000, required=False)
 
     def __init__(self, contest: Contest, *, is_admin: bool, **arguments: Any) -> None:
         """Only an administrator may publish or rate a contest, since both reach the whole site."""
@@ -161,12 +146,10 @@ class ContestForm(EditForm):
 
 
 class NewContestForm(ContestForm):
-    slug = forms.RegexField(ID_PATTERN, strip=True, widget=forms.TextInput(_NAMES))
+    slug = IdField()
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(Contest(), is_admin=True, **arguments)
-        advice = _("Use up to 36 Latin letters, digits, dots, hyphens or underscores.")
-        self.fields["slug"].error_messages["invalid"] = advice
 
     def clean_slug(self) -> str:
         slug: str = self.cleaned_data["slug"]
@@ -179,7 +162,7 @@ class EntryForm(Form):
     """For entering a contest, or starting a virtual run of it."""
 
     team = forms.ChoiceField(required=False)
-    code = forms.CharField(max_length=200, required=False, widget=forms.TextInput(_NAMES))
+    code = forms.CharField(max_length=200, required=False, widget=forms.TextInput(VERBATIM))
 
     def __init__(self, contest: Contest, user: User, **arguments: Any) -> None:
         super().__init__(**arguments)
@@ -205,11 +188,11 @@ class TeamForm(EditForm):
 
 
 class InviteForm(Form):
-    users = _UsersField(max_length=1000, widget=forms.TextInput(_NAMES))
+    users = UsersField(max_length=1000)
 
 
 class EntrantsForm(Form):
-    users = _UsersField(max_length=200_000, widget=forms.Textarea({"rows": 3, **_NAMES}))
+    users = UsersField(max_length=200_000, widget=forms.Textarea({"rows": 3, **VERBATIM}))
     team_name = forms.CharField(max_length=100, required=False)
 
     def clean_team_name(self) -> str:

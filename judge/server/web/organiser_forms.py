@@ -12,7 +12,7 @@ from judge.server.models import IssueReport, Problem, ProblemVersion, Role, Subm
 from judge.server.problems.editing import site_config
 from judge.server.text import gettext as _
 from judge.server.text import ngettext
-from judge.server.web.account_forms import NewUserForm
+from judge.server.web.account_forms import IdField, NewUserForm
 from judge.server.web.edit_forms import EditForm
 from judge.server.web.forms import Form, message_field, problem_choices
 
@@ -31,7 +31,7 @@ class PackageForm(Form):
     package = forms.FileField(required=False, widget=forms.FileInput({"accept": ".zip,.kpp"}))
     bundled = forms.ChoiceField(required=False)
     existing = forms.CharField(max_length=36, required=False)
-    name = forms.CharField(max_length=36, required=False)
+    name = IdField(required=False)
 
     def __init__(self, bundled: list[str], **arguments: Any) -> None:
         super().__init__(**arguments)
@@ -73,7 +73,7 @@ class AddUserForm(NewUserForm):
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.offer("role", {Role.CONTESTANT: _("Contestant"), Role.ORGANISER: _("Organiser")})
+        self.offer("role", {Role.CONTESTANT: _("Contestant"), Role.ORGANISER: _("Administrator")})
 
 
 class ImportForm(Form):

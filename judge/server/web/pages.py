@@ -28,6 +28,7 @@ from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.text import remembering_language
 from judge.server.web.account_forms import LoginForm
+from judge.server.web.forms import Form
 from judge.server.web.templating import environment, url
 
 View = Callable[..., HttpResponseBase]
@@ -114,8 +115,11 @@ class Visit:
             raise Refusal(_("This is for the organisers."), HTTPStatus.FORBIDDEN)
 
     def render(self, template: str, **context: object) -> HttpResponse:
+        """If a form in `context` was refused, the page has that refusal's status."""
         notices = list(messages.get_messages(self.request))
-        return HttpResponse(self._html(template, notices=notices, **context))
+        refusals = (each.refusal for each in context.values() if isinstance(each, Form) and each.refusal)
+        response = HttpResponse(self._html(template, notices=notices, **context))
+        return with_status(response, next(refusals, None))
 
     def live(self, template: str, every_s: float | None, **context: object) -> HttpResponse:
         """A page with a part, `live/TEMPLATE`, that the browser fetches again until `every_s` is None.
@@ -132,6 +136,11 @@ class Visit:
         if self.request.headers.get("If-None-Match", "").removeprefix("W/") == tag:
             return HttpResponse(status=HTTPStatus.NOT_MODIFIED, headers=headers)
         return HttpResponse(part, headers=headers)
+
+    def refuse(self, refusal: Refusal) -> HttpResponse:
+        """The page for a refusal, with the site's navigation and whatever was typed."""
+        html = self._html("refused.html", notices=[], refusal=refusal, typed=typed_in(self.request))
+        return with_status(HttpResponse(html), refusal)
 
     def done(self, address: str, notice: str = "") -> HttpResponse:
         if notice:
@@ -188,7 +197,7 @@ def page(who: Who, *methods: str) -> Callable[[View], View]:
             except Refusal as refusal:
                 if refusal.status == HTTPStatus.UNAUTHORIZED:
                     return _to_login(visit, request.get_full_path() if "GET" in allowed else "")
-                response = refused(request, refusal, typed_in(request))
+                response = visit.refuse(refusal)
             return response
 
         return handle
@@ -214,12 +223,12 @@ def typed_in(request: HttpRequest) -> list[str]:
 
 
 def refused(request: HttpRequest, refusal: Refusal, typed: Sequence[str] = ()) -> HttpResponse:
-    """The page for a refusal. It reads neither the body nor the database, since either may be the cause."""
+    """A bare page for a refusal. It reads neither the body nor the database, as either may be at fault."""
     if request.path.startswith("/api/"):
         response: HttpResponse = JsonResponse({"code": refusal.status, "message": str(refusal)})
     else:
         response = HttpResponse(
-            environment().get_template("refused.html").render(refusal=refusal, typed=typed)
+            environment().get_template("failed.html").render(refusal=refusal, typed=typed)
         )
     return with_status(response, refusal)
 

@@ -5,8 +5,7 @@ from enum import StrEnum
 from django.db.models import QuerySet
 
 from judge.server.models import Role, User
-
-PAGE_SIZE = 100
+from judge.server.web.paging import Paging
 
 
 class Order(StrEnum):
@@ -29,13 +28,14 @@ def rank_of(user: User, order: Order) -> int | None:
     return _ranked(order).filter(**{f"{order}__gt": score}).count() + 1
 
 
-def ranking_page(order: Order, number: int) -> tuple[list[tuple[int, User]], bool]:
-    """The ranks and the users of one page, and whether another page follows."""
-    skip = (number - 1) * PAGE_SIZE
-    keys = list(_ranked(order).order_by(f"-{order}", "pk").values_list("pk", order)[skip:][: PAGE_SIZE + 1])
+def ranking_page(order: Order, paging: Paging) -> list[tuple[int, User]]:
+    """The ranks and the users of one page."""
+    keys, skip = (
+        paging.cut(_ranked(order).order_by(f"-{order}", "pk").values_list("pk", order)),
+        paging.skipped,
+    )
     users = User.objects.in_bulk([pk for pk, _score in keys])
     ranks: dict[int, int] = {}
     if keys and skip:  # a tie may have begun on an earlier page
         ranks[keys[0][1]] = rank_of(users[keys[0][0]], order) or skip + 1
-    rows = [(ranks.setdefault(score, at), users[pk]) for at, (pk, score) in enumerate(keys, skip + 1)]
-    return rows[:PAGE_SIZE], len(rows) > PAGE_SIZE
+    return [(ranks.setdefault(score, at), users[pk]) for at, (pk, score) in enumerate(keys, skip + 1)]

@@ -37,9 +37,10 @@ def statistics_for(viewer: Viewer, task: Task) -> Statistics:
 
 
 def _in_contest(reader: Viewer, task: Task) -> QuerySet[Submission]:
-    """Virtual runs are left out, so that they do not change the contest's figures."""
+    """Virtual runs and managers are left out, so that they do not change the contest's figures."""
     visible = reader.with_visible_verdicts(reader.submissions(of=task))
-    return visible.filter(user__role=Role.CONTESTANT).exclude(participation__is_virtual=True)
+    contestants = visible.filter(user__role=Role.CONTESTANT).exclude(user__in=reader.contest.managers.all())
+    return contestants.exclude(participation__is_virtual=True)
 
 
 def _count(submissions: QuerySet[Submission], *, with_tests: bool) -> Statistics:

@@ -31,7 +31,6 @@ from judge.server.web.views import (
     problem_lists,
     problems,
     setting,
-    site_submissions,
     submissions,
     teams,
 )
@@ -106,7 +105,7 @@ SITE_PAGES: list[URLPattern] = [
     path("archive/<name:name>/list", problem_lists.add, {"contest_id": ARCHIVE}, name="list-add"),
     path("p/<key:pk>", archive.by_number, name="numbered"),
     path("setting", setting.index, {"contest_id": ARCHIVE}, name="setting"),
-    path("status", site_submissions.index, {"contest_id": ARCHIVE}, name="status"),
+    path("status", submissions.site_wide, {"contest_id": ARCHIVE}, name="status"),
     path("lists", problem_lists.index, {"contest_id": ARCHIVE}, name="lists"),
     path("lists/<key:pk>", problem_lists.detail, {"contest_id": ARCHIVE}, name="list"),
     path("lists/<key:pk>/edit", problem_lists.edit, {"contest_id": ARCHIVE}, name="list-edit"),

@@ -4,12 +4,16 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from django.db import connection
+from django.http import HttpRequest
 from django.test.utils import CaptureQueriesContext
 
 from judge.server.accounts import update_account
 from judge.server.models import Contest, RatingChange, Site, Submission, User
 from judge.server.participating import enter
 from judge.server.web import ranking
+from judge.server.web.pages import Visit
+from judge.server.web.paging import Paging
+from judge.server.web.views import people
 from tests.server.queue.sums import HACKABLE
 
 OTHER = {**HACKABLE, "statement.md": "Another."}
@@ -77,7 +81,7 @@ def test_a_disabled_account_leaves_the_ranking_but_not_past_standings(season):
 
 
 def test_ties_share_a_rank_across_pages(season, monkeypatch):
-    monkeypatch.setattr(ranking, "PAGE_SIZE", 2)
+    monkeypatch.setattr(people, "PAGE_SIZE", 2)
     for name, rating in {"v": 1900, "w": 1600, "x": 1600, "y": 1400, "z": 1300}.items():
         season.users[name] = User.objects.create(username=name, rating=rating)
     pages = [ranks(season, f"?by=rating&page={number}") for number in (1, 2, 3, 999_999_999_999_999)]
@@ -89,7 +93,7 @@ def test_ties_share_a_rank_across_pages(season, monkeypatch):
 def test_the_ranking_reads_an_index_and_sorts_nothing(season):
     for order in ranking.Order:
         with CaptureQueriesContext(connection) as queries:
-            ranking.ranking_page(order, 1)
+            ranking.ranking_page(order, Paging(Visit(HttpRequest()), 100))
         plan = str(connection.cursor().execute(f"EXPLAIN QUERY PLAN {queries[0]['sql']}").fetchall())
         assert "COVERING INDEX ranking_by" in plan and "B-TREE" not in plan
 

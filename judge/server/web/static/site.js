@@ -49,7 +49,7 @@
   }
 
   // The clock follows the server's, whatever the user's own says.
-  const clock = status.querySelector("[data-until]");
+  const clock = document.getElementById("clock");
   const serverAhead = Date.parse(status.dataset.now) - Date.now();
   let until = clock && Date.parse(clock.dataset.until);
 

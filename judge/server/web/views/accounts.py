@@ -18,7 +18,7 @@ from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.account_forms import LoginForm, MailForm, PasswordForm, ProfileForm, RegisterForm
 from judge.server.web.edit_forms import is_outdated, mark_of
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
 from judge.server.web.templating import url
 
 
@@ -51,8 +51,7 @@ def login(visit: Visit) -> HttpResponse:
     if user := form.attempt(check):
         auth.login(visit.request, user)
         return visit.done(_next(visit))
-    response = visit.render("login.html", form=form, next=visit.request.GET.get("next"), typed=[])
-    return with_status(response, form.refusal)
+    return visit.render("login.html", form=form, next=visit.request.GET.get("next"), typed=[])
 
 
 @page(Who.OUTSIDERS, "POST")
@@ -81,7 +80,7 @@ def register(visit: Visit) -> HttpResponse:
     if user := form.attempt(create):
         auth.login(visit.request, user)
         return visit.done(_next(visit), _("Welcome, {name}.", name=user.name))
-    return with_status(visit.render("register.html", form=form), form.refusal)
+    return visit.render("register.html", form=form)
 
 
 @page(Who.USERS, "GET", "POST")
@@ -140,7 +139,7 @@ def account(visit: Visit) -> HttpResponse:
         server=settings.PUBLIC_URL or visit.request.build_absolute_uri("/").rstrip("/"),
     )
     response["Cache-Control"] = "no-store"
-    return with_status(response, profile.refusal or password.refusal or address.refusal)
+    return response
 
 
 def _link_sent(address: str) -> str:

@@ -7,11 +7,13 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from judge.server.access import Visitor
-from judge.server.models import Problem, Role
+from judge.server.access.rules import has_closed
+from judge.server.models import Contest, Problem, Role
 from judge.server.problems.search import matching, number_in
 from judge.server.problems.tags import tag_name, usual_tag
 from judge.server.web.description import description_html
 from judge.server.web.pages import Visit, Who, page
+from judge.server.web.paging import Paging
 from judge.server.web.problem_rows import rows_of
 from judge.server.web.revision_cache import RevisionCache
 from judge.server.web.templating import url
@@ -51,12 +53,19 @@ def listing(visit: Visit) -> HttpResponse:
         "archive.html",
         description=description_html(visit.contest.description) if is_front else "",
         announcements=list(announcements[:3]) if is_front else [],
+        contests=_next_contests(visitor) if is_front else [],
         rows=rows_of(visitor, list(dict.fromkeys(numbered + shown))),
         filters=filters,
         tags=_offered_tags(filters["tag"]),
         before=shown[0].pk if shown and has_earlier else None,
         after=shown[-1].pk if shown and has_later else None,
     )
+
+
+def _next_contests(visitor: Visitor) -> list[Contest]:
+    """The archive is often the front page, where people look for what is on."""
+    timed = visitor.contests().filter(start__isnull=False).exclude(has_closed(visitor.now))
+    return list(timed.defer("description", "applied_file").order_by("start", "pk")[:3])
 
 
 def _narrowed(visit: Visit, filters: dict[str, str]) -> QuerySet[Problem]:
@@ -102,16 +111,9 @@ def by_number(visit: Visit, pk: int) -> HttpResponse:
 @page(Who.ANYONE)
 def solvers(visit: Visit, name: str) -> HttpResponse:
     """In the order in which they solved it."""
-    task, number = find_task(visit, name), min(visit.number("page") or 1, 1 << 20)
+    task, paging = find_task(visit, name), Paging(visit, PAGE_SIZE)
     solves = visit.visitor.attempts().filter(
         problem=task.problem_id, solved__isnull=False, user__role=Role.CONTESTANT, user__is_active=True
     )
-    first = (number - 1) * PAGE_SIZE
-    found = list(solves.select_related("user").order_by("solved", "pk")[first : first + PAGE_SIZE + 1])
-    return visit.render(
-        "solvers.html",
-        task=task,
-        solves=list(enumerate(found[:PAGE_SIZE], first + 1)),
-        number=number,
-        has_more=len(found) > PAGE_SIZE,
-    )
+    shown = paging.cut(solves.select_related("user").order_by("solved", "pk"))
+    return visit.render("solvers.html", task=task, solves=shown, paging=paging)

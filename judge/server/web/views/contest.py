@@ -11,6 +11,7 @@ from judge.server.replays import team_id_of
 from judge.server.web.board import board_for
 from judge.server.web.description import description_html
 from judge.server.web.pages import Visit, Who, page
+from judge.server.web.paging import Paging
 from judge.server.web.templating import url
 from judge.server.web.views import archive
 
@@ -20,21 +21,19 @@ _LISTED = 100
 @page(Who.ANYONE)
 def index(visit: Visit) -> HttpResponse:
     """Those under way and coming, and then the past ones, page by page."""
-    visitor, number = visit.visitor, min(visit.number("page") or 1, 1 << 20)
+    visitor, paging = visit.visitor, Paging(visit, _LISTED)
     known = visitor.contests().exclude(slug=ARCHIVE).defer("description", "applied_file")
     ended = has_closed(visitor.now)
-    past = list(known.filter(ended).order_by("-start", "-pk")[(number - 1) * _LISTED : number * _LISTED + 1])
-    others = list(known.exclude(ended).order_by(F("start").asc(nulls_last=True), "pk")) if number == 1 else []
+    others = () if paging.skipped else known.exclude(ended).order_by(F("start").asc(nulls_last=True), "pk")
     entries = visitor.user.memberships.filter(is_virtual=False) if visitor.user else Member.objects.none()
     return visit.render(
         "contests.html",
         running=[each for each in others if each.phase(visitor.now) is not Phase.BEFORE],
         coming=[each for each in others if each.phase(visitor.now) is Phase.BEFORE],
-        past=past[:_LISTED],
+        past=paging.cut(known.filter(ended).order_by("-start", "-pk")),
         entered=set(entries.values_list("contest", flat=True)),
         invitations=visitor.user.invitations.count() if visitor.user else 0,
-        number=number,
-        has_more=len(past) > _LISTED,
+        paging=paging,
     )
 
 
@@ -68,9 +67,9 @@ def scoreboard(visit: Visit) -> HttpResponse:
     board, query = board_for(viewer, run), visit.query("q")
     rows = board.search(query)
     pages = max(1, -(-len(rows) // ROWS_AT_ONCE))
-    number = min(visit.number("page") or 1, pages)
-    first = (number - 1) * ROWS_AT_ONCE
-    shown = list(rows[first : first + ROWS_AT_ONCE])
+    paging = Paging(visit, ROWS_AT_ONCE, last=pages)
+    first = paging.skipped
+    shown = paging.trim(rows[first : first + ROWS_AT_ONCE + 1])
     own_team = team_id_of(run) if run else viewer.team_id
     own_place = board.places.get(own_team or "")
     if own_place is not None and not query and not first <= own_place < first + ROWS_AT_ONCE:
@@ -82,7 +81,7 @@ def scoreboard(visit: Visit) -> HttpResponse:
         run=run,
         table=board.table(shown, own_team) if shown else None,
         query=query,
-        number=number,
+        paging=paging,
         pages=pages,
     )
 
@@ -99,7 +98,6 @@ def _run_to_show(visit: Visit) -> Participation | None:
 
 @page(Who.ANYONE)
 def ratings(visit: Visit) -> HttpResponse:
-    number = min(visit.number("page") or 1, 1 << 20)
-    changes = visit.contest.rating_changes.select_related("user").order_by("place", "user")
-    found = list(changes[(number - 1) * _LISTED : number * _LISTED + 1])
-    return visit.render("ratings.html", changes=found[:_LISTED], number=number, has_more=len(found) > _LISTED)
+    paging = Paging(visit, _LISTED)
+    changes = paging.cut(visit.contest.rating_changes.select_related("user").order_by("place", "user"))
+    return visit.render("ratings.html", changes=changes, paging=paging)

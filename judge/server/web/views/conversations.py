@@ -16,7 +16,7 @@ from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.forms import TextForm, TopicForm, offered
 from judge.server.web.organiser_forms import AnnouncementForm, AnswerForm, ReplyForm
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
 from judge.server.web.templating import url
 from judge.server.web.views.problems import find_task
 
@@ -48,14 +48,13 @@ def clarifications(visit: Visit) -> HttpResponse:
     if notice := form.attempt(send):
         return visit.done(url("clarifications", visit.contest), notice)
     questions = viewer.clarifications().select_related("task__contest", "author")
-    response = visit.live(
+    return visit.live(
         "clarifications.html",
         10,
         form=form,
         announcements=list(viewer.announcements().select_related("task__contest").order_by("-pk")[:_SHOWN]),
         questions=list(questions.order_by(F("answered").desc(nulls_first=True), "pk")[:_SHOWN]),
     )
-    return with_status(response, form.refusal)
 
 
 @page(Who.ORGANISERS, "GET", "POST")
@@ -71,7 +70,7 @@ def answer(visit: Visit, pk: int) -> HttpResponse:
     form = AnswerForm(initial={"answer": question.answer, "public": question.public}, **visit.posted())
     if form.attempt(save):
         return visit.done(url("clarifications", visit.contest), _("Answered."))
-    return with_status(visit.render("organise/answer.html", question=question, form=form), form.refusal)
+    return visit.render("organise/answer.html", question=question, form=form)
 
 
 @page(Who.ORGANISERS, "GET", "POST")
@@ -93,8 +92,7 @@ def edit_announcement(visit: Visit, pk: int) -> HttpResponse:
     form = AnnouncementForm(initial={"text": announcement.text}, **visit.posted())
     if form.attempt(save):
         return visit.done(url("clarifications", visit.contest), _("Saved."))
-    response = visit.render("organise/announcement.html", announcement=announcement, form=form)
-    return with_status(response, form.refusal)
+    return visit.render("organise/announcement.html", announcement=announcement, form=form)
 
 
 @page(Who.ANYONE)
@@ -146,10 +144,7 @@ def discussion(visit: Visit, name: str) -> HttpResponse:
         comments = comments.filter(pk__lt=before)
     found = list(comments[: _SHOWN + 1])
     older = found[_SHOWN - 1].pk if len(found) > _SHOWN else None
-    response = visit.render(
-        "discussion.html", task=task, form=form, comments=found[:_SHOWN][::-1], older=older
-    )
-    return with_status(response, form.refusal)
+    return visit.render("discussion.html", task=task, form=form, comments=found[:_SHOWN][::-1], older=older)
 
 
 @page(Who.USERS, "POST")
@@ -175,8 +170,7 @@ def issues(visit: Visit, name: str) -> HttpResponse:
     if form.attempt(report):
         return visit.done(url("issues", task), _("Thank you. The organisers will look into it."))
     reports = visit.viewer.issue_reports().filter(task=task).select_related("author", "task__contest")
-    response = visit.render("issues.html", task=task, form=form, reports=_with_forms(reports.order_by("-pk")))
-    return with_status(response, form.refusal)
+    return visit.render("issues.html", task=task, form=form, reports=_with_forms(reports.order_by("-pk")))
 
 
 @page(Who.ORGANISERS)
@@ -202,4 +196,4 @@ def reply(visit: Visit, pk: int) -> HttpResponse:
     form = ReplyForm(report, **visit.posted())
     if form.attempt(save):
         return visit.done(url("organise-issues", visit.contest), _("Saved."))
-    return with_status(visit.render("organise/issues.html", reports=[(report, form)]), form.refusal)
+    return visit.render("organise/issues.html", reports=[(report, form)])

@@ -10,7 +10,7 @@ from judge.server.models import Participation
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.contest_forms import EntryForm
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
 from judge.server.web.templating import url
 
 
@@ -22,7 +22,7 @@ def enter(visit: Visit) -> HttpResponse:
     form = EntryForm(visit.contest, visit.user, **visit.posted())
     if form.attempt(join):
         return visit.done(url("contest", visit.contest), _("You have entered."))
-    return with_status(visit.render("enter.html", form=form, is_virtual=False), form.refusal)
+    return visit.render("enter.html", form=form, is_virtual=False)
 
 
 @page(Who.USERS, "GET", "POST")
@@ -34,7 +34,7 @@ def virtual(visit: Visit) -> HttpResponse:
     form = EntryForm(visit.contest, visit.user, **visit.posted())
     if form.attempt(start):
         return visit.done(url("contest", visit.contest), _("Your clock has started."))
-    return with_status(visit.render("enter.html", form=form, is_virtual=True), form.refusal)
+    return visit.render("enter.html", form=form, is_virtual=True)
 
 
 @page(Who.USERS, "POST")

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
-from judge.server.web.pages import refused, typed_in
+from judge.server.web.pages import Visit, refused, typed_in
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -14,8 +14,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    message = _("There is no such page, or it is not open to you.")
-    return refused(request, Refusal(message, HTTPStatus.NOT_FOUND), typed_in(request))
+    """A new Visit belongs to no contest, so a hidden page looks like a missing one."""
+    refusal = Refusal(_("There is no such page, or it is not open to you."), HTTPStatus.NOT_FOUND)
+    return refused(request, refusal) if request.path.startswith("/api/") else Visit(request).refuse(refusal)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

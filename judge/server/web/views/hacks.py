@@ -13,7 +13,7 @@ from judge.server.text import gettext as _
 from judge.server.text import language
 from judge.server.web.forms import InputForm
 from judge.server.web.listing import PAGE_SIZE, list_submissions
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
 from judge.server.web.statements import package_to_translate
 from judge.server.web.templating import url
 from judge.server.web.views.problems import find_task
@@ -41,10 +41,9 @@ def challenge(visit: Visit, pk: int) -> HttpResponse:
     form = InputForm(**visit.posted())
     if hack := form.attempt(lambda _given: submitting.hack(visit.viewer, target, form.input_bytes())):
         return visit.done(url("hack", hack.pk))
-    response = visit.render(
+    return visit.render(
         "challenge.html", task=target.task, target=target, form=form, sources=target.sources()
     )
-    return with_status(response, form.refusal)
 
 
 @page(Who.ANYONE)

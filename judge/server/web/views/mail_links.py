@@ -12,7 +12,7 @@ from judge.server.models import User
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.account_forms import LostPasswordForm, NewPasswordForm
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
 from judge.server.web.templating import url
 
 
@@ -28,7 +28,7 @@ def lost_password(visit: Visit) -> HttpResponse:
     form = LostPasswordForm(**visit.posted())
     if notice := form.attempt(send):
         return visit.done(url("login"), notice)
-    return with_status(visit.render("lost_password.html", form=form), form.refusal)
+    return visit.render("lost_password.html", form=form)
 
 
 @page(Who.OUTSIDERS, "GET", "POST")
@@ -45,7 +45,7 @@ def new_password(visit: Visit, pk: int) -> HttpResponse:
         return visit.done(url("login"), notice)
     response = visit.render("new_password.html", account=user, form=form)
     response["Cache-Control"] = "no-store"
-    return with_status(response, form.refusal)
+    return response
 
 
 @page(Who.USERS)

@@ -20,7 +20,7 @@ from judge.server.text import gettext as _
 from judge.server.text import language
 from judge.server.web.contest_forms import ContestForm, NewContestForm
 from judge.server.web.exports import results_csv, write_site_zip
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
 from judge.server.web.previews import previewing, token_of
 from judge.server.web.templating import url
 
@@ -62,7 +62,7 @@ def settings(visit: Visit) -> HttpResponse:
     form = ContestForm(visit.contest, is_admin=visit.visitor.is_admin, **visit.posted())
     if form.attempt(save):
         return visit.done(url("organise-contest", visit.contest), _("Saved."))
-    return with_status(visit.render("organise/contest.html", form=form), form.refusal)
+    return visit.render("organise/contest.html", form=form)
 
 
 @page(Who.ADMINS, "GET", "POST")
@@ -78,7 +78,7 @@ def new_contest(visit: Visit) -> HttpResponse:
     form = NewContestForm(**visit.posted())
     if contest := form.attempt(create):
         return visit.done(url("organise-problems", contest), _("The contest is made. Now add its problems."))
-    return with_status(visit.render("organise/new_contest.html", form=form), form.refusal)
+    return visit.render("organise/new_contest.html", form=form)
 
 
 @page(Who.ORGANISERS, "POST")

@@ -12,7 +12,8 @@ from judge.server.final_standings import guarding
 from judge.server.models import changing
 from judge.server.text import gettext as _
 from judge.server.web.contest_forms import EntrantForm, EntrantsForm
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
+from judge.server.web.paging import Paging
 from judge.server.web.previews import previewing, token_of
 from judge.server.web.templating import url
 
@@ -37,19 +38,16 @@ def index(visit: Visit) -> HttpResponse:
     total = entries.count()
     if query:
         entries = entries.filter(Q(name__icontains=query) | Q(members__user__username__icontains=query))
-    number = min(visit.number("page") or 1, 1 << 20)
+    paging = Paging(visit, _SHOWN)
     ordered = entries.distinct().order_by("name", "pk").prefetch_related("members__user")
-    found = list(ordered[(number - 1) * _SHOWN : number * _SHOWN + 1])
-    response = visit.render(
+    return visit.render(
         "organise/entrants.html",
         form=form,
-        entries=[(each, participating.extra_time(contest, each)) for each in found[:_SHOWN]],
+        entries=[(each, participating.extra_time(contest, each)) for each in paging.cut(ordered)],
         total=total,
         query=query,
-        number=number,
-        has_more=len(found) > _SHOWN,
+        paging=paging,
     )
-    return with_status(response, form.refusal)
 
 
 @page(Who.ORGANISERS, "GET", "POST")
@@ -72,5 +70,4 @@ def edit(visit: Visit, pk: int) -> HttpResponse:
     form = EntrantForm(initial={"extra_min": extra_min, "disqualified": not entry.ranked}, **visit.posted())
     if form.attempt(save):
         return visit.done(url("organise-entrants", contest), _("Saved."))
-    response = visit.render("organise/entrant.html", form=form, entry=entry)
-    return with_status(response, form.refusal)
+    return visit.render("organise/entrant.html", form=form, entry=entry)

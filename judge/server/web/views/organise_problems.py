@@ -17,7 +17,8 @@ from judge.server.problems.pinning import find_in, pin, unlink, versions_for
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.organiser_forms import PackageForm, ProblemForm
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
+from judge.server.web.paging import Paging
 from judge.server.web.previews import previewing, token_of
 from judge.server.web.statements import prepare_statements
 from judge.server.web.templating import url
@@ -50,17 +51,10 @@ def index(visit: Visit) -> HttpResponse:
             prepare_statements([task])
         notice = report_upload(visit, task, before.get(task.pk))
         return visit.done(url("organise-problems", visit.contest), notice)
-    tasks, number = visit.viewer.tasks().select_related("problem"), min(visit.number("page") or 1, 1 << 20)
-    first = (number - 1) * _SHOWN
-    shown = list((tasks.reverse() if visit.contest.is_archive else tasks)[first : first + _SHOWN + 1])
-    response = visit.render(
-        "organise/problems.html",
-        rows=[(each, ProblemForm(each)) for each in shown[:_SHOWN]],
-        number=number,
-        has_more=len(shown) > _SHOWN,
-        form=form,
-    )
-    return with_status(response, form.refusal)
+    tasks, paging = visit.viewer.tasks().select_related("problem"), Paging(visit, _SHOWN)
+    shown = paging.cut(tasks.reverse() if visit.contest.is_archive else tasks)
+    rows = [(each, ProblemForm(each)) for each in shown]
+    return visit.render("organise/problems.html", rows=rows, paging=paging, form=form)
 
 
 def _existing(visit: Visit, given: str) -> Problem:
@@ -99,4 +93,4 @@ def edit(visit: Visit, name: str) -> HttpResponse:
     form = ProblemForm(task, versions, **visit.posted())
     if form.attempt(save):
         return visit.done(url("organise-problems", contest), _("Saved."))
-    return with_status(visit.render("organise/problem.html", task=task, form=form), form.refusal)
+    return visit.render("organise/problem.html", task=task, form=form)

@@ -18,7 +18,7 @@ from judge.server.standings import as_ranked, standings
 from judge.server.text import gettext as _
 from judge.server.web.forms import offered
 from judge.server.web.organiser_forms import RejudgeForm
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
 from judge.server.web.templating import url
 from judge.standings.ranking import place, rank
 
@@ -46,8 +46,7 @@ def index(visit: Visit) -> HttpResponse:
     shown = list(earlier[:50])
     lost = Judgement.objects.filter(is_overtaken(), rejudge__in=shown).values_list("rejudge")
     overtaken = dict(lost.annotate(Count("pk")))
-    response = visit.render("organise/rejudges.html", form=form, rejudges=shown, overtaken=overtaken)
-    return with_status(response, form.refusal)
+    return visit.render("organise/rejudges.html", form=form, rejudges=shown, overtaken=overtaken)
 
 
 @page(Who.ORGANISERS, "GET", "POST")

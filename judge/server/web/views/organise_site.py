@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from judge.server.models import Site
 from judge.server.text import gettext as _
 from judge.server.web.organiser_forms import SiteForm
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
 from judge.server.web.templating import url
 
 
@@ -21,4 +21,4 @@ def settings(visit: Visit) -> HttpResponse:
     form = SiteForm(initial=initial, **visit.posted())
     if form.attempt(save):
         return visit.done(url("organise-site"), _("Saved."))
-    return with_status(visit.render("organise/site.html", form=form), form.refusal)
+    return visit.render("organise/site.html", form=form)

@@ -25,7 +25,8 @@ from judge.server.text import gettext as _
 from judge.server.web.account_forms import UserForm
 from judge.server.web.edit_forms import is_outdated, mark_of
 from judge.server.web.organiser_forms import AddUserForm, ImportForm
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
+from judge.server.web.paging import Paging
 from judge.server.web.templating import url
 
 _SHOWN = 100
@@ -47,22 +48,19 @@ def index(visit: Visit) -> HttpResponse:
     importing = ImportForm(**visit.posted() if is_import else {})
     if made := adding.attempt(create) or importing.attempt(create):
         return _show_once(visit, made)
-    query, number = visit.query("q"), visit.number("page") or 1
+    query, paging = visit.query("q"), Paging(visit, _SHOWN)
     users = User.objects.filter(
         Q(username__icontains=query) | Q(display_name__icontains=query) | Q(affiliation__icontains=query)
     )
-    total = users.count()
-    response = visit.render(
+    return visit.render(
         "organise/users.html",
-        users=list(users.order_by("-role", "username")[(number - 1) * _SHOWN :][:_SHOWN]),
-        total=total,
-        number=number,
-        has_more=total > number * _SHOWN,
+        users=paging.cut(users.order_by("-role", "username")),
+        total=users.count(),
+        paging=paging,
         query=query,
         adding=adding,
         importing=importing,
     )
-    return with_status(response, adding.refusal or importing.refusal)
 
 
 @page(Who.ADMINS, "GET", "POST")
@@ -83,10 +81,7 @@ def edit(visit: Visit, username: str) -> HttpResponse:
     form = UserForm(user, **visit.posted())
     if form.attempt(save):
         return visit.done(url("organise-users"), _("Saved."))
-    response = visit.render(
-        "organise/user.html", account=user, form=form, password_mark=mark_of(user.password)
-    )
-    return with_status(response, form.refusal)
+    return visit.render("organise/user.html", account=user, form=form, password_mark=mark_of(user.password))
 
 
 def _show_once(visit: Visit, accounts: Sequence[Credentials]) -> HttpResponse:

@@ -7,25 +7,24 @@ from django.http import Http404, HttpResponse
 from judge.server import tallies
 from judge.server.models import Task, User
 from judge.server.web.pages import Visit, Who, page
+from judge.server.web.paging import Paging
 from judge.server.web.profile_charts import calendar, rating_graph
 from judge.server.web.ranking import Order, rank_of, ranking_page
 
-_SOLVED_SHOWN = 100
+PAGE_SIZE = 100
 
 
 @page(Who.ANYONE)
 def ranking(visit: Visit) -> HttpResponse:
     tallies.catch_up_archive()
     order = Order.RATING if visit.query("by") == "rating" else Order.SOLVED
-    number = visit.number("page") or 1
-    rows, has_more = ranking_page(order, number)
+    paging = Paging(visit, PAGE_SIZE)
+    rows = ranking_page(order, paging)
     if (user := visit.visitor.user) and all(each != user for _rank, each in rows):
         user.refresh_from_db(fields=[order])
         if rows and (rank := rank_of(user, order)):
-            rows.insert(0 if rank <= rows[0][0] and number > 1 else len(rows), (rank, user))
-    return visit.render(
-        "ranking.html", rows=rows, by_rating=order is Order.RATING, number=number, has_more=has_more
-    )
+            rows.insert(0 if rank <= rows[0][0] and paging.skipped else len(rows), (rank, user))
+    return visit.render("ranking.html", rows=rows, by_rating=order is Order.RATING, paging=paging)
 
 
 @page(Who.ANYONE)
@@ -34,9 +33,9 @@ def profile(visit: Visit, username: str) -> HttpResponse:
     person = User.objects.named(username).first()
     if person is None or not (person.is_active or visitor.is_admin):
         raise Http404
-    number, zone = visit.number("page") or 1, ZoneInfo(person.time_zone)
+    paging, zone = Paging(visit, PAGE_SIZE), ZoneInfo(person.time_zone)
     solves = visitor.attempts().filter(user=person).exclude(solved=None).order_by("-solved", "-problem")
-    ids = list(solves.values_list("problem", flat=True)[(number - 1) * _SOLVED_SHOWN :][: _SOLVED_SHOWN + 1])
+    ids = paging.cut(solves.values_list("problem", flat=True))
     # Filtering by the contest too would let SQLite read the whole archive.
     tasks = Task.objects.filter(problem__in=ids).select_related("version")
     by_problem = {each.problem_id: each for each in tasks if each.contest_id == archive.pk}
@@ -53,7 +52,6 @@ def profile(visit: Visit, username: str) -> HttpResponse:
         zone=zone,
         changes=changes,
         graph=rating_graph(changes) if changes else None,
-        solved=[by_problem[each] for each in ids[:_SOLVED_SHOWN]],
-        number=number,
-        has_more=len(ids) > _SOLVED_SHOWN,
+        solved=[by_problem[each] for each in ids],
+        paging=paging,
     )

@@ -12,7 +12,8 @@ from judge.server.problems import lists
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.archive_forms import ListForm, NewListForm
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
+from judge.server.web.paging import Paging
 from judge.server.web.problem_rows import rows_of
 from judge.server.web.templating import url
 from judge.server.web.views.problems import find_task
@@ -27,21 +28,18 @@ def index(visit: Visit) -> HttpResponse:
         visit.require_user()
     if made := form.attempt(lambda given: lists.create_list(visit.user, given["title"])):
         return visit.done(url("list-edit", made.pk))
-    number = min(visit.number("page") or 1, 1 << 20)
+    paging = Paging(visit, _SHOWN)
     known = visitor.problem_lists().select_related("owner").order_by("-pk")
-    own = list(known.filter(owner=visitor.user)) if visitor.user and number == 1 else []
-    others = known.exclude(owner=visitor.user) if visitor.user else known
-    found = list(others[(number - 1) * _SHOWN : number * _SHOWN + 1])
-    response = visit.render(
+    own = list(known.filter(owner=visitor.user)) if visitor.user and not paging.skipped else []
+    others = paging.cut(known.exclude(owner=visitor.user) if visitor.user else known)
+    return visit.render(
         "problem_lists.html",
         own=own,
-        others=found[:_SHOWN],
-        progress=lists.progress_on(visitor, own + found),
-        number=number,
-        has_more=len(found) > _SHOWN,
+        others=others,
+        progress=lists.progress_on(visitor, own + others),
+        paging=paging,
         form=form,
     )
-    return with_status(response, form.refusal)
 
 
 @page(Who.ANYONE)
@@ -69,7 +67,7 @@ def edit(visit: Visit, pk: int) -> HttpResponse:
     form = ListForm(found, lists.problems_in(visitor, found), **visit.posted())
     if form.attempt(save):
         return visit.done(url("list", pk), _("Saved."))
-    return with_status(visit.render("problem_list_edit.html", problem_list=found, form=form), form.refusal)
+    return visit.render("problem_list_edit.html", problem_list=found, form=form)
 
 
 @page(Who.USERS, "POST")

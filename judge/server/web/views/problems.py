@@ -16,7 +16,7 @@ from judge.server.text import language
 from judge.server.web.about_problem import about
 from judge.server.web.forms import SubmitForm
 from judge.server.web.listing import list_submissions
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
 from judge.server.web.statements import statement_of
 from judge.server.web.statistics import statistics_for
 from judge.server.web.templating import url
@@ -90,8 +90,7 @@ def submit(visit: Visit, name: str) -> HttpResponse:
 
     if submission := form.attempt(store):
         return visit.done(url("submission", submission.pk))
-    response = visit.render("submit.html", task=task, form=form, takes_trials=submitting.takes_trials(task))
-    return with_status(response, form.refusal)
+    return visit.render("submit.html", task=task, form=form, takes_trials=submitting.takes_trials(task))
 
 
 def submit_form(visit: Visit, task: Task) -> SubmitForm:

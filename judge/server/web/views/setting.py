@@ -12,7 +12,8 @@ from judge.server.problems.editing import add_draft, add_problem
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.archive_forms import SettersForm, UploadForm
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
+from judge.server.web.paging import Paging
 from judge.server.web.problem_rows import rows_of
 from judge.server.web.templating import url
 from judge.server.web.uploads import report_upload, saved
@@ -38,11 +39,9 @@ def index(visit: Visit) -> HttpResponse:
     own = Problem.objects.filter(pk__in=visitor.own_problems)
     if visitor.is_admin:
         own |= Problem.objects.filter(status=Problem.Status.DRAFT)
-    number = min(visit.number("page") or 1, 1 << 20)
-    found = list(own.order_by("-pk")[(number - 1) * _SHOWN : number * _SHOWN + 1])
-    rows = rows_of(visitor, found[:_SHOWN])
-    response = visit.render("setting.html", rows=rows, number=number, has_more=len(found) > _SHOWN, form=form)
-    return with_status(response, form.refusal)
+    paging = Paging(visit, _SHOWN)
+    rows = rows_of(visitor, paging.cut(own.order_by("-pk")))
+    return visit.render("setting.html", rows=rows, paging=paging, form=form)
 
 
 @page(Who.USERS, "GET", "POST")
@@ -76,7 +75,7 @@ def manage(visit: Visit, name: str) -> HttpResponse:
         return visit.done(here, report_upload(visit, replaced, task))
     if form.attempt(configure):
         return visit.done(here, _("Saved."))
-    response = visit.render(
+    return visit.render(
         "manage.html",
         task=task,
         is_public=Visitor(None, visit.visitor.now).problems().filter(pk=task.problem_id).exists(),
@@ -84,4 +83,3 @@ def manage(visit: Visit, name: str) -> HttpResponse:
         upload=upload,
         form=form,
     )
-    return with_status(response, upload.refusal or form.refusal)

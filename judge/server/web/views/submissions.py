@@ -1,6 +1,7 @@
 """Submissions, listed and one by one."""
 
 import io
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
@@ -15,14 +16,17 @@ from judge.server.client import zipped
 from judge.server.judging.availability import why_waiting
 from judge.server.models import Feedback, Hack, Judgement, Notice, Submission, User
 from judge.server.models.names import name_key
+from judge.server.problems.pinning import find_in
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.text import language
-from judge.server.web.forms import InputForm, offered
+from judge.server.web.forms import InputForm, offered, problem_choices
 from judge.server.web.listing import list_submissions, with_verdict
 from judge.server.web.pages import Visit, Who, page
 from judge.server.web.statements import package_to_translate
+from judge.server.web.templating import url
 
+_FILTERS = ("user", "problem", "verdict")
 _MOST_NAMESAKES = 100
 
 
@@ -37,17 +41,42 @@ def find_submission(visit: Visit, pk: int) -> Submission:
 
 @page(Who.ANYONE)
 def index(visit: Visit) -> HttpResponse:
-    filters = {name: visit.query(name) for name in ("user", "problem", "verdict")}
-    listing = list_submissions(visit.viewer, _filtered(visit, **filters), visit.number("before"))
-    is_own = visit.viewer.user is not None and filters["user"] == visit.viewer.user.username
+    """Those made in one contest, or in the archive."""
+    filters = {name: visit.query(name) for name in _FILTERS}
+    problems = problem_choices(offered(visit.viewer.tasks(), filters["problem"]))
+    address = partial(url, "submissions", visit.contest)
+    found = _filtered(visit, **filters)
+    return _history(visit, found, filters, is_site_wide=False, address=address, problems=problems)
+
+
+@page(Who.ANYONE)
+def site_wide(visit: Visit) -> HttpResponse:
+    """Those to public problems, wherever they were made."""
+    visitor, filters = visit.visitor, {name: visit.query(name) for name in _FILTERS}
+    user, problem, verdict = filters.values()
+    by = (User.objects.named(user).first() or User.objects.called(user).first()) if user else None
+    of = find_in(visitor.problems(), problem) if problem else None
+    found = visitor.submissions(by=by, of=of.pk if of else None)
+    if (user and by is None) or (problem and of is None):
+        found = Submission.objects.none()
+    elif verdict:
+        found = with_verdict(found, verdict, are_few=by is not None)
+    return _history(visit, found, filters, is_site_wide=True, address=partial(url, "status"))
+
+
+def _history(
+    visit: Visit, found: QuerySet[Submission], filters: dict[str, str], **context: object
+) -> HttpResponse:
+    listing, user = list_submissions(visit.viewer, found, visit.number("before")), visit.viewer.user
+    is_own = user is not None and filters["user"].lower() == user.username.lower()
     return visit.live(
         "history.html",
         3 if is_own and listing.is_waiting else 60,
         listing=listing,
         filters=filters,
         is_own=is_own,
-        tasks=offered(visit.viewer.tasks(), filters["problem"]),
-        verdicts=list(Verdict),
+        verdicts=[(each, each) for each in Verdict],
+        **context,
     )
 
 
@@ -62,8 +91,9 @@ def _filtered(visit: Visit, user: str, problem: str, verdict: str) -> QuerySet[S
         return Submission.objects.none()
     found = viewer.submissions(by=by, of=of, trials=by is not None and not verdict)
     if user and by is None:
-        entries = visit.contest.participations.filter(team__name_key=name_key(user))
-        found = found.filter(Q(user__in=namesakes) | Q(participation__in=list(entries)))
+        teams, key = visit.contest.participations.filter(user=None), name_key(user)
+        entries = [pk for pk, name in teams.values_list("pk", "name") if name_key(name) == key]
+        found = found.filter(Q(user__in=namesakes) | Q(participation__in=entries))
     if not verdict:
         return found
     return with_verdict(viewer.with_visible_verdicts(found), verdict, are_few=by is not None)

@@ -12,7 +12,7 @@ from judge.server.models import Team
 from judge.server.models.names import name_key
 from judge.server.text import gettext as _
 from judge.server.web.contest_forms import InviteForm, TeamForm
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
 from judge.server.web.templating import url
 
 
@@ -27,8 +27,7 @@ def index(visit: Visit) -> HttpResponse:
         return visit.done(url("team", team.pk))
     listed = Team.objects.prefetch_related("members").order_by("name")
     own, invited = listed.filter(members=visit.user), listed.filter(invitations__user=visit.user)
-    response = visit.render("teams.html", form=form, teams=list(own), invited=list(invited))
-    return with_status(response, form.refusal)
+    return visit.render("teams.html", form=form, teams=list(own), invited=list(invited))
 
 
 @page(Who.USERS, "GET", "POST")
@@ -55,7 +54,7 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
     naming = TeamForm(team, **{} if is_inviting else visit.posted())
     if notice := inviting.attempt(invite) or naming.attempt(rename):
         return visit.done(url("team", pk), notice)
-    response = visit.render(
+    return visit.render(
         "team.html",
         team=team,
         members=list(team.members.order_by("username")),
@@ -63,7 +62,6 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
         inviting=inviting,
         naming=naming,
     )
-    return with_status(response, inviting.refusal or naming.refusal)
 
 
 @page(Who.USERS, "POST")
