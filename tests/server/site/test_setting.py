@@ -23,7 +23,7 @@ def test_a_setter_takes_a_problem_from_a_draft_to_a_new_version(season):
     assert upload(season, "ada", "/setting").status_code == 403
     assert "as a draft" in upload(season, "olga", "/setting").text
     olga, ada = season.client("olga"), season.client("ada")
-    assert "user name nobody" in olga.post(MANAGE, {"setters": "Ada, nobody"}).text
+    assert "no account named nobody" in olga.post(MANAGE, {"setters": "Ada, nobody"}).text
     olga.post(MANAGE, {"setters": "Ada"})
     assert ada.post(MANAGE, {"setters": "bob"}).status_code == 400
     assert season.status("bob", "/archive/sum") == 404

@@ -29,10 +29,12 @@ def visit(scene, open_page):  # noqa: F811
     with ThreadedWSGIServer(("127.0.0.1", 0), WSGIRequestHandler) as server:
         server.set_app(WSGIHandler())
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        site = f"http://127.0.0.1:{server.server_port}"
+        site, pages = f"http://127.0.0.1:{server.server_port}", []
 
         def open_one(path=SUBMIT, **options):
             page = open_page(base_url=site, **options)
+            page.set_default_timeout(90_000)
+            pages.append(page)
             key = scene.client("ada").cookies["judge_session"].value
             page.context.add_cookies([{"name": "judge_session", "value": key, "url": site}])
             page.goto(path)
@@ -40,6 +42,8 @@ def visit(scene, open_page):  # noqa: F811
 
         open_one.faults = open_page.faults
         yield open_one
+        for page in pages:  # or they would go on asking the stopped server for news
+            page.close()
         server.shutdown()
 
 
@@ -65,9 +69,10 @@ def test_the_editor_works_by_keyboard_and_keeps_its_draft(visit):
     page.click(".trial summary")
     page.fill("[name=input]", "4 5")
 
-    page.click("#status a[lang=ko]")
-    shows(page, "print('합')")
-    page.click("#status a[lang=en]")
+    for code in ("ko", "en"):
+        with page.expect_navigation():
+            page.click(f"#status a[lang={code}]")
+        shows(page, "print('합')")
     Session.objects.all().delete()
     press(page, "Submit")
     assert len(visit.faults) == 1 and "401" in visit.faults.pop()

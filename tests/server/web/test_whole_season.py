@@ -2,8 +2,11 @@
 
 import json
 import time
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
+from playwright.sync_api import expect
+
+from judge.server.web.templating import span
 from tests.browser import PHONE, chromium, open_page  # noqa: F401
 from tests.conftest import write_files
 from tests.server.conftest import PASSWORD
@@ -12,6 +15,7 @@ from tests.server.web.scene import PACKAGE, RIGHT
 from tests.server.web.test_whole_contest import Person
 
 RATED = "id: solo\nname: Rated Round\nduration: 5h\nrated: yes\nproblems: [{site: sum}]\n"
+EDITORIAL = "Add them up."
 ACCOUNTS = "username,password,role\n" + "".join(
     f"{name},{PASSWORD},{'organiser' if name == 'olga' else 'contestant'}\n"
     for name in ("olga", "ada", "bob")
@@ -19,10 +23,12 @@ ACCOUNTS = "username,password,role\n" + "".join(
 
 
 def test_a_season(tmp_path, open_page):  # noqa: F811
-    write_files(tmp_path / "problems/sum", PACKAGE)
+    # It began an hour ago, so that its virtual run outlasts the test.
+    rated = RATED + f"start_time: {datetime.now(UTC) - timedelta(hours=1):%Y-%m-%dT%H:%M:%SZ}\n"
+    write_files(tmp_path / "problems/sum", PACKAGE | {"editorial.en.md": EDITORIAL})
     write_files(tmp_path / "problems/echo", {"1.in": "1\n", "1.ans": "1\n"})
     write_files(
-        tmp_path, {"solo.yaml": RATED, "users.csv": ACCOUNTS, "right.py": RIGHT, "wrong.py": "print()\n"}
+        tmp_path, {"solo.yaml": rated, "users.csv": ACCOUNTS, "right.py": RIGHT, "wrong.py": "print()\n"}
     )
     with LiveServer(tmp_path, "--workers", "1") as server:
         for command in ("user import users.csv", "archive add problems", "contest add solo.yaml"):
@@ -44,11 +50,17 @@ def test_a_season(tmp_path, open_page):  # noqa: F811
 
         def end(contest):
             start = datetime.fromisoformat(server.request(f"/api/contests/{contest}").json["start_time"])
-            minutes, seconds = divmod(int(time.time() - start.timestamp()) + 1, 60)
+            duration = span(datetime.now(UTC) - start + timedelta(seconds=1))
             olga.go(f"/contests/{contest}/organise/contest")
-            olga.fill({"duration": f"0:{minutes:02}:{seconds:02}", "window": ""}, "Save")
+            olga.fill({"duration": duration, "window": ""}, "Save")
             wait_for(lambda: server.request(f"/api/contests/{contest}/state").json["ended"], "the end")
 
+        def rows(person):
+            return person.page.locator("main tbody tr")
+
+        ada.go("/archive")
+        expect(rows(ada).filter(has_text="echo")).to_have_count(1)
+        follow(ada, "Rated Round")
         olga.go("/contests")
         follow(olga, "New contest")
         olga.page.locator("[name=entry]").select_option("code")
@@ -90,13 +102,32 @@ def test_a_season(tmp_path, open_page):  # noqa: F811
         bob.go("/contests/solo")
         follow(bob, "Virtual run")
         bob.fill({}, "Start my clock")
+        submit(bob, "solo", "sum", "right.py", "Accepted")
         bob.go("/contests/solo/scoreboard")
         bob.sees("This is a replay")
+        # Ada solved it in the second hour, which the replay has not reached.
+        expect(rows(bob).filter(has=bob.page.locator(".solved, .first"))).to_contain_text(["Virtual run"])
+        expect(rows(bob).filter(has_text="ada").locator(".total")).to_have_text("0")
+        bob.go("/archive/sum/editorial")
+        bob.sees("locked")
         bob.go("/contests/solo")
         bob.fill({}, "End the run")
+
+        bob.go("/archive?q=sum+of+two")
+        follow(bob, "Sum of two")
+        follow(bob, "Editorial")
+        bob.sees(EDITORIAL)
         submit(bob, "practice", "sum", "right.py", "Accepted")
-        rows = server.request("/api/contests/solo/scoreboard").json["rows"]
-        assert [(row["team_id"], row["score"]["num_solved"]) for row in rows] == [("ada", 1), ("bob", 0)]
+        final = server.request("/api/contests/solo/scoreboard").json["rows"]
+        assert [(row["team_id"], row["score"]["num_solved"]) for row in final] == [("ada", 1), ("bob", 0)]
+        [team] = server.request("/api/contests/cup/scoreboard").json["rows"]
+        assert team["score"]["num_solved"] == 1
+        bob.go("/ranking?by=rating")
+        expect(rows(bob).locator("th")).to_have_text(["ada", "bob"])
+        follow(bob, "ada")
+        bob.sees("1 rated contest"), bob.sees("Sum of two"), bob.sees("echo")
+        ada.go("/inbox")
+        ada.sees("It is not."), ada.sees("Lunch is served.")
 
         olga.go("/contests/solo/organise/entrants")
         follow(olga, "ada")
@@ -108,7 +139,7 @@ def test_a_season(tmp_path, open_page):  # noqa: F811
         for person in (olga, ada, bob):  # or they would go on asking the stopped server for news
             person.page.goto("about:blank")
 
-        (tmp_path / "solo.yaml").write_text(RATED + "rules: ioi\n")
+        (tmp_path / "solo.yaml").write_text(rated + "rules: ioi\n")
         refused = server.judge("contest", "add", "solo.yaml")
         assert refused.returncode == 2 and "Rules: ICPC -> IOI" in refused.stderr
         assert (

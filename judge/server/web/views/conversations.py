@@ -196,4 +196,4 @@ def reply(visit: Visit, pk: int) -> HttpResponse:
     form = ReplyForm(report, **visit.posted())
     if form.attempt(save):
         return visit.done(url("organise-issues", visit.contest), _("Saved."))
-    return visit.render("organise/issues.html", reports=[(report, form)])
+    return visit.render("organise/issues.html", reports=[(report, form)], refused_form=form)

@@ -41,7 +41,7 @@ def profile(visit: Visit, username: str) -> HttpResponse:
     by_problem = {each.problem_id: each for each in tasks if each.contest_id == archive.pk}
     for each in by_problem.values():
         each.contest = archive
-    rated = person.rating_changes.select_related("contest")
+    rated = visitor.rating_changes().filter(user=person).select_related("contest")
     changes = list(rated.defer("contest__description", "contest__applied_file"))
     return visit.render(
         "profile.html",

@@ -77,6 +77,8 @@ def _why_locked(viewer: Viewer, task: Task) -> str:
         return _("The editorial opens when the contest is over.")
     if viewer.frozen:
         return _("The editorial opens when the scoreboard is unfrozen.")
+    if viewer.visitor.has_homework_on(task.problem_id):
+        return _("The editorial is locked until your homework on this problem is due.")
     for contest in viewer.visitor.contests().filter(pk__in=viewer.visitor.locks_on(task.problem_id)):
         there = Viewer.of(viewer.visitor, contest)
         if there.participation and there.tasks().filter(problem=task.problem_id).exists():
