@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from judge.model.base import Frozen
 from judge.model.program import Checker, Content, Program, Solution, StandardChecker, Tool
@@ -106,6 +107,7 @@ class Problem(Frozen):
     output_rule: OutputRule = OutputRule.ROOMY
     time_limits_s: Mapping[str, float] = {}  # by language id, where they differ
     time_rule: TimeRule | None = None  # where given, it replaces `limits.time_s`
+    states_time_limit: bool = True  # False: the limit is derived or a default, and a contest may set it
     source_limit_kib: int | None = None
     languages: tuple[str, ...] | None = None  # the ids of those allowed; None: all
     statements: tuple[Statement, ...] = ()
@@ -161,6 +163,15 @@ class Problem(Frozen):
     def editorial(self, language: str = "en") -> Statement | None:
         """The editorial in `language`, or else in English, or else the first."""
         return _nearest(self.editorials, language)
+
+    def with_listed_limit(self, time_s: float | None) -> "Problem":
+        """As in DOMjudge, the time limit in a contest's list applies to a package that states none."""
+        if time_s is None or (self.states_time_limit and time_s == self.limits.time_s):
+            return self
+        if self.states_time_limit:
+            cause = f"its own time limit of {self.limits.time_s:g} s applies, not the contest's {time_s:g} s"
+            return replace(self, warnings=(*self.warnings, f"{self.folder}: {cause}"))
+        return replace(self, limits=replace(self.limits, time_s=time_s), time_rule=None)
 
     def unanswered_samples(self) -> dict[str, Content | None]:
         """The inputs, by name, of the samples that can be shown only once the package's programs have run.

@@ -98,6 +98,7 @@ def plain_problem(folder: Path, tests: list[TestCase], warnings: list[str], conf
         "plain",
         one_group(answered),
         limits=config.limits,
+        states_time_limit=False,
         samples=tuple(
             Sample(test.name, test.input, test.answer)
             for test in answered

@@ -102,7 +102,7 @@ def _fill_contest(
         if problem.on_site:
             _link(contest, problem)
         else:
-            add_problem(contest, problem.path, name=problem.name)
+            add_problem(contest, problem.path, name=problem.name, time_s=problem.time_s)
     if applied["labels"] != before.get("labels"):
         with changing(contest.pk) as changes:
             changes.extend(Change.TASK, _arrange(contest, applied["labels"], before.get("labels", [])))
@@ -145,7 +145,7 @@ def _fill_archive(
             continue
         if known and not file.path and known.version.package_id not in (package, earlier.get(name)):
             continue  # the site's own problem has the name of a bundled one
-        task = add_problem(archive, problem.path, name=name, label=label)
+        task = add_problem(archive, problem.path, name=name, label=label, time_s=problem.time_s)
         if known is None or (
             name not in earlier and (file.path or task.problem.status != Problem.Status.DRAFT)
         ):
@@ -157,7 +157,11 @@ def _fill_archive(
 
 def warnings_in(file: ContestFile) -> list[str]:
     """Loads each of its packages, so this raises PackageError before anything is stored."""
-    packages = (load_problem(problem.path, site_config()) for problem in file.problems if not problem.on_site)
+    packages = (
+        load_problem(each.path, site_config()).with_listed_limit(each.time_s)
+        for each in file.problems
+        if not each.on_site
+    )
     return [warning for package in packages for warning in warnings_about(package)]
 
 
@@ -219,9 +223,11 @@ def _slug(file: ContestFile) -> str:
 
 
 def _packages(file: ContestFile) -> dict[str, str]:
-    """Stores each problem's package, and gives its hash by the problem's name."""
+    """Stores each problem's package, and gives its hash and listed time limit by the problem's name."""
     return {
-        each.name: f"site:{each.on_site}" if each.on_site else store_package(each.path).sha256
+        each.name: f"site:{each.on_site}"
+        if each.on_site
+        else store_package(each.path).sha256 + (f" {each.time_s} s" if each.time_s else "")
         for each in file.problems
     }
 

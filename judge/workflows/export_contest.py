@@ -12,7 +12,7 @@ from judge.overwriting import Receipt, real_path, refuse_overwrite
 from judge.packages.paths import files_below
 from judge.standings.model import Rules
 from judge.workflows.make_booklet import cover_of, ready_to_print, statement_pdfs, typeset
-from judge.workflows.read_contest import read_contest, with_listed_limit
+from judge.workflows.read_contest import read_contest
 from judge.workflows.session import Session
 
 
@@ -28,7 +28,7 @@ def export_contest(
     """Writes everything or nothing. Raises UsageError, which names each problem that cannot be exported."""
     contest, typesetter, receipt = read_contest(session, path), Typesetter(), Receipt(out)
     entries = contest.labelled()
-    problems = [with_listed_limit(session.load(each.path), each.time_s) for each in entries]
+    problems = [session.load(each.path).with_listed_limit(each.time_s) for each in entries]
     if len({external_id(each.name) for each in entries} - {""}) < len(entries):
         raise UsageError(f"{path}: DOMjudge allows no '.' in a problem's id, so two ids would be the same")
     if earlier := _files_in(out):

@@ -14,7 +14,7 @@ from judge.model import Markup, Problem, read_content
 from judge.overwriting import Receipt, real_path, refuse_overwrite
 from judge.reports.translation import Translator
 from judge.unit_tests.caution import isolated_loading
-from judge.workflows.read_contest import read_contest, with_listed_limit
+from judge.workflows.read_contest import read_contest
 from judge.workflows.session import Session
 
 
@@ -27,7 +27,7 @@ def make_booklet(session: Session, name: str, out: Path, language: str, *, edito
     contest = read_contest(session, Path(name)) if is_contest(Path(name)) else None
     listed = contest.labelled() if contest else []
     chapters = [
-        Chapter(each.label, with_listed_limit(session.load(each.path), each.time_s)) for each in listed
+        Chapter(each.label, session.load(each.path).with_listed_limit(each.time_s)) for each in listed
     ]
     chapters = chapters or [Chapter("", session.load(name))]
     refuse_overwrite("--out", [out], receipt.covers, chapters)

@@ -15,7 +15,7 @@ from judge.model import Frozen, Problem
 from judge.overwriting import check_page, real_path
 from judge.packages import find_problem, list_problems, load_problem, problems_at
 from judge.packages.formats import detect_format
-from judge.workflows.read_contest import read_contest, with_listed_limit
+from judge.workflows.read_contest import read_contest
 from judge.workflows.session import Session
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def verify_problems(
     config = session.config  # a fault in the settings is not a fault of a package
     for name, path, time_s in paths:
         try:
-            problem = with_listed_limit(load_problem(name, config), time_s)
+            problem = load_problem(name, config).with_listed_limit(time_s)
         except PackageError as error:
             check = Check("package", "cannot be read", error.faults)
             yield Verified(name, Report(path.resolve().name, (check,), unreadable=True))

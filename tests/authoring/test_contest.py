@@ -116,7 +116,9 @@ def test_the_problems_may_be_listed_as_other_tools_list_them(tmp_path, name, lis
 def test_the_list_gives_a_time_limit_only_to_a_package_that_states_none(cli, tmp_path):
     tests = {"data/secret/1.in": "1\n", "data/secret/1.ans": "", "submissions/accepted/a.py": ""}
     write_files(tmp_path / "icpc", tests)
-    listed = "problems: [{id: icpc, time_limit: 7}, {id: draft, time_limit: 7}]"
-    write_files(tmp_path, {"contest.yaml": f"name: Cup\n{listed}"})
+    write_files(tmp_path / "own", DOUBLE | {"problem.yaml": DOUBLE["problem.yaml"] + "time_limit: 3"})
+    listed = "".join(f"- {{id: {name}, time_limit: 7}}\n" for name in ("icpc", "draft", "own"))
+    write_files(tmp_path, {"contest.yaml": f"name: Cup\nproblems:\n{listed}"})
     reports = cli("verify", "contest.yaml", "--json").json["problems"]
-    assert [each["solutions"][0]["time_limit_s"] for each in reports] == [7, 2]
+    assert [each["solutions"][0]["time_limit_s"] for each in reports] == [7, 7, 3]
+    assert "limit of 3 s applies, not the contest's 7 s" in reports[2]["checks"][0]["warnings"][0]

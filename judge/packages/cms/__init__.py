@@ -60,6 +60,7 @@ def load(folder: Path, config: Config) -> Problem:
         root=root,
         titles={language: title} if (title := settings.title or settings.nome) else {},
         limits=limits,
+        states_time_limit=time_s is not None,
         languages=languages,
         statements=(*task.statements("statement", name, language), *task.statements("testo", name, language)),
         samples=tuple(

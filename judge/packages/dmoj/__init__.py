@@ -47,15 +47,15 @@ def load(folder: Path, config: Config) -> Problem:
 
     output_mib = min(MAX_SIZE_MIB, math.ceil(root.number("output_limit_length", _OUTPUT_BYTES) / MIB)) or 1
     limits = replace(config.limits, output_mib=output_mib)
-    findings.warn(
-        path, f"DMOJ keeps the limits on its site, so {limits.time_s:g} s and {limits.memory_mib} MiB apply"
-    )
+    defaults = f"{limits.time_s:g} s and {limits.memory_mib} MiB"
+    findings.warn(path, f"DMOJ keeps the limits on its site; judge's defaults are {defaults}")
     problem = Problem(
         folder.name,
         folder,
         "DMOJ",
         summed("", groups),
         limits=limits,
+        states_time_limit=False,
         statements=loose_statements(folder),
         checkers=(programs.checker(root)[0],),
         interactor=programs.interactor(root, Fraction(1)),

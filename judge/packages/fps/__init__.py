@@ -76,6 +76,7 @@ def load(folder: Path, config: Config) -> Problem:
         titles={statement.language: title} if (title := " ".join(item.text("title").split())) else {},
         source=" ".join(item.text("source").split()),
         limits=Limits(time_s, memory_mib, config.limits.output_mib),
+        states_time_limit=item.states("time_limit"),
         statements=(statement,),
         samples=tuple(
             Sample(each.name, each.input, each.answer)
@@ -101,9 +102,12 @@ class _Item:
     def text(self, tag: str) -> str:
         return text_of(self._parts[tag][0].content).decode().strip() if tag in self._parts else ""
 
+    def states(self, limit: str) -> bool:
+        return self.text(limit) not in ("", "0")
+
     def limit(self, tag: str, default: float, most: int) -> float:
         units = _UNITS[tag]
-        if self.text(tag) in ("", "0"):
+        if not self.states(tag):
             ours = "s" if tag == "time_limit" else "MiB"
             self.findings.warn(self._folder, f"there is no <{tag}>, so it is {default:g} {ours}")
             return default

@@ -46,6 +46,7 @@ def load(folder: Path, config: Config) -> Problem:
         ),
         output_rule=_output_rule(package, data),
         time_rule=time_rule,
+        states_time_limit=metadata.time_s is not None,
         source_limit_kib=metadata.code_kib,
         languages=metadata.languages
         and tuple(each for code in metadata.languages for each in language_ids(code)),
@@ -110,7 +111,8 @@ def _time_rule(package: Package, submissions: Submissions) -> TimeRule | None:
 def _fallback_time_s(package: Package) -> float:
     seconds = _DOMJUDGE_TIME_S if package.metadata.for_domjudge else package.config.limits.time_s
     package.findings.warn(
-        package.folder, f"has no time limit, and no accepted solution to derive one from; using {seconds:g} s"
+        package.folder,
+        f"has no time limit, and no accepted solution to derive one from; the default is {seconds:g} s",
     )
     return seconds
 

@@ -69,6 +69,7 @@ def load(folder: Path, config: Config) -> Problem:
             spec.memory_limit or config.limits.memory_mib,
             spec.output_limit or config.limits.output_mib,
         ),
+        states_time_limit=spec.time_limit is not None,
         time_limits_s=spec.time_limits,
         statements=_texts(package, "statement", bounds),
         editorials=_texts(package, "editorial", bounds),

@@ -83,6 +83,7 @@ def load(folder: Path, config: Config) -> Problem:
         root=root,
         titles={"en": title} if title else {},
         limits=_limits(task, path, settings, kind, is_export),
+        states_time_limit=settings.time_limit is not None,
         languages=languages,
         statements=tuple(task.statements("statements" if is_export else "statement", name, "en")),
         editorials=tuple(task.statements("editorial", "editorial", "en")),

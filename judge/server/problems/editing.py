@@ -56,14 +56,17 @@ def add_problem(
     name: str | None = None,
     label: str | None = None,
     visible: bool = True,
+    time_s: float | None = None,
 ) -> Task:
     """Adds a package, or a bundled problem by its name, to a contest or the archive. Raises UsageError.
 
     If the contest has a task of that name, the task moves to a new version, and nothing is rejudged. If not,
     but the site has this very package, its problem is used. Otherwise there is a new problem, which is a
     draft in the archive, or joins the archive after the contest. `visible` is for a contest's new task.
+    `time_s` is the time limit of a package that states none.
     """
-    loaded = load_problem(path, site_config())
+    loaded = load_problem(path, site_config()).with_listed_limit(time_s)
+    time_s = None if loaded.states_time_limit else time_s
     given_name, name = name, _name_for(loaded, name)
     package_id = store_loaded(loaded, site_config()).pk
     with changing(contest.pk) as changes:
@@ -71,12 +74,14 @@ def add_problem(
         task = contest.tasks.filter(name=name).first()
         alike = ProblemVersion.objects.filter(package=package_id).order_by("-pk")
         alike = alike.exclude(problem__status=Problem.Status.COURSE)
+        if time_s:
+            alike = alike.filter(time_limit_s=time_s, time_limit_pending=False)
         if contest.is_archive and not given_name and not (task and alike.filter(problem=task.problem_id)):
             # A contest's problem gets another name in the archive if its own is taken there.
             twins = contest.tasks.filter(problem__in=alike.values("problem"))
             task = twins.filter(problem__tasks__name=name).first() or task
         if task:
-            _replace_package(changes, task, package_id, loaded)
+            _replace_package(changes, task, package_id, loaded, time_s)
         elif contest.is_archive:
             task = _new_problem(name, Problem.Status.DRAFT, package_id, loaded)
             changes.add(Change.TASK, task.pk)
@@ -198,12 +203,15 @@ def _add_task(
     return task
 
 
-def _replace_package(changes: Changes, task: Task, package_id: str, loaded: model.Problem) -> None:
+def _replace_package(
+    changes: Changes, task: Task, package_id: str, loaded: model.Problem, time_s: float | None = None
+) -> None:
     """The archive follows a contest only for a problem that was made for it, and that no other uses."""
     lock_problems([task.problem_id])
     task.refresh_from_db()
     old = task.version
-    if old.package_id == package_id:
+    has_limit = time_s is None or (time_s == old.time_limit_s and not old.time_limit_pending)
+    if old.package_id == package_id and has_limit:
         return
     task.version = _new_version(task.problem_id, package_id, loaded, old.extra_test_ids)
     task.open_to_hacks &= not why_no_hacks(loaded)

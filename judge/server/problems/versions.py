@@ -19,9 +19,9 @@ _BY_TEST = (Aggregation.SUM, Aggregation.MAX)
 
 
 def package_in(version: ProblemVersion, name: str) -> Problem:
-    """The version's package, with its derived time limit if it has one, but without tests from hacks."""
+    """The version's package, with its derived or listed time limit, but without tests from hacks."""
     package = load_package(version.package_id, name)
-    if package.time_rule is None or version.time_limit_pending:
+    if package.states_time_limit or version.time_limit_pending:
         return package
     return replace(package, time_rule=None, limits=replace(package.limits, time_s=version.time_limit_s))
 

@@ -9,6 +9,8 @@ from judge.contest_file import read_contest_file
 from judge.errors import PackageError, UsageError
 from judge.server.apply_contest_file import open_contest
 from judge.server.models import Contest, User
+from judge.server.problems.editing import package_of
+from tests.conftest import write_files
 
 
 @pytest.fixture
@@ -75,3 +77,20 @@ def test_a_problem_of_the_site_is_named_or_numbered(season, read):
         assert (task.problem, task.name, task.label) == (problem, "first", "X")
     with pytest.raises(PackageError, match="needs the package's `path`"):
         read("problems: [{site: sum}]", for_site=False)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"data/secret/1.in": "1\n", "data/secret/1.ans": "", "submissions/accepted/a.py": ""},
+        {"init.yml": "test_cases: [{in: 1.in}]", "1.in": "1\n"},
+    ],
+)
+def test_the_listed_time_limit_applies_to_a_package_that_states_none(season, read, tmp_path, files):
+    write_files(tmp_path / "open", files)
+    open_contest(read("problems: [open]"))
+    for contest, time_s in (("a", 2), ("a", 7), ("b", 3)):
+        listed = f"id: {contest}\nproblems: [{{path: open, time_limit: {time_s}}}]"
+        package = package_of(open_contest(read(listed)).tasks.get())
+        assert (package.limits.time_s, package.time_rule) == (time_s, None)
+    assert Contest.objects.get(slug="a").tasks.get().version.time_limit_s == 7
