@@ -23,6 +23,11 @@ class Row(Frozen):
     is_solved: bool
 
 
+def public_among(visitor: Visitor, ids: Sequence[int]) -> set[int]:
+    """Those of these problems that everyone sees in the archive."""
+    return set(Visitor(None, visitor.now).problems().filter(pk__in=ids).values_list("pk", flat=True))
+
+
 def rows_of(visitor: Visitor, problems: Sequence[Problem]) -> list[Row]:
     """`problems` are ones that the visitor sees."""
     ids = [each.pk for each in problems]
@@ -33,9 +38,7 @@ def rows_of(visitor: Visitor, problems: Sequence[Problem]) -> list[Row]:
     titles = {pk: by_language for pk, by_language, _ in tasks}
     hackable = {pk for pk, _, is_open in tasks if is_open}
     attempts = dict(visitor.own_attempts().filter(problem__in=ids).values_list("problem", "solved"))
-    public = set(ids)
-    if visitor.is_admin or visitor.own_problems:
-        public = set(Visitor(None, visitor.now).problems().filter(pk__in=ids).values_list("pk", flat=True))
+    public = public_among(visitor, ids) if visitor.is_admin or visitor.own_problems else set(ids)
     tags, code = defaultdict(list), language()
     for pk, tag in visitor.tags().filter(problem__in=ids).order_by("pk").values_list("problem", "name"):
         tags[pk].append(tag)

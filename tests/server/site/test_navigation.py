@@ -4,6 +4,7 @@ import re
 
 from judge.server import participating
 from judge.server.models import Site
+from tests.server.queue.sums import SUM, WRONG
 
 
 def links(html):
@@ -32,12 +33,27 @@ def test_a_link_to_a_hidden_contest_offers_a_login_and_tells_nothing(season):
     assert "Owl Club" in hidden.text and "/login?next=%2Fcontests%2Fsecret" in links(hidden.text)
 
 
+def test_the_archive_s_organisers_see_that_a_contest_hides_a_problem(season):
+    season.contest("cup")
+    assert "Hidden for a contest" in season.text("olga", "/contests/practice/organise/problems")
+    season.minute = 200
+    assert "Hidden for a contest" not in season.text("olga", "/contests/practice/organise/problems")
+
+
+def test_a_problem_s_origin_is_told_only_after_the_contest(season):
+    season.contest("cup", files=SUM | {"problem.yaml": SUM["problem.yaml"] + "source: BOJ 1000\n"})
+    assert "BOJ 1000" not in season.text("ada", "/contests/cup/problems/sum")
+    season.minute = 200
+    assert "BOJ 1000" in season.text("ada", "/contests/cup/problems/sum")
+
+
 def test_submissions_name_their_team_and_are_found_by_it(season):
     task = season.contest("cup", team_size=2)
     participating.enter_listed(task.contest, [season.users["ada"], season.users["bob"]], "Night Owls")
-    ours, theirs = (f"/submissions/{season.send(who, task).pk}" for who in ("bob", "cyd"))
+    ours, theirs = (f"/submissions/{season.send(who, task, WRONG).pk}" for who in ("bob", "cyd"))
     page = season.text(None, "/contests/cup/submissions?user=night+owls")
     assert "<bdi>Night Owls</bdi>" in page and links(page) & {ours, theirs} == {ours}
+    assert links(season.text("ada", "/contests/cup/problems/sum")) >= {ours}
     season.minute = 200
     assert "/status?user=bob" in links(season.text(None, "/users/bob"))
     assert "/status?problem=sum" in links(season.text(None, "/archive/sum"))

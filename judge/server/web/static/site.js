@@ -51,13 +51,15 @@
   // The clock follows the server's, whatever the user's own says.
   const clock = document.getElementById("clock");
   const serverAhead = Date.parse(status.dataset.now) - Date.now();
+  const inDays = new Intl.NumberFormat(document.documentElement.lang, { style: "unit", unit: "day", unitDisplay: "long" });
   let until = clock && Date.parse(clock.dataset.until);
 
   function tick() {
     if (!clock.isConnected) return;
     const left = Math.ceil((until - Date.now() - serverAhead) / 1000);
     if (left > 0) {
-      clock.textContent = `${Math.floor(left / 3600)}:${two(Math.floor(left / 60) % 60)}:${two(left % 60)}`;
+      const hours = Math.floor(left / 3600);
+      clock.textContent = hours >= 48 ? inDays.format(Math.floor(hours / 24)) : `${hours}:${two(Math.floor(left / 60) % 60)}:${two(left % 60)}`;
       setTimeout(tick, 250);
     } else {
       clock.textContent = "0:00:00";

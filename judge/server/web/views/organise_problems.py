@@ -20,6 +20,7 @@ from judge.server.web.organiser_forms import PackageForm, ProblemForm
 from judge.server.web.pages import Visit, Who, page
 from judge.server.web.paging import Paging
 from judge.server.web.previews import previewing, token_of
+from judge.server.web.problem_rows import public_among
 from judge.server.web.statements import prepare_statements
 from judge.server.web.templating import url
 from judge.server.web.uploads import as_refusal, report_upload, saved
@@ -54,7 +55,8 @@ def index(visit: Visit) -> HttpResponse:
     tasks, paging = visit.viewer.tasks().select_related("problem"), Paging(visit, _SHOWN)
     shown = paging.cut(tasks.reverse() if visit.contest.is_archive else tasks)
     rows = [(each, ProblemForm(each)) for each in shown]
-    return visit.render("organise/problems.html", rows=rows, paging=paging, form=form)
+    public = public_among(visit.visitor, [each.problem_id for each in shown])
+    return visit.render("organise/problems.html", rows=rows, public=public, paging=paging, form=form)
 
 
 def _existing(visit: Visit, given: str) -> Problem:

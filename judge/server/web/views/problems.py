@@ -3,10 +3,12 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.http import Http404, HttpResponse
+from msgspec.structs import replace
 
 from judge.model import Markup, read_content
+from judge.server.access import Viewer
 from judge.server.judging import submitting
 from judge.server.models import Submission, Task
 from judge.server.problems.editing import package_of
@@ -43,19 +45,25 @@ def statement(visit: Visit, name: str) -> HttpResponse:
             visit.request,
             _("The samples' pictures and outputs are still being made. Reload the page in a moment."),
         )
-    own = viewer.submissions(by=viewer.user, of=task) if viewer.user else None
     return visit.render(
         "statement.html",
         task=task,
-        package=package,
+        # Its origin would lead to the solutions on another site.
+        package=package if viewer.sees_editorial(task) else replace(package, source=""),
         view=view,
         versions=list(dict.fromkeys(each.language for each in package.statements)),
         about=about(viewer, task),
         stats=statistics_for(viewer, task),
-        own=None if own is None else list_submissions(viewer, own, size=5),
+        own=viewer.user and list_submissions(viewer, _own_submissions(viewer, task), size=5),
         form=viewer.user and submit_form(visit, task),
         takes_trials=submitting.takes_trials(task),
     )
+
+
+def _own_submissions(viewer: Viewer, task: Task) -> QuerySet[Submission]:
+    if viewer.participation and viewer.participation.user_id is None:  # a team's are all of its members'
+        return viewer.submissions(of=task).filter(viewer.own_filter())
+    return viewer.submissions(by=viewer.user, of=task)
 
 
 @page(Who.ANYONE)

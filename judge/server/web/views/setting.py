@@ -5,7 +5,6 @@ from typing import Any
 
 from django.http import HttpResponse
 
-from judge.server.access import Visitor
 from judge.server.models import Problem, Task
 from judge.server.problems import setting
 from judge.server.problems.editing import add_draft, add_problem
@@ -14,7 +13,7 @@ from judge.server.text import gettext as _
 from judge.server.web.archive_forms import SettersForm, UploadForm
 from judge.server.web.pages import Visit, Who, page
 from judge.server.web.paging import Paging
-from judge.server.web.problem_rows import rows_of
+from judge.server.web.problem_rows import public_among, rows_of
 from judge.server.web.templating import url
 from judge.server.web.uploads import report_upload, saved
 from judge.server.web.views.problems import find_task
@@ -78,7 +77,7 @@ def manage(visit: Visit, name: str) -> HttpResponse:
     return visit.render(
         "manage.html",
         task=task,
-        is_public=Visitor(None, visit.visitor.now).problems().filter(pk=task.problem_id).exists(),
+        is_public=bool(public_among(visit.visitor, [task.problem_id])),
         obstacle=setting.why_not_deleted(task),
         upload=upload,
         form=form,
