@@ -114,7 +114,7 @@ def test_clicking_through_the_site(site, page):
     expect(page.locator("h1, .statement h2")).to_have_text(["합", "입력"])
     expect(page.get_by_text("예제 입력 1")).to_be_visible()
 
-    page.get_by_role("link", name="제출", exact=True).click()
+    page.get_by_role("link", name="제출 내역", exact=True).click()
     page.get_by_role("searchbox").fill("tle")
     expect(page.locator("tbody tr:visible")).to_have_count(1)
 

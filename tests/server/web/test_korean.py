@@ -2,8 +2,10 @@
 
 import re
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile as Upload
 
+from judge.server.client import zipped
 from judge.server.models import Submission
 from judge.server.problems.editing import add_problem, site_config
 from tests.reports.test_messages import english_in
@@ -48,6 +50,22 @@ def test_the_faults_of_a_list_of_accounts(scene):
     )
     assert "a.csv:2: &#39;ada&#39; 계정이 이미 있습니다" in page
     assert "a.csv:3: 아이디가 비어 있습니다" in page
+
+
+@pytest.mark.parametrize(
+    ("files", "korean"),
+    [
+        ({"notes.txt": "x"}, "문제 패키지가 아닙니다"),
+        ({"1.in": "1"}, "1.out 같은 답 파일"),
+        ({"problem.yaml": "title: ["}, "올바른 YAML이 아닙니다"),
+        ({"problem.yaml": "time_limt: 2"}, "time_limt: 알 수 없는 키입니다"),
+        ({"problem.yaml": "time_limit: fast"}, "기대한 값은 수인데"),
+        ({"problem.yaml": "tests: [cases/*.in]"}, "cases/*.in에 맞는 파일이 없습니다"),
+    ],
+)
+def test_the_common_faults_of_a_package(scene, files, korean):
+    upload = Upload("a.zip", zipped({name: text.encode() for name, text in files.items()}))
+    assert korean in scene.client("olga", **KOREAN).post("/setting", {"package": upload}).text
 
 
 def test_the_api_answers_in_english(scene):
