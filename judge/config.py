@@ -133,6 +133,13 @@ class Config(Frozen, forbid_unknown_fields=True):
         code = (language for language in self.languages.values() if not language.is_output)
         return any(suffix in each.extensions or suffix.lower() in each.extensions for each in code)
 
+    def language_hint(self, word: str) -> str:
+        """A sentence to follow "unknown language". People often give a language's name or extension."""
+        for identifier, language in self.languages.items():
+            if word.lower() == language.name.lower() or f".{word.lower()}" in language.extensions:
+                return f" Did you mean '{identifier}'?"
+        return suggestion(word, self.languages) or f" The languages are {', '.join(self.languages)}."
+
 
 def load_config() -> Config:
     """Applies to the defaults the user's file, those in and above the current folder, and JUDGE_CONFIG."""
@@ -250,9 +257,7 @@ def _refuse_misspelt_languages(file: YamlFile, known: Config) -> None:
             and isinstance(keys, dict)
             and not {"name", "extensions"} & keys.keys()
         ):
-            hint = (
-                suggestion(str(name), known.languages) or f" The languages are {', '.join(known.languages)}."
-            )
+            hint = known.language_hint(str(name))
             cause = f"unknown language.{hint} A new one needs name, extensions, executable and run."
             raise PackageError(file.fault(("languages", str(name)), cause))
 
@@ -301,7 +306,7 @@ def _language_faults(file: YamlFile, before: Config, after: Config, *, trusted: 
             cause = "a run starts in an empty folder, so write {build}/{entry}"
             faults.append(file.fault(("languages", name, "run"), cause))
         if language.runtime is not None and language.runtime not in after.languages:
-            cause = f"unknown language.{suggestion(language.runtime, after.languages)}"
+            cause = f"unknown language.{after.language_hint(language.runtime)}"
             faults.append(file.fault(("languages", name, "runtime"), cause))
         values: list[tuple[tuple[str, ...], Any]]
         values = [((key,), value) for key, value in msgspec.structs.asdict(language).items()]

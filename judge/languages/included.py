@@ -1,6 +1,5 @@
 """Adds a problem's included files, such as a driver that calls the submission, to a submission."""
 
-import codecs
 import re
 from pathlib import PurePosixPath
 
@@ -51,7 +50,7 @@ def _wrapped(program: Program, language: Language, before: bytes, after: bytes) 
         raise UsageError(
             f"{program.name}: this problem adds code around a submission, so give one source file"
         )
-    text = as_utf8(read_content(program.sources[code[0]])).removeprefix(codecs.BOM_UTF8)
+    text = as_utf8(read_content(program.sources[code[0]]))
     return replace(program, sources={**program.sources, code[0]: before + text + after})
 
 

@@ -53,7 +53,7 @@ def detect_language(program: Program, config: Config) -> str:
     if program.language is not None:
         if program.language in languages:
             return program.language
-        hint = suggestion(program.language, languages) or f" The languages are {', '.join(languages)}."
+        hint = config.language_hint(program.language)
         raise UsageError(f"{program.name}: unknown language '{program.language}'.{hint}")
     files = {name: language for name in program.sources if (language := _language_of(name, config))}
     # Notes, sample outputs and helper scripts lie beside many a program.

@@ -68,7 +68,7 @@ class GroupResult(Frozen):
     max_score: Fraction | None
     passed: int = 0  # tests accepted
     total: int = 0  # tests in the group, judged or not
-    blocked_by: str | None = None  # the failed group that made this one be skipped
+    blocked_by: str | None = None  # the failed group or test because of which this one was skipped
     failed: int | None = None  # tests judged and not accepted; None in the results of earlier releases
 
 

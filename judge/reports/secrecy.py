@@ -14,11 +14,14 @@ def without_secrets(result: SubmissionResult, released: Container[Visibility] = 
     part of its message and, if it is interactive, its input and answer. A judge error loses its text, which
     may quote the package's own programs. A unit test whose visibility is in `released` is shown as a sample.
     """
-    return replace(
-        result,
-        message="" if result.verdict is Verdict.JE else result.message,
-        tests=tuple(_public_test(test, number, released) for number, test in enumerate(result.tests, 1)),
+    tests = tuple(_public_test(test, number, released) for number, test in enumerate(result.tests, 1))
+    names = {test.name: public.name for test, public in zip(result.tests, tests, strict=True)}
+    groups = tuple(
+        replace(group, blocked_by=names[group.blocked_by]) if group.blocked_by in names else group
+        for group in result.groups
     )
+    message = "" if result.verdict is Verdict.JE else result.message
+    return replace(result, message=message, groups=groups, tests=tests)
 
 
 def _public_test(test: TestResult, number: int, released: Container[Visibility]) -> TestResult:

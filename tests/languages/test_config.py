@@ -117,7 +117,9 @@ def test_a_fault_names_its_file_line_and_key(own, line, message):
     [
         ("limit: {time_s: 1}", "limit: unknown key. Did you mean 'limits'"),
         ("languages: {pyton: {time_factor: 2}}", "pyton: unknown language. Did you mean 'python'"),
-        ("languages: {C++: {time_factor: 2}}", "unknown language. The languages are python, pypy, c, cpp"),
+        ("languages: {C++: {time_factor: 2}}", "unknown language. Did you mean 'cpp'"),
+        ("languages: {py: {time_factor: 2}}", "unknown language. Did you mean 'python'"),
+        ("languages: {zig: {time_factor: 2}}", "unknown language. The languages are python, pypy, c, cpp"),
     ],
 )
 def test_a_slip_in_the_current_folders_file_is_not_overlooked(own, tmp_path, text, message):

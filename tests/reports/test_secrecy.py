@@ -93,6 +93,14 @@ def test_a_run_twice_sample_keeps_the_interactors_input_secret(grade, tmp_path):
     assert SECRET not in repr(public) and public.failure.evidence.output.lines == ("4",)
 
 
+def test_a_skipped_group_does_not_name_the_secret_test_that_failed(grade):
+    names = f"data/secret/a{SECRET}", "data/secret/b/1"
+    files = {f"{name}.{part}": "1\n" for name in names for part in ("in", "ans")}
+    result = grade(files | {"problem.yaml": "name: P", ".timelimit": "5"}, {"a.py": "print(4)"})
+    assert result.groups[-1].blocked_by == f"secret/a{SECRET}"
+    assert without_secrets(result).groups[-1].blocked_by == "#1"
+
+
 def test_results_stored_before_messages_were_told_apart(grade):
     part = Excerpt(("1",), 1)
     stored = {
