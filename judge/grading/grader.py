@@ -15,7 +15,7 @@ from judge.execution import Execution, WholeStderr, executor_for
 from judge.execution.endings import describe_failure
 from judge.grading.attempt import FairTimer
 from judge.grading.evidence import EvidenceCollector
-from judge.grading.named_files import named_file_hint
+from judge.grading.named_files import named_file_hint, unread_file_hint
 from judge.grading.options import Options
 from judge.grading.schedule import Cancellation
 from judge.grading.score_rules import apply_score_rule
@@ -26,6 +26,7 @@ from judge.model import (
     Limits,
     OutputRule,
     Problem,
+    RunResult,
     StandardChecker,
     Stop,
     TestCase,
@@ -188,9 +189,14 @@ class Grader:
             return Ruling(Verdict.MLE, message)
         if result.stop is Stop.WALL and attempt.conversation:
             message += ". Flush the output after each line, and read only what the judge sends."
-        elif result.stop is None and result.signal and (hint := self._file_hint(only_if_opened=True)):
+        elif result.stop is None and (hint := self._crash_hint(result)):
             message = f"{message.rstrip('.')}. {hint}"
         return Ruling(STOP_VERDICTS.get(result.stop, Verdict.RTE) if result.stop else Verdict.RTE, message)
+
+    def _crash_hint(self, result: RunResult) -> str:
+        if self._problem.input_file and not self._problem.included:
+            return unread_file_hint(self.executable, self._problem.input_file)
+        return self._file_hint(only_if_opened=True) if result.signal else ""
 
     def _file_hint(self, *, only_if_opened: bool) -> str:
         return named_file_hint(self.executable, only_if_opened=only_if_opened) if self._gives_no_files else ""

@@ -1,6 +1,7 @@
-"""Notices a program that expects its data in named files, as some contests give it."""
+"""Notices a program that expects its data in named files when it gets none, or the other way round."""
 
 import re
+from collections.abc import Iterator
 
 from judge.languages import Executable
 
@@ -18,14 +19,22 @@ _LOCAL_BLOCK = re.compile(
 )
 
 
+def unread_file_hint(executable: Executable, input_file: str) -> str:
+    """A sentence to add to a crash's message, if no source names the problem's input file."""
+    stem = input_file.partition(".")[0]  # a source may add the ending to this
+    names_it = re.compile(rf"""["']{re.escape(stem)}[."']""")
+    if any(map(names_it.search, _texts(executable))):
+        return ""
+    return f"The input must be read from the file {input_file}."
+
+
 def named_file_hint(executable: Executable, *, only_if_opened: bool = False) -> str:
     """A sentence to add to a failure's message. Empty if the sources name no data file.
 
     Where the program crashed or printed something, a mere name says too little: pass `only_if_opened`.
     """
     is_debug = "LOCAL" in executable.language.env
-    for source in executable.sources or (executable.entry,):
-        text = (executable.folder / source).read_text(errors="replace")
+    for text in _texts(executable):
         text = _COMMENT_LINE.sub("", text if is_debug else _LOCAL_BLOCK.sub("", text))
         match = (_OPENED if only_if_opened else _NAMED).search(text)
         if match and not _TESTED_FIRST.search(text):
@@ -35,3 +44,8 @@ def named_file_hint(executable: Executable, *, only_if_opened: bool = False) -> 
                 "but the program is given only standard input and standard output."
             )
     return ""
+
+
+def _texts(executable: Executable) -> Iterator[str]:
+    for source in executable.sources or (executable.entry,):
+        yield (executable.folder / source).read_text(errors="replace")

@@ -28,6 +28,7 @@ from judge.sandbox import Sandbox, raise_limits
 from judge.text import decode
 
 _TRUSTED_S = 600  # after a toolchain has compiled its example, it is trusted for this long
+_EXAMPLE_S = 30  # enough to compile any example. A broken compiler may hang for all of it
 
 # A package's program may bring its own `build` and `run` scripts. `sh -c` runs them with or without "#!".
 _SCRIPTS = Language(
@@ -163,8 +164,9 @@ class Builder:
             return
         # A compile that another judge made under other inherited limits says nothing about this one.
         layout = lay_out(example_program(language, (time.time() // _TRUSTED_S, raise_limits())), language)
+        limits = replace(OWN_LIMITS, time_s=max(self._config.compile_limits.time_s, _EXAMPLE_S))
         try:
-            example = self._compiler.build(Recipe(language, self.toolchain(language), layout, OWN_LIMITS))
+            example = self._compiler.build(Recipe(language, self.toolchain(language), layout, limits))
             self._started_file(example)
             self._check_syntax(example)
         except CompileError as error:

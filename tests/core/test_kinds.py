@@ -148,3 +148,10 @@ def test_a_driver_that_does_not_compile_is_not_the_contestant_s_fault(grade, dri
         "1.ans": "",
     }
     assert grade(problem, {"s.c": "int g(void) { return 0; }"}).verdict == verdict
+
+
+@pytest.mark.parametrize(("source", "is_told"), [("input()", True), ("open('cow' + '.in'); 1 / 0", False)])
+def test_a_crash_on_standard_input_names_the_input_file(grade, source, is_told):
+    result = grade({"problem.yaml": "input_file: cow.in", "1.in": "1", "1.ans": "1"}, {"a.py": source})
+    assert result.verdict == "RTE"
+    assert result.cause.endswith("The input must be read from the file cow.in.") == is_told
