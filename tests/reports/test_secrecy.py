@@ -96,7 +96,9 @@ def test_a_run_twice_sample_keeps_the_interactors_input_secret(grade, tmp_path):
 def test_a_skipped_group_does_not_name_the_secret_test_that_failed(grade):
     names = f"data/secret/a{SECRET}", "data/secret/b/1"
     files = {f"{name}.{part}": "1\n" for name in names for part in ("in", "ans")}
-    result = grade(files | {"problem.yaml": "name: P", ".timelimit": "5"}, {"a.py": "print(4)"})
+    result = grade(
+        files | {"problem.yaml": "name: P\ntype: scoring", ".timelimit": "5"}, {"a.py": "print(4)"}
+    )
     assert result.groups[-1].blocked_by == f"secret/a{SECRET}"
     assert without_secrets(result).groups[-1].blocked_by == "#1"
 
