@@ -364,7 +364,7 @@ languages:
       {executable} -l- -v0e -O2 -OoNOSTACKFRAME -Xs- -gl -Sgic -Cs67107839 -dONLINE_JUDGE -FE. {flags} -omain {entry}
     extension_flags: {.dpr: -Mdelphi}
     run: "{build}/main"
-    debug: {drop_pattern: -O2|-v0e|-dONLINE_JUDGE, compile_flags: -vewn -dLOCAL -Cr -Co -CR -Sa}
+    debug: {drop_pattern: -O2|-v0e|-dONLINE_JUDGE, compile_flags: -v0ewn -dLOCAL -Cr -Co -CR -Sa}
     error_pattern: '^(?P<cause>Runtime error \d+(?= at)|E[A-Z]\w+: .*)'
     line_pattern: '^ +\$[0-9A-F]+ .*line (?P<line>\d+) of (?P<file>[^/].*)'
     memory_pattern: '^Runtime error 203 |^EOutOfMemory'
