@@ -10,6 +10,7 @@ import urllib.error
 import urllib.request
 import zipfile
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import TypeVar
 from urllib.parse import quote, urlsplit
 
@@ -37,6 +38,7 @@ class SubmissionStatus(Frozen):
     tests_done: int = 0
     tests_total: int = 0
     detail: SubmissionResult | None = None
+    late: bool | None = None  # a site of the first release does not say
 
     @property
     def label(self) -> str:
@@ -89,6 +91,10 @@ class Site:
             raise Unreachable(f"{error}. See whether it arrived before you send it again.") from None
 
     def is_late(self, receipt: Receipt) -> bool:
+        """Only the site knows of an entrant's own window or extra time."""
+        with suppress(Unreachable):
+            if (late := self._status(receipt.id).late) is not None:
+                return late
         return parse_clock_ms(receipt.contest_time) >= parse_clock_ms(self._contest.duration)
 
     def follow(
@@ -99,7 +105,7 @@ class Site:
         warned = {""}
         while True:
             try:
-                outcome = self._call(f"{self._submissions}/{quote(id)}/outcome", SubmissionStatus)
+                outcome = self._status(id)
             except Unreachable as error:
                 if time.monotonic() - heard > _OUTAGE_S:
                     raise Unreachable(f"{error}. Submission {id} is stored, and will be judged.") from None
@@ -113,6 +119,9 @@ class Site:
                 on_progress(outcome.label, outcome.tests_done, outcome.tests_done and outcome.tests_total)
             # Ask often at first, for quick verdicts, and then less often, to spare a busy site.
             time.sleep(min(max((time.monotonic() - began) / 20, 0.05), 2))
+
+    def _status(self, id: str) -> SubmissionStatus:
+        return self._call(f"{self._submissions}/{quote(id)}/outcome", SubmissionStatus)
 
     def _call(self, path: str, kind: type[_T], body: object = None) -> _T:
         data = None if body is None else json.dumps(body).encode()

@@ -19,7 +19,7 @@ from judge.server.api.replies import ERRORS, reply
 from judge.server.api.shapes import Objects
 from judge.server.client import zipped
 from judge.server.judging.availability import why_waiting
-from judge.server.models import Contest, Judgement, Submission, User
+from judge.server.models import Contest, Judgement, Phase, Submission, User
 from judge.server.refusals import Refusal
 from judge.server.standings import team_lookup, with_board
 
@@ -262,6 +262,7 @@ def outcome(request: HttpRequest, contest_id: str, id: str) -> HttpResponse:
     return reply(
         shapes.Outcome(
             state="done" if result else "running" if judgement.state == Judgement.State.RUNNING else "queued",
+            late=submission.window.phase(submission.received) is Phase.ENDED,
             reason=why_waiting(judgement),
             stage=judgement.stage,
             tests_done=len(viewer.progress(submission, judgement)),

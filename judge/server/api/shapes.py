@@ -226,6 +226,7 @@ class Outcome(TypedDict):
     """How far a submission has got, and what its author may know of the result. Not part of CLICS."""
 
     state: Literal["queued", "running", "done"]
+    late: bool  # it came after its author's own time was up, and is not scored
     reason: str  # why no worker can take it; empty if one can
     stage: str
     tests_done: int

@@ -128,6 +128,11 @@ class Task(models.Model):
         """What pages put before the title: the label in a contest, and the number in the archive."""
         return str(self.problem_id) if self.contest.is_archive else self.label
 
+    @property
+    def is_sole_use(self) -> bool:
+        """Whether the problem was made for this contest, and no other has it. The archive then follows it."""
+        return self.problem.status == Problem.Status.CONTEST and self.problem.tasks.count() == 2
+
 
 class ProblemVersion(models.Model):
     """One state of a problem: a package, and the tests that hacks had added by then.

@@ -33,8 +33,7 @@ def find_in(problems: QuerySet[Problem], given: str) -> Problem | None:
 def versions_for(visitor: Visitor, task: Task) -> QuerySet[ProblemVersion]:
     """The versions that a manager may pin, newest first. Another contest's may hold its secret tests."""
     versions = ProblemVersion.objects.filter(problem=task.problem_id).order_by("-number")
-    is_its_own = task.problem.status == Problem.Status.CONTEST and task.problem.tasks.count() == 2
-    if is_its_own or visitor.may_edit(task.problem_id):
+    if task.is_sole_use or visitor.may_edit(task.problem_id):
         return versions
     used = Judgement.objects.filter(submission__task=task).values("version")
     return versions.filter(

@@ -4,7 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from judge.config import load_config
-from judge.contest_file import parse_length, read_contest_file
+from judge.contest_file import read_contest_file
+from judge.contest_file.values import parse_length
 from judge.errors import PackageError
 from judge.server.apply_contest_file import is_bundled_practice, open_contest, practice_contest
 from judge.server.models import Contest

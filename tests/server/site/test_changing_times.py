@@ -31,8 +31,10 @@ def test_extra_time_moves_with_a_start_that_is_set_through_the_api(season):
     body = {"id": "cup", "start_time": season.at(500).isoformat()}
     assert season.client("olga").patch(f"/api{CUP}", body, "application/json").status_code == 200
     season.minute = 619
-    season.send("ada", task)
+    sent = [season.send(who, task) for who in ("ada", "bob")]
     assert season.board("cup") == {"ada": (1, "1:59:00.000")}
+    outcomes = [season.api("olga", f"cup/submissions/{each.pk}/outcome") for each in sent]
+    assert [each["late"] for each in outcomes] == [False, True]
 
 
 def test_an_extension_enters_those_whose_first_submission_it_makes_in_time(season):

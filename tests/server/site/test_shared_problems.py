@@ -46,6 +46,15 @@ def test_somebody_who_is_out_of_a_running_contest_reads_and_hacks_nothing(season
     assert statuses() == {200}
 
 
+def test_the_editorial_waits_for_the_last_entrants_extra_time(season):
+    task = season.contest("cup", files=HACKABLE | {"editorial.en.md": "THE_TRICK"})
+    entry = participating.enter(task.contest, season.users["ada"])
+    participating.set_extra_time(entry, timedelta(minutes=20))
+    for season.minute, shown in [(119, "opens when the contest is over"), (120, "THE_TRICK")]:
+        for who in ("ada", None):
+            assert shown in season.text(who, "/contests/cup/problems/sum/editorial")
+
+
 def test_a_hack_tells_nothing_of_a_managers_tests(season):
     task = season.contest("cup")
     task.contest.managers.add(season.users["cyd"])

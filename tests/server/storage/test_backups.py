@@ -4,6 +4,7 @@ import stat
 import subprocess
 import sys
 import zipfile
+from datetime import timedelta
 
 import psycopg
 import pytest
@@ -11,14 +12,17 @@ from django.apps import apps
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
+from django.utils import timezone
 
 from judge.errors import UsageError
-from judge.server import bootstrap, migrations
+from judge.server import bootstrap, migrations, models
 from judge.server.backups import back_up, restore
 from judge.server.judging.claims import claim
 from judge.server.models import Announcement, Hack, Judgement, Token, User
+from judge.server.problems.editing import link_problem
 from judge.server.queue.jobs import enqueue_hack
 from judge.server.queue.upkeep import take_back_from_lost_workers
+from judge.server.teams import create_team, invite
 from tests.conftest import write_files
 from tests.server.conftest import empty_database
 from tests.server.live import wait_for
@@ -59,8 +63,32 @@ def site(send, problem, ada, contest, engine, home, monkeypatch):
     return send(RIGHT)
 
 
+def fill_the_other_tables(submission):
+    contest, task, ada = submission.contest, submission.task, submission.user
+    bob, now = User.objects.create(username="bob"), timezone.now()
+    models.Site.change(name="Club")
+    models.Throttle.objects.create(key="any", full_at_s=1.5)
+    contest.managers.add(bob), task.problem.setters.add(bob), task.problem.tags.create(name="maths")
+    invite(create_team(ada, "Pair"), bob, ada)
+    ada.problem_lists.create(title="Mine").entries.create(problem=task.problem, position=0)
+    ada.attempts.create(problem=task.problem, solved=now)
+    contest.clarifications.create(author=ada, question="Why?")
+    task.comments.create(author=ada, text="Easy."), task.issue_reports.create(author=ada, text="Too easy.")
+    models.RatedResult.objects.create(contest=contest, revision=1, ended=now, places=[[ada.pk]])
+    contest.rating_changes.create(user=ada, ended=now, place=1, after=1600, performance=1700)
+    course = models.Course.objects.create(name="Loops")
+    models.CourseRoster.objects.create(course=course, name="a.csv", content=b"\xff\0")
+    holder = models.Contest.objects.create(slug="work", public=False)
+    homework = course.homework.create(contest=holder, due=now, grace=timedelta(days=1, milliseconds=1))
+    homework.placed.create(task=link_problem(holder, task.problem))
+    homework.terms.create(enrolment=course.enrolments.create(user=ada), marks={"sum": "1/3"})
+    submission.remarks.create(author=bob, text="Good.")
+
+
 def test_a_move_to_postgresql_keeps_everything(site, postgres, cli, home, tmp_path):
+    fill_the_other_tables(site.submission)
     before = everything()
+    assert [table for table, rows in before.items() if not rows] == []
     back_up(tmp_path / "site.zip")
     assert stat.S_IMODE((tmp_path / "site.zip").stat().st_mode) == 0o600
     env = {"JUDGE_DATABASE_URL": postgres.create_database()}
