@@ -26,10 +26,9 @@ from judge.server.models import (
     changing,
     window_of,
 )
+from judge.server.models.batches import batches
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
-
-_BATCH = 500
 
 
 def join(viewer: Viewer, entrant: User | Team, code: str = "") -> Participation:
@@ -85,9 +84,7 @@ def find_users(names: Iterable[str]) -> tuple[list[User], list[str]]:
     wanted = {name.lower(): name for name in names}
     keys, active = list(wanted), User.objects.alias(folded=Lower("username")).filter(is_active=True)
     found = {
-        user.username.lower(): user
-        for start in range(0, len(keys), _BATCH)
-        for user in active.filter(folded__in=keys[start : start + _BATCH])
+        user.username.lower(): user for batch in batches(keys) for user in active.filter(folded__in=batch)
     }
     return [found[key] for key in keys if key in found], [wanted[key] for key in keys if key not in found]
 

@@ -14,9 +14,9 @@ from django.utils import timezone
 
 from judge.server.access.rules import is_over
 from judge.server.models import Contest, RatedResult, RatingChange, User
+from judge.server.models.batches import BATCH, batches
 from judge.server.standings import standings
 
-_BATCH = 500
 _FIELDS = ("contest_id", "user_id", "ended", "place", "before", "after", "performance")
 
 
@@ -90,18 +90,18 @@ def _store(changes: Sequence[RatingChange]) -> None:
     wanted = {tuple(getattr(each, name) for name in _FIELDS): each for each in changes}
     stored = RatingChange.objects.order_by().values_list("pk", *_FIELDS)
     outdated = [pk for pk, *values in stored if wanted.pop(tuple(values), None) is None]
-    for start in range(0, len(outdated), _BATCH):
-        RatingChange.objects.filter(pk__in=outdated[start : start + _BATCH]).delete()
-    RatingChange.objects.bulk_create(wanted.values(), batch_size=_BATCH)
+    for batch in batches(outdated):
+        RatingChange.objects.filter(pk__in=batch).delete()
+    RatingChange.objects.bulk_create(wanted.values(), batch_size=BATCH)
 
     latest = {each.user_id: each.after for each in changes}
     current = dict(User.objects.exclude(rating=None).values_list("pk", "rating"))
     moved = sorted(user for user in latest.keys() | current.keys() if latest.get(user) != current.get(user))
-    for start in range(0, len(moved), _BATCH):
-        batch = User.objects.filter(pk__in=moved[start : start + _BATCH]).order_by("pk")
+    for batch in batches(moved):
+        rows = User.objects.filter(pk__in=batch).order_by("pk")
         by_rating = defaultdict(list)
         # Locking in the order that `tallies` uses keeps the two from waiting for each other.
-        for user in batch.select_for_update(no_key=True).values_list("pk", flat=True):
+        for user in rows.select_for_update(no_key=True).values_list("pk", flat=True):
             by_rating[latest.get(user)].append(user)
         for rating, users in by_rating.items():
             User.objects.filter(pk__in=users).update(rating=rating)

@@ -19,12 +19,12 @@ from judge.server.models import (
     changing,
     lock_problems,
 )
+from judge.server.models.batches import batches
 from judge.server.notices import notify_of_verdicts
 from judge.server.queue.jobs import enqueue_rejudged
 from judge.server.tallies import recount
 
 PENDING = (Judgement.State.QUEUED, Judgement.State.RUNNING)
-_BATCH = 500
 
 
 def start_rejudge(
@@ -104,8 +104,8 @@ def judge_again(judgements: QuerySet[Judgement]) -> None:
     """Replaces these judgements of open rejudges with new ones, because a test has been added."""
     for rejudge in set(judgements.values_list("rejudge", flat=True)):
         stale = list(judgements.filter(rejudge=rejudge).values_list("pk", "submission"))
-        for start in range(0, len(stale), _BATCH):
-            ids, submissions = zip(*stale[start : start + _BATCH], strict=True)
+        for batch in batches(stale):
+            ids, submissions = zip(*batch, strict=True)
             Judgement.objects.filter(pk__in=ids).only("pk").delete()
             enqueue_rejudged(rejudge, Submission.objects.filter(pk__in=submissions))
 
@@ -124,8 +124,8 @@ def is_overtaken() -> Exists:
 def _make_current(changes: Changes, judgements: QuerySet[Judgement]) -> None:
     winners = judgements.filter(~is_overtaken(), state=Judgement.State.DONE, current=False)
     rows = list(winners.values_list("pk", "submission", "submission__problem", "submission__user"))
-    for start in range(0, len(rows), _BATCH):
-        ids, submissions, *_ = zip(*rows[start : start + _BATCH], strict=True)
+    for batch in batches(rows):
+        ids, submissions, *_ = zip(*batch, strict=True)
         notify_of_verdicts(ids)
         replaced = Judgement.objects.filter(submission__in=submissions, current=True)
         changes.extend(Change.JUDGEMENT, replaced.values_list("pk", flat=True))
