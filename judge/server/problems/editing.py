@@ -6,6 +6,8 @@ from itertools import chain, count
 from pathlib import Path
 from secrets import token_hex
 
+from django.db.models import Exists, OuterRef
+
 from judge import model
 from judge.config import Config, load_config
 from judge.errors import UsageError
@@ -14,6 +16,7 @@ from judge.naming import ID_PATTERN, free_label
 from judge.packages import load_problem
 from judge.server.access import Visitor
 from judge.server.models import (
+    ARCHIVE,
     Change,
     Changes,
     Contest,
@@ -72,7 +75,7 @@ def add_problem(
     with changing(contest.pk) as changes:
         contest = changes.contest
         task = contest.tasks.filter(name=name).first()
-        alike = ProblemVersion.objects.filter(package=package_id).order_by("-pk")
+        alike = ProblemVersion.objects.filter(package=package_id)
         alike = alike.exclude(problem__status=Problem.Status.COURSE)
         if time_s:
             alike = alike.filter(time_limit_s=time_s, time_limit_pending=False)
@@ -86,7 +89,10 @@ def add_problem(
             task = _new_problem(name, Problem.Status.DRAFT, package_id, loaded)
             changes.add(Change.TASK, task.pk)
         else:
+            # The archive's version, or else the first: a later one may hold another contest's hacks.
+            is_listed = Exists(Task.objects.filter(contest__slug=ARCHIVE, version=OuterRef("pk")))
             unused = alike.exclude(problem__in=contest.tasks.values("problem"))
+            unused = unused.order_by(is_listed.desc(), "pk")
             version = unused.filter(problem__name=name).first() or unused.first()
             version = version or _new_problem(name, Problem.Status.CONTEST, package_id, loaded).version
             task = _add_task(changes, version, name, loaded, visible=visible)
@@ -206,7 +212,6 @@ def _add_task(
 def _replace_package(
     changes: Changes, task: Task, package_id: str, loaded: model.Problem, time_s: float | None = None
 ) -> None:
-    """The archive follows a contest only for a problem that was made for it, and that no other uses."""
     lock_problems([task.problem_id])
     task.refresh_from_db()
     old = task.version
@@ -219,7 +224,7 @@ def _replace_package(
     changes.add(Change.TASK, task.pk)
     if changes.contest.is_archive:
         describe(task, loaded)
-    elif task.problem.status == Problem.Status.CONTEST and task.problem.tasks.count() == 2:
+    elif task.is_sole_use:
         listed = archive_task(task.problem_id)
         if listed.version.package_id == old.package_id:
             listed.version = task.version

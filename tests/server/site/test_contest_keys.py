@@ -8,7 +8,7 @@ from judge.config import load_config
 from judge.contest_file import read_contest_file
 from judge.errors import PackageError, UsageError
 from judge.server.apply_contest_file import open_contest
-from judge.server.models import Contest, User
+from judge.server.models import Contest, Problem, User
 from judge.server.problems.editing import package_of
 from tests.conftest import write_files
 
@@ -77,6 +77,9 @@ def test_a_problem_of_the_site_is_named_or_numbered(season, read):
         assert (task.problem, task.name, task.label) == (problem, "first", "X")
     with pytest.raises(PackageError, match="needs the package's `path`"):
         read("problems: [{site: sum}]", for_site=False)
+    Problem.objects.update(status="course")
+    with pytest.raises(UsageError, match="no problem"):
+        open_contest(read(f"id: other\nproblems: [{{site: {problem.number}}}]"))
 
 
 @pytest.mark.parametrize(

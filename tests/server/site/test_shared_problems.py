@@ -10,7 +10,7 @@ from judge.server.judging import submitting
 from judge.server.models import Contest, Course, Hack, Homework
 from judge.server.problems.editing import link_problem
 from judge.server.refusals import Refusal
-from tests.server.queue.sums import HACKABLE
+from tests.server.queue.sums import HACKABLE, LUCKY
 
 
 def test_a_virtual_run_is_no_place_to_try_a_running_contests_problem(season):
@@ -67,6 +67,14 @@ def test_a_hack_tells_nothing_of_a_managers_tests(season):
         404,
         200,
     ]
+
+
+def test_a_package_that_the_site_has_comes_without_the_hacks_of_a_hidden_contest(season):
+    task = season.contest("club", public=False)
+    participating.enter(task.contest, season.users["ada"])
+    submitting.hack(Viewer(task.contest, season.users["olga"]), season.send("ada", task, LUCKY), b"5 5\n")
+    season.judge(), task.refresh_from_db()
+    assert [each.version.test_count for each in (task, season.contest("cup", 200))] == [2, 1]
 
 
 def test_homework_closes_the_hints_to_its_problem_for_each_student_until_their_time_is_up(season):
