@@ -1,159 +1,205 @@
-"""The queue and its workers: the wait on an idle site, how busy a backlog keeps them, and their ceiling.
+"""The queue and its workers: how busy a backlog keeps them, how fast they clear it, and their ceiling.
 
-Usage: python benchmarks/workers.py [sqlite|postgresql]. Without an argument it measures both.
+Usage: python -m benchmarks.workers [sqlite|postgresql] [busy] [backlog] [ceiling]. By default it runs all.
+If JUDGE_BASE names another checkout, its backlog and ceiling are measured too, in alternate rounds.
 """
 
 import os
 import signal
+import sqlite3
 import statistics
-import subprocess
 import sys
-import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
+import psycopg
 
-from judge.server import bootstrap
+from benchmarks.server_load.sites import CHECKOUTS, Checkout, new_home, report, times_base
+from benchmarks.server_load.traffic import as_files
 from tests.conftest import write_files
-from tests.server.live import wait_for
+from tests.server.live import LiveServer, wait_for
 from tests.server.postgres import Postgres
 from tests.server.queue.processes import WorkerProcess
 from tests.server.queue.sums import RIGHT, SUM
 
-EMPTY_JOBS = 300
-ONE_SECOND_JOBS = 24
+DATABASES = ("sqlite", "postgresql")
+ROUNDS = 3
+EMPTY_JOBS = 150
+PYTHON_JOBS = 30
+PYTHON_TESTS = 10
+ONE_SECOND_JOBS = 20
 ONE_SECOND = '#include <stdio.h>\n#include <unistd.h>\nint main(void) { sleep(1); puts("3"); }\n'
-# A whole worker but for the judging, which waits for the file `go` and then takes no time.
-EMPTY_WORKER = """
+# A whole worker, whose judging waits for the file `go`. On the problem `empty` it then takes no time.
+GATED_WORKER = """
 import os, time
 from judge.cli import main
 from judge.grading import Judge
 
-real_run, calibration = Judge.run, []
+real_run, results = Judge.run, {}
 
 def run(self, problem, *args):
-    if problem.name == "calibration":
-        calibration.append(real_run(self, problem, *args))
     while problem.name != "calibration" and not os.path.exists("go"):
-        time.sleep(0.01)
-    return calibration[-1]
+        time.sleep(0.02)
+    if problem.name != "empty":
+        results[problem.name] = real_run(self, problem, *args)
+    return results.get(problem.name) or results["calibration"]
 
 Judge.run = run
 main()
 """
 
 
-class Site:
-    def __init__(self, home):
-        bootstrap.setup(migrate=True)
-        from judge.server.models import Contest, Judgement, User
-        from judge.server.problems.editing import add_problem
-        from judge.server.queue.engine import migrate_queue
+class Round(NamedTuple):
+    per_s: float
+    web_ms: float  # CPU time for each job
+    worker_ms: float
+    database_ms: float
 
-        self.home = home
-        self.judgements = Judgement.objects
-        contest = Contest.objects.create(slug="bench", name="Benchmark", featured=True)
-        self._user = User.objects.create(username="olga", role="organiser")  # who has no rate limit
-        self._problem = add_problem(contest, write_files(home / "sum", SUM))
-        migrate_queue()
 
-    def submit(self, name, source):
-        from judge.server.judging.submitting import submit
+class Site(ExitStack):
+    """Works through the API and the table of judgements, which every release has."""
 
-        return submit(self._user, self._problem, {name: source.encode()}).pk
+    def __init__(self, checkout: Checkout, postgres: Postgres | None) -> None:
+        super().__init__()
+        self._python, self._postgres, self._sent = checkout.python, postgres, 0
+        self._env = {"JUDGE_DATABASE_URL": postgres.create_database() if postgres else ""}
+        self._workers: list[WorkerProcess] = []
 
-    def settle(self, every_s=0.25):
-        pending = self.judgements.filter(state__in=["queued", "running"])
-        wait_for(lambda: not pending.exists(), "the verdicts", every_s=every_s)
-        assert not self.judgements.exclude(verdict="AC").exists()
+    def open(self) -> "Site":
+        self._home = home = self.enter_context(new_home())
+        tests = {
+            f"cases/{n}.{end}": SUM[f"cases/1.{end}"] for n in range(PYTHON_TESTS) for end in ("in", "ans")
+        }
+        for name, files in {"empty": SUM, "one": SUM, "ten": SUM | tests}.items():
+            write_files(home / name, files)
+        (home / "contest.yaml").write_text(
+            "id: load\nname: Load\nduration: 5:00:00\nproblems: [empty, one, ten]"
+        )
+        server = LiveServer(home, "contest.yaml", "--workers", 0, env=self._env, python=self._python)
+        self._server = self.enter_context(server)
+        self._token = server.add_user("olga", "--organiser")["token"]  # who has no rate limit
+        return self
 
     @contextmanager
-    def workers(self, count, slots, program=("-m", "judge")):
-        started = [WorkerProcess(self.home, "worker", "--jobs", slots, program=program) for _ in range(count)]
+    def workers(self, count: int, slots: int) -> Iterator[None]:
+        options = {"env": self._env, "program": ("-c", GATED_WORKER), "python": self._python}
+        self._workers = [
+            WorkerProcess(self._home, "worker", "--jobs", slots, **options) for _ in range(count)
+        ]
         try:
-            assert all(each.name for each in started)
-            yield [psutil.Process(each.process.pid) for each in started]
+            assert all(each.name for each in self._workers)
+            yield
         finally:
-            for each in started:
+            (self._home / "go").touch()
+            for each in self._workers:
                 each.process.terminate()
-            for each in started:
+            for each in self._workers:
                 each.process.wait()
 
+    def clear(self, count: int, problem: str, name: str, source: str) -> Round:
+        """Queues the submissions while the workers wait, and then times them until the last verdict."""
+        (self._home / "go").unlink(missing_ok=True)
+        web, workers = [self._server.process.pid], [each.process.pid for each in self._workers]
+        web_s, database_s = cpu_s(web), self._database_s()
+        for self._sent in range(self._sent + 1, self._sent + count + 1):
+            unique = f"{source}# {self._sent}\n" if name.endswith(".py") else source  # so that none is cached
+            body = {"problem_id": problem, "files": as_files(name, unique.encode())}
+            reply = self._server.request("/api/contests/load/submissions", token=self._token, data=body)
+            assert reply.status == 201, reply.body
+        began_s, workers_s = time.time(), cpu_s(workers)
+        (self._home / "go").touch()
+        pending = "SELECT 1 FROM server_judgement WHERE state IN ('queued', 'running') LIMIT 1"
+        wait_for(lambda: not self._query(pending), "the verdicts", every_s=0.2)
+        used_s = cpu_s(web) - web_s, cpu_s(workers) - workers_s, self._database_s() - database_s
+        assert self._query("SELECT verdict, COUNT(*) FROM server_judgement GROUP BY 1") == [
+            ("AC", self._sent)
+        ]
+        ended_s = max(finished for _, finished in self.spans(count))
+        return Round(count / (ended_s - began_s), *(1000 * each / count for each in used_s))
 
-def seconds(action):
-    started_s = time.perf_counter()
-    action()
-    return time.perf_counter() - started_s
+    def spans(self, count: int) -> list[tuple[float, ...]]:
+        """When each of the latest judgements started and finished."""
+        rows = self._query(f"SELECT started, finished FROM server_judgement ORDER BY id DESC LIMIT {count}")
+        zone = "" if self._postgres else "Z"
+        return [tuple(datetime.fromisoformat(f"{each}{zone}").timestamp() for each in row) for row in rows]
 
+    def _query(self, sql: str) -> list[tuple]:
+        if not hasattr(self, "_database"):
+            url, file = self._env["JUDGE_DATABASE_URL"], Path(self._home, "site/site.sqlite3")
+            opened = psycopg.connect(url, autocommit=True) if url else sqlite3.connect(file)
+            self._database = self.enter_context(closing(opened))
+        return self._database.execute(sql).fetchall()
 
-def cpu_s(processes):
-    return sum(sum(each.cpu_times()[:2]) for each in processes if each.is_running())
-
-
-def idle_wait(site):
-    write_files(site.home, {"sum.py": RIGHT})
-    command = [sys.executable, "-m", "judge", "run", "sum", "sum.py"]
-    run_s = [
-        seconds(lambda: subprocess.run(command, cwd=site.home, capture_output=True, check=True))
-        for _ in range(5)
-    ]
-    site_s = [seconds(lambda: (site.submit("sum.py", RIGHT), site.settle(0.01))) for _ in range(9)]
-    on_site, alone = statistics.median(site_s), statistics.median(run_s)
-    print(f"  submit to verdict {on_site:.2f} s, judge run {alone:.2f} s   target: at most 0.5 s more")
-
-
-def busy_share(site, slots):
-    """From the first start to the last: after that, there is no backlog."""
-    ids = [site.submit("sum.c", ONE_SECOND) for _ in range(ONE_SECOND_JOBS)]
-    site.settle()
-    spans = list(site.judgements.filter(submission__in=ids).values_list("started", "finished"))
-    begin, end = sorted(start for start, _ in spans)[slots - 1], max(start for start, _ in spans)
-    busy_s = sum(max(0, (min(finish, end) - max(start, begin)).total_seconds()) for start, finish in spans)
-    print(f"  busy on one-second jobs: {busy_s / slots / (end - begin).total_seconds():.1%}   target: 90%")
-
-
-def ceiling(site, postgres):
-    def database():
-        return postgres.processes() if postgres else []
-
-    with site.workers(2, 4, ("-c", EMPTY_WORKER)) as workers:
-        before = time.process_time(), cpu_s(database())
-        taken_s = seconds(lambda: [site.submit("sum.py", RIGHT) for _ in range(EMPTY_JOBS)])
-        web_ms = 1000 * (time.process_time() - before[0]) / EMPTY_JOBS
-        workers_before_s = cpu_s(workers)
-        judged_s = seconds(lambda: ((site.home / "go").touch(), site.settle(0.1)))
-        worker_ms = 1000 * (cpu_s(workers) - workers_before_s) / EMPTY_JOBS
-        database_ms = 1000 * (cpu_s(database()) - before[1]) / EMPTY_JOBS
-    print(f"  jobs that do nothing: one thread stores {EMPTY_JOBS / taken_s:.0f} a second")
-    print(f"  2 workers of 4 slots clear {EMPTY_JOBS / judged_s:.0f} a second")
-    in_database = f", PostgreSQL {database_ms:.1f} ms" if postgres else ""
-    print(f"  CPU for each: sender {web_ms:.1f} ms, worker {worker_ms:.1f} ms{in_database}")
+    def _database_s(self) -> float:
+        return cpu_s([self._postgres.processes()[0].pid]) if self._postgres else 0
 
 
-def measure(database):
+def cpu_s(pids: list[int]) -> float:
+    """Of these processes and all that they started, living or ended."""
+    total_s = 0.0
+    for root in map(psutil.Process, pids):
+        for each in (root, *root.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                total_s += sum(each.cpu_times()[:4])
+    return total_s
+
+
+def in_turn(sites: list[Site], workers: int, slots: int, clear: Callable[[Site], Round]) -> list[Round]:
+    """Each site's medians."""
     with ExitStack() as stack:
-        home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="judge-workers-")))
-        os.environ["JUDGE_HOME"] = str(home)
-        os.environ.pop("JUDGE_DATABASE_URL", None)
-        postgres = stack.enter_context(Postgres(durable=True)) if database == "postgresql" else None
-        if postgres:
-            os.environ["JUDGE_DATABASE_URL"] = postgres.create_database()
-        print(database, flush=True)
-        site = Site(home)
-        with site.workers(1, 4):
-            idle_wait(site)
-            busy_share(site, 4)
-        ceiling(site, postgres)
+        for site in sites:
+            stack.enter_context(site.workers(workers, slots))
+        rounds = [[clear(site) for site in sites] for _ in range(ROUNDS)]
+    return [Round(*map(statistics.median, zip(*own, strict=True))) for own in zip(*rounds, strict=True)]
+
+
+def busy(sites: list[Site]) -> None:
+    """From when every slot has had a job to the last start: after that, there is no backlog."""
+    slots = 4
+    with sites[0].workers(1, slots):
+        sites[0].clear(ONE_SECOND_JOBS, "one", "sum.c", ONE_SECOND)
+    spans = sites[0].spans(ONE_SECOND_JOBS)
+    begin, end = min(finish for _, finish in spans), max(start for start, _ in spans)
+    busy_s = sum(max(0, min(finish, end) - max(start, begin)) for start, finish in spans)
+    report("slots busy on one-second jobs", f"{busy_s / slots / (end - begin):.1%}", "90%")
+
+
+def backlog(sites: list[Site]) -> None:
+    rounds = in_turn(
+        sites, 1, os.cpu_count() or 1, lambda site: site.clear(PYTHON_JOBS, "ten", "sum.py", RIGHT)
+    )
+    rates = times_base([each.per_s for each in rounds], "{:.1f}/s")
+    report(f"Python submissions of {PYTHON_TESTS} tests", rates, "2 times 22e98b4")
+
+
+def ceiling(sites: list[Site]) -> None:
+    rates, web, worker, database = zip(
+        *in_turn(sites, 2, 4, lambda site: site.clear(EMPTY_JOBS, "empty", "sum.py", RIGHT)), strict=True
+    )
+    report("empty jobs, 2 workers of 4 slots", times_base(rates, "{:.0f}/s"), "3 times 22e98b4")
+    for label, used_ms in {"web process": web, "workers": worker, "PostgreSQL": database}.items():
+        if any(used_ms):
+            report(f"  CPU for each: {label}", times_base(used_ms, "{:.1f} ms"))
+
+
+def main() -> None:
+    asked, parts = set(sys.argv[1:]), {part.__name__: part for part in (busy, backlog, ceiling)}
+    if not asked <= {*DATABASES, *parts}:
+        sys.exit(__doc__)
+    for database in [each for each in DATABASES if each in asked] or DATABASES:
+        print(f"{database}, medians of {ROUNDS} rounds", flush=True)
+        with ExitStack() as stack:
+            postgres = stack.enter_context(Postgres(durable=True)) if database == "postgresql" else None
+            sites = [stack.enter_context(Site(each, postgres)).open() for each in CHECKOUTS]
+            for name in [each for each in parts if each in asked] or parts:
+                parts[name](sites)
 
 
 if __name__ == "__main__":
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that nothing is left running
-    if sys.argv[1:] in (["sqlite"], ["postgresql"]):
-        measure(sys.argv[1])
-    elif sys.argv[1:]:
-        sys.exit(__doc__)
-    else:
-        for each in ("sqlite", "postgresql"):  # Django takes one database a process
-            subprocess.run([sys.executable, __file__, each], check=True)
+    main()

@@ -67,15 +67,20 @@ def visit(
     return Visits(*figures, (cpu_s(server) - before_s) * 1000 / max(figures[0], 1))
 
 
+def as_files(name: str, source: bytes) -> list[dict[str, str]]:
+    """The `files` of a submission to the API."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr(name, source)
+    return [{"data": base64.b64encode(buffer.getvalue()).decode()}]
+
+
 @contextmanager
 def submitting(
     server: LiveServer, tokens: list[str], per_s: float, most: int = -1, contests: int = 1
 ) -> Iterator[list[float]]:
     """Submits on a timetable, however slow the replies. Gives each one's delay from when it was due."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr("a.py", SOURCE)
-    files = [{"data": base64.b64encode(buffer.getvalue()).decode()}]
+    files = as_files("a.py", SOURCE)
     delays_s: list[float] = []
     stopping = threading.Event()
 

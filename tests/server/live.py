@@ -46,8 +46,8 @@ class Reply:
 class LiveServer:
     """`with LiveServer(home, "contest.yaml", "--workers", "1") as server:`. A restart keeps the port."""
 
-    def __init__(self, home, *args, env=None, cwd=None):
-        self.home, self.args, self.cwd = Path(home), args, cwd or home
+    def __init__(self, home, *args, env=None, cwd=None, python=sys.executable):
+        self.home, self.args, self.cwd, self.python = Path(home), args, cwd or home, python
         self.env = {**os.environ, "JUDGE_HOME": str(home), **(env or {})}
         self.port, self.process = 0, None
         self._log = Path(tempfile.mkdtemp(dir=home), "serve.log")
@@ -69,7 +69,7 @@ class LiveServer:
         return self._log.read_text()
 
     def start(self):
-        command = [sys.executable, "-m", "judge", "serve", "--port", *map(str, (self.port, *self.args))]
+        command = [self.python, "-m", "judge", "serve", "--port", *map(str, (self.port, *self.args))]
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
                 command, cwd=self.cwd, env=self.env, stdin=subprocess.DEVNULL, stdout=log, stderr=log
@@ -104,7 +104,7 @@ class LiveServer:
 
     def judge(self, *args, env=None):
         """Runs another judge command on the same site."""
-        command = [sys.executable, "-m", "judge", *map(str, args)]
+        command = [self.python, "-m", "judge", *map(str, args)]
         environment = {**self.env, **(env or {})}
         return subprocess.run(
             command, cwd=self.cwd, env=environment, capture_output=True, text=True, timeout=_PATIENCE_S

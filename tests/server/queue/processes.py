@@ -11,13 +11,13 @@ from tests.server.live import wait_for
 
 
 class WorkerProcess:
-    def __init__(self, home, *args, env=None, program=("-m", "judge", "worker")):
+    def __init__(self, home, *args, env=None, program=("-m", "judge", "worker"), python=sys.executable):
         Path(home).mkdir(parents=True, exist_ok=True)
         self.home = home
         self._log = Path(tempfile.mkdtemp(dir=home), "worker.log")
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
-                [sys.executable, *program, *map(str, args)],
+                [python, *program, *map(str, args)],
                 cwd=home,
                 env={**os.environ, "JUDGE_HOME": str(home), **(env or {})},
                 stdin=subprocess.DEVNULL,

@@ -1,0 +1,41 @@
+"""What the site's benchmarks share: the checkouts that they compare, their homes, and how they report."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.folders import cache_folder
+
+
+class Checkout(NamedTuple):
+    folder: Path
+    python: str
+
+
+CHECKOUTS = [Checkout(Path(__file__).parents[2], sys.executable)]
+if _base := os.environ.get("JUDGE_BASE"):
+    CHECKOUTS.append(Checkout(Path(_base).absolute(), str(Path(_base, ".venv/bin/python").absolute())))
+
+
+@contextmanager
+def new_home() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        Path(folder, "cache").symlink_to(cache_folder())
+        yield Path(folder)
+
+
+def report(label: str, figure: str, target: str = "") -> None:
+    print(f"  {label:<36}{figure:<58}{target and f'target: {target}'}".rstrip(), flush=True)
+
+
+def times_base(figures: Sequence[float], form: str) -> str:
+    """This checkout's figure and, if there is a second, how it compares with that of JUDGE_BASE."""
+    own, *base = figures
+    return form.format(own) + "".join(
+        f", {own / each:.2f} times the base's {form.format(each)}" for each in base
+    )
