@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import F, Min, Q
+from django.db.models import F, Min, Q, QuerySet
 from django.utils import timezone
 
 from judge.model import Verdict
@@ -30,8 +30,13 @@ from judge.server.models import (
     lock_problems,
     log_in_archive,
 )
+from judge.server.models.rows import built_once, execute, insert_row, row_where, update_row
 
 _BATCH = 500
+_REVISE = "UPDATE server_problem SET revision = revision + 1 WHERE id = %s RETURNING counted"
+_ADD_TO_PROBLEM = """
+UPDATE server_problem SET tried_count = tried_count + %s, solved_count = solved_count + %s WHERE id = %s
+"""
 
 
 def recount(users_by_problem: Mapping[int, Collection[int] | None]) -> None:
@@ -45,6 +50,33 @@ def recount(users_by_problem: Mapping[int, Collection[int] | None]) -> None:
         for problem_id, users in users_by_problem.items():
             _recount(problem_id, None if users is None or len(users) > _BATCH else users, gains)
         _credit(gains)
+
+
+def count_verdict(submission: Submission, verdict: Verdict) -> None:
+    """Does what `recount` would after a submission's first verdict, which can only add to the figures.
+
+    Every job calls it, so it takes far less time.
+    """
+    user_id, problem_id = submission.user_id, submission.problem_id
+    [is_counted] = execute(_REVISE, problem_id)  # which also locks the problem
+    if verdict is Verdict.JE or not (roles := _role_if_it_counts(submission.pk)):
+        return
+    before = row_where(Attempt, "user_id = %s AND problem_id = %s", user_id, problem_id)
+    solved = submission.received if verdict is Verdict.AC else None
+    if before is None:
+        insert_row(Attempt(problem_id=problem_id, user_id=user_id, solved=solved))
+    elif solved and (before.solved is None or solved < before.solved):
+        update_row(Attempt, {"id": before.pk}, solved=solved)
+    is_first_try, is_first_solve = before is None, bool(solved and not (before and before.solved))
+    if roles == [[Role.CONTESTANT]] and (is_first_try or is_first_solve):
+        execute(_ADD_TO_PROBLEM, int(is_first_try), int(is_first_solve), problem_id)
+    if is_first_solve and is_counted:
+        _credit(Counter([user_id]))
+
+
+@built_once
+def _role_if_it_counts(submission_id: int) -> QuerySet[Submission, tuple[str]]:
+    return Submission.objects.filter(rules.counts_for_site(), pk=submission_id).values_list("user__role")
 
 
 def recount_contest(contest: Contest) -> None:

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from judge.model import Frozen
@@ -25,7 +24,7 @@ from judge.server.models import (
     Worker,
     changing,
 )
-from judge.server.models.rows import row_where, row_with_id
+from judge.server.models.rows import row_where, row_with_id, update_row
 from judge.server.queue.jobs import Job, log_change, submission_of, unchanged
 
 
@@ -40,9 +39,9 @@ class Claim(Frozen):
     version: ProblemVersion
     late_tests: frozenset[int]  # the ids of the extra tests that this job must leave out
 
-    def row(self) -> QuerySet[Any]:
-        """Matches the job's row for as long as the claim holds."""
-        return unchanged(self.job)
+    def write(self, **fields: object) -> bool:
+        """Sets fields of the job. False if the claim no longer holds."""
+        return update_row(type(self.job), unchanged(self.job), **fields)
 
 
 def find_job(ticket: UUID) -> Job | None:
@@ -65,12 +64,15 @@ def claim(job: Job, worker: Worker) -> Claim:
         version = row_with_id(ProblemVersion, task.version_id)
         if late := _late_tests(changes.contest, job, version):
             version = _earlier_without(version, late) or version
-        mine: dict[str, Any] = {"state": job.State.RUNNING, "attempt": job.attempt + 1, "worker": worker}
-        started = {"version": version, "started": timezone.now()} if isinstance(job, Judgement) else {}
+        mine: dict[str, Any] = {
+            "state": job.State.RUNNING,
+            "attempt": job.attempt + 1,
+            "worker_id": worker.pk,
+        }
+        started = {"version_id": version.pk, "started": timezone.now()} if isinstance(job, Judgement) else {}
         fields = mine | started
-        row = type(job).objects.filter(pk=job.pk, ticket=job.ticket)
-        waiting = row.filter(state=job.State.QUEUED, attempt=job.attempt)
-        if not (waiting.update(**fields) or row.filter(**mine).update(**fields)):
+        waiting = unchanged(job) | {"state": job.State.QUEUED, "ticket": job.ticket}
+        if not any(update_row(type(job), match, **fields) for match in (waiting, waiting | mine)):
             raise Superseded
         log_change(changes, job)
     for name, value in fields.items():
@@ -105,7 +107,7 @@ def _earlier_without(version: ProblemVersion, tests: frozenset[int]) -> ProblemV
 def finishing(held: Claim, **fields: Any) -> Iterator[Changes]:
     """Writes the job's result, or raises Superseded. The `with` block runs in the same transaction."""
     with changing(held.submission.contest_id, held.submission.problem_id) as changes:
-        if not held.row().update(ticket=None, pool="", **fields):
+        if not held.write(ticket=None, pool="", **fields):
             raise Superseded
         log_change(changes, held.job)
         yield changes

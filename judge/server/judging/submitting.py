@@ -26,6 +26,7 @@ from judge.server.models import (
     User,
     changing,
 )
+from judge.server.models.rows import insert_row
 from judge.server.participating import participation_for
 from judge.server.problems.editing import package_of, site_config
 from judge.server.queue.jobs import enqueue_hack, enqueue_judgement
@@ -89,7 +90,7 @@ def submit(
 
     with changing(contest.pk, task.problem_id) as changes:
         (throttle.SUBMISSIONS if input is None else throttle.TRIALS).charge(user)
-        submission = Submission.objects.create(
+        submission = Submission(
             contest=contest,
             task=task,
             problem_id=task.problem_id,
@@ -103,9 +104,9 @@ def submit(
             size_bytes=size_bytes,
             input=input,
         )
-        SourceFile.objects.bulk_create(
-            SourceFile(submission=submission, name=name, content=content) for name, content in files.items()
-        )
+        insert_row(submission)
+        for name, content in files.items():
+            insert_row(SourceFile(submission_id=submission.pk, name=name, content=content))
         enqueue_judgement(submission)
         if input is None:
             changes.add(Change.SUBMISSION, submission.pk)

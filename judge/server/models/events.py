@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from judge.server.models.contests import ARCHIVE, Contest
 from judge.server.models.problems import Problem
-from judge.server.models.rows import row_where, row_with_id
+from judge.server.models.rows import execute, insert_row, row_where, row_with_id, update_row
 
 
 class Change(models.TextChoices):
@@ -64,19 +64,18 @@ def changing(contest_id: int, problem_id: int | None = None) -> Iterator[Changes
         lock = "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
         spared = "" if problem_id is None else ARCHIVE
         locked = row_where(Contest, f"id = %s AND slug <> %s {lock}", contest_id, spared)
-        if locked is None and problem_id is not None:
-            lock_problems([problem_id])
+        if lock and locked is None and problem_id is not None:
+            execute(f"SELECT 1 FROM server_problem WHERE id = %s {lock}", problem_id)
         changes = Changes(locked or row_with_id(Contest, contest_id))
         yield changes
         for event in changes.events:
             event.contest = locked
-        stored = Event.objects.bulk_create(changes.events, batch_size=2000)
-        if locked and stored:
-            locked.revision = stored[-1].pk
-            with connection.cursor() as cursor:
-                cursor.execute(
-                    "UPDATE server_contest SET revision = %s WHERE id = %s", [locked.revision, contest_id]
-                )
+        Event.objects.bulk_create(changes.events[:-1], batch_size=2000)
+        if changes.events:
+            last = insert_row(changes.events[-1])  # usually the only one
+            if locked:
+                locked.revision = last.pk
+                update_row(Contest, {"id": contest_id}, revision=last.pk)
 
 
 def lock_problems(ids: Iterable[int]) -> None:

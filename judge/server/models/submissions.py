@@ -9,6 +9,7 @@ from judge.server.models.contests import Contest, Window
 from judge.server.models.jobs import JobFields
 from judge.server.models.participations import Participation, window_of
 from judge.server.models.problems import Problem, Task
+from judge.server.models.rows import built_once
 
 
 class Submission(models.Model):
@@ -52,7 +53,7 @@ class Submission(models.Model):
         return (self.participation_id is not None or self.contest.is_archive) and self.received in self.window
 
     def sources(self) -> dict[str, bytes]:
-        return {file.name: bytes(file.content) for file in self.files.order_by("id")}
+        return {name: bytes(content) for name, content in _sources_of(self.pk)}
 
     def program(self) -> Program:
         return Program(self.name, self.sources(), language=self.language, entry=self.entry or None)
@@ -74,6 +75,11 @@ class SourceFile(models.Model):
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="files")
     name = models.CharField(max_length=255)
     content = models.BinaryField()
+
+
+@built_once
+def _sources_of(submission_id: int) -> models.QuerySet[SourceFile, tuple[str, bytes]]:
+    return SourceFile.objects.filter(submission=submission_id).order_by("id").values_list("name", "content")
 
 
 class Hack(JobFields):

@@ -10,10 +10,10 @@ from functools import cache
 from typing import Any
 from uuid import uuid4
 
-from django.db import connection
 from django.db.models import Max, QuerySet
 
 from judge.server.models import Change, Changes, Hack, Judgement, Package, Submission, changing
+from judge.server.models.rows import execute, insert_row
 from judge.server.queue import engine
 from judge.server.queue.pools import Pool, live_pools
 
@@ -36,9 +36,7 @@ SELECT MAX(priority) FROM server_judgement WHERE current AND finished IS NULL AN
 
 def enqueue_judgement(submission: Submission) -> None:
     """Stores a new submission's first judgement. Call it in the transaction that stores the submission."""
-    with connection.cursor() as cursor:
-        cursor.execute(_LAST_DUE, [submission.user_id, submission.kind, submission.pk])
-        [last_due] = cursor.fetchone()
+    [last_due] = execute(_LAST_DUE, submission.user_id, submission.kind, submission.pk)
     _enqueue_new(Judgement(submission=submission), last_due)
 
 
@@ -55,7 +53,7 @@ def _enqueue_new(job: Job, last_due: int | None) -> None:
     job.needs = needs_of(submission.language, _tool_languages(submission.task.version.package_id))
     for name, value in new_entry(job.needs, job.priority, live_pools()).items():
         setattr(job, name, value)
-    job.save()
+    insert_row(job)
 
 
 def enqueue_rejudged(rejudge_id: int, submissions: QuerySet[Submission], first: int | None = None) -> None:
@@ -84,7 +82,7 @@ def requeue(job: Job, needs: str | None = None) -> bool:
     """
     needs, submission = needs or job.needs, submission_of(job)
     with changing(submission.contest_id, submission.problem_id) as changes:
-        row = unchanged(job).filter(ticket=job.ticket)
+        row = type(job).objects.filter(**unchanged(job), ticket=job.ticket)
         progress = {"stage": "", "progress": []} if isinstance(job, Judgement) else {}
         if not row.select_for_update(no_key=True).exists():
             return False
@@ -119,9 +117,9 @@ def jobs_in(*states: str) -> list[QuerySet[Any]]:
     return [table.objects.filter(state__in=states) for table in (Judgement, Hack)]
 
 
-def unchanged(job: Job) -> QuerySet[Any]:
-    """Matches the job's row only while its state and attempt are still those of `job`."""
-    return type(job).objects.filter(pk=job.pk, state=job.state, attempt=job.attempt)
+def unchanged(job: Job) -> dict[str, Any]:
+    """The values that the job's row has for as long as the job neither ends nor changes hands."""
+    return {"id": job.pk, "state": job.state, "attempt": job.attempt}
 
 
 def submission_of(job: Job) -> Submission:

@@ -6,16 +6,17 @@ priority whatever their language.
 """
 
 import os
-from collections import defaultdict
 from datetime import timedelta
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.db.models.functions import Now
 
 from judge.cache import digest
 from judge.errors import UsageError
 from judge.model import Frozen
 from judge.server.models import Worker
+from judge.server.models.rows import built_once
 
 
 def _lost_after_s() -> float:
@@ -48,13 +49,15 @@ def live_workers() -> QuerySet[Worker]:
 
 def live_pools() -> list[Pool]:
     """The pools of the live workers, leaving out workers that are stopping."""
-    members = defaultdict(list)
-    for worker in live_workers().filter(stopping=False).only("slots", "languages"):
-        members[pool_name(worker)].append(worker)
     return [
-        Pool(name, frozenset(workers[0].languages), sum(worker.slots for worker in workers))
-        for name, workers in members.items()
+        Pool(pool_name(Worker(slots=slots, languages=languages)), frozenset(languages), slots * count)
+        for slots, languages, count in _kinds_of_worker()
     ]
+
+
+@built_once
+def _kinds_of_worker() -> QuerySet[Worker, Any]:
+    return live_workers().filter(stopping=False).values_list("slots", "languages").annotate(Count("pk"))
 
 
 def missing_languages(needs: str, pools: list[Pool]) -> tuple[str, ...]:

@@ -44,7 +44,7 @@ class ProgressWriter:
             due = [(notes, notes.fields()) for notes in self._unwritten]
             self._unwritten = []
         for notes, fields in due:
-            notes.is_superseded = not notes.held.row().update(**fields)
+            notes.is_superseded = not notes.held.write(**fields)
 
 
 class _Notes:

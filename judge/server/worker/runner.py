@@ -21,7 +21,7 @@ from judge.server.models import Hack, Judgement, Submission, Worker
 from judge.server.outages import persistently
 from judge.server.problems.versions import languages_of, load_version
 from judge.server.queue.jobs import needs_of, requeue
-from judge.server.tallies import recount
+from judge.server.tallies import count_verdict
 from judge.server.worker.disturbances import Disturbances
 from judge.server.worker.progress import ProgressWriter
 
@@ -166,4 +166,4 @@ def _record(held: Claim, result: SubmissionResult) -> None:
     with finishing(held, **Judgement.result_fields(result)) as changes:
         follow_judgement(changes, held.job)
         if held.job.current and held.submission.kind == Submission.Kind.SOLUTION:
-            recount({held.submission.problem_id: [held.submission.user_id]})
+            count_verdict(held.submission, result.verdict)

@@ -12,7 +12,6 @@ from typing import Any
 from uuid import UUID
 
 from dbos import DBOS
-from dbos import error as dbos_errors
 from django.db import connection, transaction
 from django.db.models import Q
 from django.db.models.functions import Now
@@ -36,7 +35,8 @@ from judge.server.worker.progress import WRITE_EVERY_S
 from judge.server.worker.runner import JobRunner
 
 _POLL_S = 0.1
-_WAKE_AFTER_S = (0.004, 0.015, 0.04)  # DBOS frees a slot a moment after its job returns
+_RESERVED_S = 0.25  # a worker reserves the jobs that it would do in this time, to last it between polls
+_MOST_RESERVED_A_SLOT = 3
 _BEAT_S = min(2.0, LOST_AFTER_S / 6)
 _UPKEEP_S = min(1.0, _BEAT_S)
 _DELETE_ENTRIES_S = 5
@@ -53,6 +53,13 @@ log = logging.getLogger(__name__)
 
 def _has_jobs() -> bool:
     return any(pending.exists() for pending in jobs_in("queued", "running"))
+
+
+def jobs_to_reserve(slots: int, jobs_a_second: float, has_backlog: bool) -> int:
+    """Few, as a reserved job goes before any newcomer, and may wait here while another worker is idle."""
+    step = (slots + 1) // 2  # the number is stored whenever it changes, so it moves in steps
+    steps = max(int(jobs_a_second * _RESERVED_S / step), has_backlog)
+    return min(steps * step, _MOST_RESERVED_A_SLOT * slots)
 
 
 class Service:
@@ -73,7 +80,7 @@ class Service:
         self._pool = pool_name(self.row)
         self._runner = JobRunner(judge, self.row)
         self._prepared: set[int] = set()
-        self._most_reserved = (self.row.slots + 1) // 2
+        self._done, self._counted_from_s = 0, time.monotonic()
         self._reserved: int | None = None
         self._ended = threading.Event()
         self._last_beat_s = time.monotonic()
@@ -83,13 +90,13 @@ class Service:
         limit_idle_transactions(engine.IDLE_TRANSACTION_S)
         connection.close()
         engine.migrate_queue()
-        DBOS(config=engine.worker_config(self.row.name, self.row.slots + self._most_reserved))
+        DBOS(config=engine.worker_config(self.row.name, self.row.slots))
 
         @DBOS.workflow(name=engine.WORKFLOW)
         def run_job(ticket: str) -> None:
             # A job may queue itself again, which DBOS allows only outside a workflow's context.
             Context().run(self._runner.run, UUID(ticket))
-            threading.Thread(target=self._look_for_more, daemon=True).start()
+            self._done += 1
 
         self._reserve(0)
         DBOS.listen_queues([self._pool])
@@ -137,12 +144,11 @@ class Service:
                 queue.register_queue(self._pool, worker_concurrency=limit, polling_interval_sec=_POLL_S)
             self._reserved = count
 
-    def _look_for_more(self) -> None:
-        """Has DBOS fetch the next job now, instead of at its next poll."""
-        with suppress(dbos_errors.DBOSException):  # raised while DBOS shuts down
-            for delay_s in _WAKE_AFTER_S:
-                time.sleep(delay_s)
-                DBOS.wake_queue(self._pool)
+    def _jobs_a_second(self) -> float:
+        """Since the last call."""
+        done, from_s = self._done, self._counted_from_s
+        self._done, self._counted_from_s = 0, time.monotonic()
+        return done / (self._counted_from_s - from_s)
 
     def _beat(self) -> None:
         self._update(heartbeat=Now(), **self._runner.totals)
@@ -159,8 +165,8 @@ class Service:
 
     def _upkeep(self) -> None:
         has_jobs = _has_jobs()
-        # Without a backlog, a reserved job might wait here while another worker is idle.
-        self._reserve(self._most_reserved if has_jobs and upkeep.has_backlog(self._pool) else 0)
+        has_backlog = has_jobs and upkeep.has_backlog(self._pool)
+        self._reserve(jobs_to_reserve(self.row.slots, self._jobs_a_second(), has_backlog))
         if not has_jobs:
             return
         upkeep.relieve_busy_pools(self._pool)
