@@ -1,7 +1,11 @@
-"""Times the pages of a large permanent site, beside those of one a tenth of its size."""
+"""Times the pages of a large permanent site, beside those of one a tenth of its size.
+
+Run it as `python -m benchmarks.archive`. Making the sites takes most of the time, so keep them with --keep.
+"""
 
 import argparse
 import multiprocessing
+import shutil
 import statistics
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -9,12 +13,13 @@ from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import quote
 
-from benchmarks.server import report, timed_s
 from benchmarks.server_load.archive_seeding import KEEN_USER, KOREAN_WORDS, WORDS, seed_archive
 from benchmarks.server_load.seeding import SESSION_PREFIX
+from benchmarks.server_load.sites import report, timed_s
+from judge.cache import digest
 from tests.server.live import LiveServer
 
-SIZES = {"tenth": (1_000, 5_000, 100_000), "whole": (10_000, 50_000, 1_000_000)}
+SIZES = {"archive-tenth": (1_000, 5_000, 100_000), "archive-whole": (10_000, 50_000, 1_000_000)}
 ROUNDS = 40
 PAGES = {
     "archive": "/archive",
@@ -40,16 +45,21 @@ PAGES = {
 
 
 def seed(folder: Path) -> None:
+    """Makes each site, unless it was made with the same tables and by the same code."""
+    root = Path(__file__).parents[1]
+    code = [*root.glob("judge/server/migrations/*.py"), *root.glob("benchmarks/server_load/*seeding.py")]
     for name, size in SIZES.items():
-        if not (done := folder / name / "seeded").exists():
-            done.parent.mkdir(parents=True)
+        home = folder / name
+        if not (done := home / "site" / f"seeded-{digest(size, sorted(code))}").exists():
+            shutil.rmtree(home / "site", ignore_errors=True)
+            home.mkdir(parents=True, exist_ok=True)
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-                process.submit(seed_archive, done.parent, *size).result()
+                process.submit(seed_archive, home, *size).result()
             done.touch()
 
 
 def measure(folder: Path) -> None:
-    print("{:,} problems, {:,} people and {:,} submissions".format(*SIZES["whole"]))
+    print("{:,} problems, {:,} people and {:,} submissions".format(*SIZES["archive-whole"]))
     print(f"One page at a time, logged in; medians of {ROUNDS}, beside a site a tenth of the size")
     cookie = {"Cookie": f"judge_session={SESSION_PREFIX}1"}
     with ExitStack() as stack:

@@ -1,6 +1,6 @@
 """1,000 submissions on PostgreSQL, while workers, the web server and the database fail in turn.
 
-Usage: python benchmarks/faults.py [SUBMISSIONS [SEED]]. It takes a few minutes, as it waits out real
+Usage: python -m benchmarks.faults [SUBMISSIONS [SEED]]. It takes a few minutes, as it waits out real
 timeouts. It exits with 1 if a target is missed.
 """
 

@@ -1,19 +1,22 @@
-"""Measures the contest site on loopback. Name some of the parts to run only those. It needs wrk."""
+"""Measures the contest site on loopback. It needs wrk.
 
-import multiprocessing
+Usage: python -m benchmarks.server [PART...]. If JUDGE_BASE names another checkout, the parts `scoreboard` and
+`burst` measure that too.
+"""
+
+import json
 import statistics
+import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from pathlib import Path
 
-from benchmarks.server_load.seeding import PROBLEMS, SESSION_PREFIX, TEAMS, contest_id, seed
+from benchmarks.server_load.seeding import PROBLEMS, SESSION_PREFIX, TEAMS, contest_id
+from benchmarks.server_load.sites import CHECKOUTS, Checkout, new_home, report, timed_s, times_base
 from benchmarks.server_load.traffic import API, Visits, cpu_s, following, submitting, visit
-from judge.folders import bundled_folder, cache_folder
+from judge.folders import bundled_folder
 from tests.server.live import LiveServer
 
 STORED = 50_000
@@ -22,22 +25,25 @@ LIVE_CONNECTIONS = 500
 CONTESTS = 20
 ORDINARY_PAGES = ["/", "/problems/p3", "/submissions", "/submissions/777"]
 OTHER_PAGES = ["/scoreboard", "/submissions?problem=p3", f"{API}/scoreboard"]
+SCOREBOARD_LOAD = {"visitors": 50, "pause_ms": 100, "seconds": 8}  # at most 500 views a second
+# Each checkout fills its own tables.
+_SEED = """
+import json, pathlib, sys
+from benchmarks.server_load.seeding import seed
+print(json.dumps(seed(pathlib.Path(sys.argv[1]), *map(int, sys.argv[2:]))))
+"""
 
 
 @contextmanager
-def new_home() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        Path(folder, "cache").symlink_to(cache_folder())
-        yield Path(folder)
-
-
-@contextmanager
-def seeded_site(submissions: int, workers: int, contests: int = 1) -> Iterator[tuple[LiveServer, list[str]]]:
+def seeded_site(
+    *sizes: int, workers: int, checkout: Checkout = CHECKOUTS[0]
+) -> Iterator[tuple[LiveServer, list[str]]]:
+    """`sizes` are the number of submissions and, if there are several, of contests. Gives the tokens too."""
     with new_home() as home:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            tokens = process.submit(seed, home, submissions, contests).result()
-        with LiveServer(home, "--workers", workers, env={"JUDGE_DATABASE_URL": ""}) as server:
+        command = [checkout.python, "-c", _SEED, home, *map(str, sizes)]
+        tokens = json.loads(subprocess.check_output(command, cwd=checkout.folder))
+        env = {"JUDGE_DATABASE_URL": ""}
+        with LiveServer(home, "--workers", workers, env=env, python=checkout.python) as server:
             for path in (*ORDINARY_PAGES, *OTHER_PAGES):
                 assert server.request(path).status == 200, (path, server.log)
             cookie = {"Cookie": f"judge_session={SESSION_PREFIX}{TEAMS}"}
@@ -47,24 +53,15 @@ def seeded_site(submissions: int, workers: int, contests: int = 1) -> Iterator[t
 
 class Bench(ExitStack):
     @cached_property
-    def site(self) -> tuple[LiveServer, list[str]]:
+    def sites(self) -> list[tuple[LiveServer, list[str]]]:
+        """One for each checkout."""
         print(f"{TEAMS:,} teams, {PROBLEMS} problems and {STORED:,} submissions; one worker")
-        return self.enter_context(seeded_site(STORED, workers=1))
-
-
-def report(label: str, figure: str, target: str) -> None:
-    print(f"  {label:<34}{figure:<58}target: {target}", flush=True)
+        return [self.enter_context(seeded_site(STORED, workers=1, checkout=each)) for each in CHECKOUTS]
 
 
 def summary(visits: Visits) -> str:
     speed = f"{visits.per_s:.0f}/s, p95 {visits.p95_ms:.0f} ms"
     return f"{speed}, {visits.failures} failed, {visits.cpu_ms:.1f} ms CPU each"
-
-
-def timed_s(work: Callable[..., object], *args: object, **options: object) -> float:
-    began = time.monotonic()
-    work(*args, **options)
-    return time.monotonic() - began
 
 
 def latency(bench: Bench) -> None:
@@ -86,19 +83,23 @@ def latency(bench: Bench) -> None:
 
 
 def scoreboard(bench: Bench) -> None:
-    server, tokens = bench.site
-    with submitting(server, tokens, ARRIVING_PER_S):
-        for label, path, public in (
-            ("scoreboard page, the public", "/scoreboard", True),
-            ("scoreboard page, logged-in teams", "/scoreboard", False),
-            ("scoreboard in the API", f"{API}/scoreboard", True),
-        ):
-            visits = visit(server, [path], visitors=50, pause_ms=200, seconds=30, public=public)
-            report(label, summary(visits), "200/s, p95 under 200 ms")
+    sites = bench.sites
+    for label, path, public, per_s in (
+        ("scoreboard page, the public", "/scoreboard", True, 200),
+        ("scoreboard page, logged-in teams", "/scoreboard", False, 300),
+        ("scoreboard in the API", f"{API}/scoreboard", True, 200),
+    ):
+        figures = []
+        for server, tokens in sites:
+            with submitting(server, tokens, ARRIVING_PER_S):
+                figures.append(summary(visit(server, [path], **SCOREBOARD_LOAD, public=public)))
+        report(label, figures[0], f"{per_s}/s, p95 under 200 ms")
+        for figure in figures[1:]:
+            report("  the base", figure)
 
 
 def live(bench: Bench) -> None:
-    server, tokens = bench.site
+    server, tokens = bench.sites[0]
 
     def browse() -> Visits:
         return visit(server, ORDINARY_PAGES, visitors=5, pause_ms=250, seconds=8)
@@ -118,13 +119,16 @@ def live(bench: Bench) -> None:
 
 
 def burst(bench: Bench) -> None:
-    server, tokens = bench.site
-    before_s = cpu_s(server)
-    with submitting(server, tokens, per_s=50, most=500) as delays_s:
-        pass
-    p95_ms, cpu_ms = statistics.quantiles(delays_s, n=20)[-1] * 1000, (cpu_s(server) - before_s) * 2
-    figure = f"{len(delays_s)} acknowledged, p95 {p95_ms:.0f} ms, {cpu_ms:.1f} ms CPU each"
-    report("500 submissions in 10 s", figure, "p95 under 500 ms")
+    p95s_ms, cpus_ms = [], []
+    for server, tokens in bench.sites:
+        before_s = cpu_s(server)
+        with submitting(server, tokens, per_s=50, most=500) as delays_s:
+            pass
+        p95s_ms.append(statistics.quantiles(delays_s, n=20)[-1] * 1000)
+        cpus_ms.append((cpu_s(server) - before_s) * 1000 / len(delays_s))
+        server.stop()  # its worker is still judging the burst
+    report("500 submissions in 10 s: p95", times_base(p95s_ms, "{:.0f} ms"), "under 500 ms")
+    report("  the web process's CPU for each", times_base(cpus_ms, "{:.1f} ms"), "as 22e98b4")
 
 
 def tenfold(bench: Bench) -> None:
@@ -146,18 +150,18 @@ def tenfold(bench: Bench) -> None:
 def contests(bench: Bench) -> None:
     print(f"{CONTESTS} contests at once, which share {TEAMS:,} teams and {STORED:,} submissions; one worker")
     with (
-        seeded_site(STORED, workers=1, contests=CONTESTS) as (server, tokens),
+        seeded_site(STORED, CONTESTS, workers=1) as (server, tokens),
         submitting(server, tokens, ARRIVING_PER_S, contests=CONTESTS),
     ):
-        for label, pattern, public in (
-            ("scoreboard pages, the public", "/contests/{}/scoreboard", True),
-            ("scoreboard pages, logged-in teams", "/contests/{}/scoreboard", False),
-            ("scoreboards in the API", "/api/contests/{}/scoreboard", True),
+        for label, pattern, public, per_s in (
+            ("scoreboard pages, the public", "/contests/{}/scoreboard", True, 200),
+            ("scoreboard pages, logged-in teams", "/contests/{}/scoreboard", False, 300),
+            ("scoreboards in the API", "/api/contests/{}/scoreboard", True, 200),
         ):
             paths = [pattern.format(contest_id(number)) for number in range(CONTESTS)]
             assert all(server.request(path).status == 200 for path in paths), server.log
-            visits = visit(server, paths, visitors=50, pause_ms=200, seconds=15, public=public)
-            report(label, summary(visits), "200/s, p95 under 200 ms")
+            visits = visit(server, paths, **SCOREBOARD_LOAD, public=public)
+            report(label, summary(visits), f"{per_s}/s, p95 under 200 ms")
 
 
 def main() -> None:
@@ -168,7 +172,7 @@ def main() -> None:
     with Bench() as bench:
         for part in chosen:
             if part in (tenfold, contests):
-                bench.close()  # its worker is still judging the burst
+                bench.close()
             part(bench)
 
 

@@ -4,6 +4,7 @@ Usage: python -m benchmarks.workers [sqlite|postgresql] [busy] [backlog] [ceilin
 If JUDGE_BASE names another checkout, its backlog and ceiling are measured too, in alternate rounds.
 """
 
+import json
 import os
 import signal
 import sqlite3
@@ -29,7 +30,8 @@ from tests.server.queue.sums import RIGHT, SUM
 
 DATABASES = ("sqlite", "postgresql")
 ROUNDS = 3
-EMPTY_JOBS = 150
+TEAMS, EACH_TEAM_SENDS = 300, 3
+EMPTY_JOBS = 200
 PYTHON_JOBS = 30
 PYTHON_TESTS = 10
 ONE_SECOND_JOBS = 20
@@ -82,7 +84,9 @@ class Site(ExitStack):
         )
         server = LiveServer(home, "contest.yaml", "--workers", 0, env=self._env, python=self._python)
         self._server = self.enter_context(server)
-        self._token = server.add_user("olga", "--organiser")["token"]  # who has no rate limit
+        (home / "teams.csv").write_text("username\n" + "".join(f"team{n}\n" for n in range(TEAMS)))
+        imported = server.judge("user", "import", "teams.csv", "--json")
+        self._tokens = [each["token"] for each in json.loads(imported.stdout)]
         return self
 
     @contextmanager
@@ -106,10 +110,12 @@ class Site(ExitStack):
         (self._home / "go").unlink(missing_ok=True)
         web, workers = [self._server.process.pid], [each.process.pid for each in self._workers]
         web_s, database_s = cpu_s(web), self._database_s()
-        for self._sent in range(self._sent + 1, self._sent + count + 1):
+        for _ in range(count):
+            self._sent += 1
             unique = f"{source}# {self._sent}\n" if name.endswith(".py") else source  # so that none is cached
             body = {"problem_id": problem, "files": as_files(name, unique.encode())}
-            reply = self._server.request("/api/contests/load/submissions", token=self._token, data=body)
+            token = self._tokens[self._sent // EACH_TEAM_SENDS]
+            reply = self._server.request("/api/contests/load/submissions", token=token, data=body)
             assert reply.status == 201, reply.body
         began_s, workers_s = time.time(), cpu_s(workers)
         (self._home / "go").touch()

@@ -3,7 +3,8 @@
 import os
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +28,12 @@ def new_home() -> Iterator[Path]:
         cache_folder().mkdir(parents=True, exist_ok=True)
         Path(folder, "cache").symlink_to(cache_folder())
         yield Path(folder)
+
+
+def timed_s(work: Callable[..., object], *args: object, **options: object) -> float:
+    began = time.monotonic()
+    work(*args, **options)
+    return time.monotonic() - began
 
 
 def report(label: str, figure: str, target: str = "") -> None:
