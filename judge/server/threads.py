@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import lru_cache
 from typing import TypeVar
 
 from django.db import close_old_connections
-from django.urls import is_valid_path
+from django.urls import Resolver404, resolve
 
 _T = TypeVar("_T")
 
@@ -17,6 +19,9 @@ _SUBMISSION_THREADS = ThreadPoolExecutor(2, "submission")
 # A scoreboard comes from memory, so more threads would only fight over the interpreter.
 _SCOREBOARD_THREAD = ThreadPoolExecutor(1, "scoreboard")
 _STREAM_THREADS = ThreadPoolExecutor(3, "stream")
+_SCOREBOARD_ROUTES = ("scoreboard", "featured-scoreboard")
+
+resolved = lru_cache(maxsize=256)(resolve)  # Django tries every route in turn
 
 
 def threads_for(method: str, path: str) -> ThreadPoolExecutor:
@@ -27,8 +32,9 @@ def threads_for(method: str, path: str) -> ThreadPoolExecutor:
 
 def _is_scoreboard(path: str) -> bool:
     """Whether it is any contest's scoreboard page. Few other paths have to be resolved to tell."""
-    found = path.endswith("/scoreboard") and is_valid_path(path)
-    return bool(found and found.view_name in ("scoreboard", "featured-scoreboard"))
+    with suppress(Resolver404):
+        return path.endswith("/scoreboard") and resolved(path).view_name in _SCOREBOARD_ROUTES
+    return False
 
 
 async def in_thread(function: Callable[..., _T], *args: object) -> _T:

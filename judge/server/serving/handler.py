@@ -17,13 +17,14 @@ from django.contrib.auth import get_user
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
-from django.http import HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.urls import ResolverMatch
 from django.utils import timezone
 
 from judge.model import MIB
 from judge.server.access import Visitor
 from judge.server.models import User
-from judge.server.threads import in_thread, threads_for
+from judge.server.threads import in_thread, resolved, threads_for
 from judge.server.web.middleware import MAX_PACKAGE_BYTES
 
 Scope = Any
@@ -80,6 +81,10 @@ class Handler(ASGIHandler):
         """Ends the open event feeds, which would otherwise keep the server from stopping."""
         for stream in self._streams:
             stream.cancel()
+
+    def resolve_request(self, request: HttpRequest) -> ResolverMatch:
+        request.resolver_match = resolved(request.path_info)
+        return request.resolver_match
 
     def _respond(self, scope: Scope, body: IO[bytes], received: datetime) -> HttpResponseBase:
         with body:

@@ -1,5 +1,6 @@
 """The site's Jinja2 environment, which adds to that of the reports."""
 
+from collections.abc import MutableMapping
 from datetime import timedelta
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -46,10 +47,16 @@ def span(length: timedelta) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
 
 
+class _Environment(Environment):
+    def make_globals(self, own: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """A plain dictionary. Jinja's own ChainMap is slow to copy, which every page and import does."""
+        return {**self.globals, **(own or {})}
+
+
 @cache
 def environment() -> Environment:
     loader = FileSystemLoader([Path(__file__).with_name("templates"), reports.TEMPLATES])
-    made = Environment(loader=loader, undefined=StrictUndefined, auto_reload=False)
+    made = _Environment(loader=loader, undefined=StrictUndefined, auto_reload=False)
     reports.install(made, text.language)
     made.globals.update(url=url, asset_url=asset_url)
     made.filters.update(span=span, fraction=Fraction)

@@ -20,6 +20,7 @@ from judge.server.queue import upkeep
 from judge.server.queue.pools import pool_name
 from judge.server.worker.progress import ProgressWriter
 from judge.server.worker.runner import MAX_ATTEMPTS, JobRunner
+from judge.server.worker.worker import jobs_to_reserve
 from tests.server.queue.inline import judge_pending, ticketed
 from tests.server.queue.sums import HACKABLE, RIGHT, SUM, UNTIMED, WRONG
 
@@ -130,6 +131,14 @@ def test_rejudges_are_no_backlog(send, contest, make_worker):
     assert not upkeep.has_backlog(pool)
     send(RIGHT)
     assert upkeep.has_backlog(pool)
+
+
+@pytest.mark.parametrize(
+    ("jobs_a_second", "has_backlog", "reserved"),
+    [(0, False, 0), (4, False, 0), (4, True, 2), (30, False, 6), (900, True, 12)],
+)
+def test_only_a_backlog_or_quick_jobs_make_a_worker_reserve(jobs_a_second, has_backlog, reserved):
+    assert jobs_to_reserve(4, jobs_a_second, has_backlog) == reserved
 
 
 def test_a_worker_needs_the_checkers_language_too(send, add_problem, make_worker):
