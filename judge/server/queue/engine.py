@@ -68,7 +68,7 @@ def migrate_queue() -> None:
     _client()  # now, so that the first submission does not wait for it
 
 
-def worker_config(name: str, threads: int) -> "DBOSConfig":
+def worker_config(name: str) -> "DBOSConfig":
     from dbos import DBOSPortableJSONSerializer
     from sqlalchemy import create_engine, event
 
@@ -86,7 +86,6 @@ def worker_config(name: str, threads: int) -> "DBOSConfig":
         "application_version": _VERSION,
         "executor_id": name,
         "serializer": DBOSPortableJSONSerializer(),  # the default would unpickle what the database holds
-        "max_executor_threads": threads,
         "use_listen_notify": False,
         "log_level": "ERROR",
     }

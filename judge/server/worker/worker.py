@@ -6,8 +6,9 @@ import socket
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from contextvars import Context
+from functools import wraps
 from typing import Any
 from uuid import UUID
 
@@ -90,12 +91,14 @@ class Service:
         limit_idle_transactions(engine.IDLE_TRANSACTION_S)
         connection.close()
         engine.migrate_queue()
-        DBOS(config=engine.worker_config(self.row.name, self.row.slots))
+        DBOS(config=engine.worker_config(self.row.name))
+        job_threads = ThreadPoolExecutor(self.row.slots, "job")
 
         @DBOS.workflow(name=engine.WORKFLOW)
         def run_job(ticket: str) -> None:
-            # A job may queue itself again, which DBOS allows only outside a workflow's context.
-            Context().run(self._runner.run, UUID(ticket))
+            # DBOS has a thread for each reserved job too, and lets none of them add to the queue. So jobs
+            # run on our own threads, each of which keeps one connection.
+            job_threads.submit(self._runner.run, UUID(ticket)).result()
             self._done += 1
 
         self._reserve(0)
@@ -108,11 +111,12 @@ class Service:
         DBOS.launch()
         self._repeat(self._runner.progress.write, WRITE_EVERY_S)
         self._repeat(self._upkeep, _UPKEEP_S)
-        self._repeat(self._delete_old_entries, _DELETE_ENTRIES_S)
+        self._repeat(self._if_oldest(upkeep.delete_old_entries), _DELETE_ENTRIES_S)
         self._repeat(self._prepare, _PREPARE_S)
-        self._repeat(self._catch_up_archive, _CATCH_UP_S, at_once=False)
-        self._repeat(self._rate, _RATE_S)
-        self._repeat(self._estimate, _ESTIMATE_S, at_once=False)
+        # Readers catch up too. Doing it here keeps a visitor from finding a long backlog.
+        self._repeat(self._if_oldest(catch_up_archive), _CATCH_UP_S, at_once=False)
+        self._repeat(self._if_oldest(update_ratings), _RATE_S)
+        self._repeat(self._if_oldest(update_estimates), _ESTIMATE_S, at_once=False)
         self._repeat(self._maintain, _CALIBRATE_AND_TRIM_S, at_once=False)
         connection.close()
 
@@ -177,25 +181,14 @@ class Service:
         upkeep.move_from_dead_pools()
         upkeep.enqueue_unticketed()
 
-    def _delete_old_entries(self) -> None:
-        if self._is_oldest():
-            upkeep.delete_old_entries()
+    def _if_oldest(self, duty: Callable[[], object]) -> Callable[[], None]:
+        @wraps(duty)
+        def do() -> None:
+            if self._is_oldest():
+                duty()
+            connection.close()
 
-    def _catch_up_archive(self) -> None:
-        """Readers do this too. Doing it here keeps a visitor from finding a long backlog."""
-        if self._is_oldest():
-            catch_up_archive()
-        connection.close()
-
-    def _rate(self) -> None:
-        if self._is_oldest():
-            update_ratings()
-        connection.close()
-
-    def _estimate(self) -> None:
-        if self._is_oldest():
-            update_estimates()
-        connection.close()
+        return do
 
     def _prepare(self) -> None:
         """Derives time limits and makes a coming contest's tests early, so that no contestant waits."""
