@@ -12,12 +12,12 @@ from judge.server.models import Contest, Participation, Task, window_of
 from judge.server.replays import replay, team_id_of
 from judge.server.standings import standings, with_board
 from judge.server.text import gettext as _
-from judge.server.text import language
+from judge.server.text import language, remembering_language
+from judge.server.web.pages import ROWS
 from judge.server.web.revision_cache import RevisionCache
 from judge.server.web.templating import macros, url
 from judge.standings.model import Row, Standings
 
-_ROWS = Markup("<!--rows-->")
 _ALWAYS_FRESH_TEAMS = 200
 
 
@@ -29,9 +29,7 @@ class Board:
         self.standings = shown
         self._macros = macros("macros/scoreboard.html")
         same_rules = before and before.standings.contest.rules is shown.contest.rules
-        self._drawn: dict[tuple[str, bool], tuple[Row, str, str, str]] = (
-            before._drawn if before and same_rules else {}
-        )
+        self._drawn: dict[str, tuple[Row, str, str, bytes]] = before._drawn if before and same_rules else {}
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -53,10 +51,19 @@ class Board:
         rows = zip(self.standings.rows, self._names, strict=True)
         return [row for row, name in rows if all(word in name for word in words)]
 
-    def table(self, rows: Sequence[Row], own_team: str | None) -> Markup:
-        head, _rows, foot = self._frame
-        drawn = [self._row(row, row.team.id == own_team) for row in rows]
-        return Markup("".join([head, *drawn, foot]))
+    @cached_property
+    def table(self) -> Markup:
+        """With ROWS in place of its rows."""
+        table = self._macros.board_table(
+            self.standings,
+            lambda name: url("problem", Task(contest=self._contest, name=name)),
+            caller=lambda: ROWS,
+        )
+        return Markup(table)
+
+    def html_of(self, rows: Sequence[Row], own_team: str | None) -> bytes:
+        with remembering_language():
+            return b"".join([self._row(row, row.team.id == own_team) for row in rows])
 
     @cached_property
     def _names(self) -> list[str]:
@@ -64,26 +71,20 @@ class Board:
             unaccented(f"{row.team.name} {row.team.id} {row.team.affiliation}") for row in self.standings.rows
         ]
 
-    @cached_property
-    def _frame(self) -> tuple[str, str, str]:
-        """The table's HTML before and after its rows."""
-        table = self._macros.board_table(
-            self.standings,
-            lambda name: url("problem", Task(contest=self._contest, name=name)),
-            caller=lambda: _ROWS,
-        )
-        return Markup(table).partition(_ROWS)
-
-    def _row(self, row: Row, own: bool) -> str:
-        before, start, rest, html = self._drawn.get((row.team.id, own), (None, "", "", ""))
+    def _row(self, row: Row, own: bool) -> bytes:
+        before, start, rest, html = self._drawn.get(row.team.id, (None, "", "", b""))
         if before is not row:
             # One verdict moves hundreds of teams by a place, and changes nothing else about them.
             if before is None or replace(before, rank=row.rank) != row:
-                start = self._macros.row_start(row, own)
+                start = self._macros.row_start(row)
                 rest = self._macros.row_rest(row, self.standings.contest, "/submissions/{}".format)
-            html = f'{start}<td class="rank">{row.rank}</td>{rest}'
-            self._drawn[row.team.id, own] = row, start, rest, html
-        return html
+            html = _joined(start, row, rest)
+            self._drawn[row.team.id] = row, start, rest, html
+        return _joined(self._macros.row_start(row, own=True), row, rest) if own else html
+
+
+def _joined(start: str, row: Row, rest: str) -> bytes:
+    return f'{start}<td class="rank">{row.rank}</td>{rest}'.encode()
 
 
 def board_hold_s(shown: Standings) -> float:
@@ -104,6 +105,8 @@ def board_for(viewer: Viewer, run: Participation | None = None) -> Board:
 
     def draw(before: Board | None) -> Board:
         shown = replace(standings(contest, frozen=viewer.hidden_from is not None), frozen=viewer.frozen)
+        if before and before.standings.contest is shown.contest:  # the events changed nothing that it shows
+            return before
         return Board(contest, shown if viewer.sees_problems else _without_problems(shown), before)
 
     key = contest.pk, contest.created, viewer.hidden_from, viewer.frozen, viewer.sees_problems, language()

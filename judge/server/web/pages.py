@@ -9,6 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.middleware import get_user
 from django.core.exceptions import SuspiciousOperation
 from django.db.models import QuerySet
 from django.http import (
@@ -32,6 +33,7 @@ from judge.server.web.forms import Form
 from judge.server.web.templating import environment, url
 
 View = Callable[..., HttpResponseBase]
+ROWS = Markup("<!--rows-->")
 _LONG_FIELDS = ("source", "input", "text", "answer", "reply", "description")
 
 
@@ -44,7 +46,7 @@ class Who(Enum):
 
 
 def user_of(request: HttpRequest) -> User | None:
-    user = getattr(request, "user", None)
+    user = get_user(request) if hasattr(request, "user") else None  # `request.user` is a slow proxy of it
     return user if isinstance(user, User) else None
 
 
@@ -121,17 +123,22 @@ class Visit:
         response = HttpResponse(self._html(template, notices=notices, **context))
         return with_status(response, next(refusals, None))
 
-    def live(self, template: str, every_s: float | None, **context: object) -> HttpResponse:
+    def live(
+        self, template: str, every_s: float | None, *, rows: bytes = b"", **context: object
+    ) -> HttpResponse:
         """A page with a part, `live/TEMPLATE`, that the browser fetches again until `every_s` is None.
 
         The ETag is a hash of the part alone, so it reveals no change that the user may not see.
+        `rows` takes the place of ROWS in the part. It is for long HTML, which templates would copy many times.
         """
         html = Markup(self._html(f"live/{template}", **context))
-        part = html.encode()
+        part = html.encode().replace(ROWS.encode(), rows, 1)
         tag = f'"{sha256(part).hexdigest()[:24]}"'
         if not self.is_poll:
             live = {"html": html, "tag": tag, "every_s": every_s, "url": self._poll_url()}
-            return self.render(template, live=live, **context)
+            response = self.render(template, live=live, **context)
+            response.content = response.content.replace(ROWS.encode(), rows, 1)
+            return response
         headers = {"ETag": tag, "X-Poll-Seconds": str(every_s or 0), "Cache-Control": "no-store"}
         if self.request.headers.get("If-None-Match", "").removeprefix("W/") == tag:
             return HttpResponse(status=HTTPStatus.NOT_MODIFIED, headers=headers)
