@@ -1,5 +1,7 @@
 """What contestants send."""
 
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 
@@ -78,7 +80,7 @@ class SourceFile(models.Model):
 
 
 @built_once
-def _sources_of(submission_id: int) -> models.QuerySet[SourceFile, tuple[str, bytes]]:
+def _sources_of(submission_id: int) -> models.QuerySet[SourceFile, Any]:
     return SourceFile.objects.filter(submission=submission_id).order_by("id").values_list("name", "content")
 
 

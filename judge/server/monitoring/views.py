@@ -34,13 +34,13 @@ def health(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
-    """For organisers only, because the counts of verdicts would reveal results during a freeze."""
+    """For administrators only, because the counts of verdicts would reveal results during a freeze."""
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     user = Token.owner(token.strip()) if scheme.lower() == "bearer" else request.user
     if isinstance(user, User) and user.is_admin:
         return HttpResponse(generate_latest(_SiteCollector()), content_type=CONTENT_TYPE_LATEST)
     return HttpResponse(
-        "The metrics need an organiser's token: send Authorization: Bearer TOKEN.\n",
+        "The metrics need an administrator's token: send Authorization: Bearer TOKEN.\n",
         status=HTTPStatus.FORBIDDEN if isinstance(user, User) else HTTPStatus.UNAUTHORIZED,
         headers={"Content-Type": "text/plain", "WWW-Authenticate": "Bearer"},
     )

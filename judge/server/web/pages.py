@@ -124,12 +124,12 @@ class Visit:
         return with_status(response, next(refusals, None))
 
     def live(
-        self, template: str, every_s: float | None, *, rows: bytes = b"", **context: object
+        self, template: str, every_s: float | None, rows: bytes = b"", /, **context: object
     ) -> HttpResponse:
         """A page with a part, `live/TEMPLATE`, that the browser fetches again until `every_s` is None.
 
         The ETag is a hash of the part alone, so it reveals no change that the user may not see.
-        `rows` takes the place of ROWS in the part. It is for long HTML, which templates would copy many times.
+        `rows` takes the place of ROWS in the part. It is for long HTML, which templates are slow to copy.
         """
         html = Markup(self._html(f"live/{template}", **context))
         part = html.encode().replace(ROWS.encode(), rows, 1)

@@ -77,9 +77,9 @@ def scoreboard(visit: Visit) -> HttpResponse:
     return visit.live(
         "standings.html",
         3 if len(board.standings.rows) <= ROWS_AT_ONCE else 10,
+        board.html_of(shown, own_team),
         board=board,
         run=run,
-        rows=board.html_of(shown, own_team),
         table=board.table if shown else None,
         query=query,
         paging=paging,
