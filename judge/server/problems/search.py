@@ -13,7 +13,7 @@ from judge.server.models import SearchTerm
 _LONGEST_TERM = 24
 _MOST_CHARACTERS = 100_000  # of each text
 _MOST_QUERY_TERMS = 12
-_RARE = 500
+_RARE = 2000
 _SYLLABLES = "\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7a3"  # kana, Chinese characters and Hangul
 _WORD = re.compile(rf"([{_SYLLABLES}]+)|[^\W_{_SYLLABLES}]+")
 

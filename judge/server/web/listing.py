@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from judge.model import Frozen
 from judge.server.access import Viewer
@@ -30,11 +30,12 @@ class Listing(Frozen):
 
 def with_verdict(submissions: QuerySet[Submission], verdict: str, *, are_few: bool) -> QuerySet[Submission]:
     """Leave out those with frozen verdicts first."""
-    matching = Judgement.objects.filter(verdict=verdict, current=True).values("submission")
+    matching = Judgement.objects.filter(verdict=verdict, current=True)
     # Looking for a rare verdict from the newest submission back would read them all.
     if not are_few and not matching[_RARE:].exists():
-        return submissions.filter(pk__in=matching)
-    return submissions.filter(judgements__current=True, judgements__verdict=verdict)
+        return submissions.filter(pk__in=matching.values("submission"))
+    # With a join, SQLite would read and sort every judgement that has the verdict.
+    return submissions.filter(Exists(matching.filter(submission=OuterRef("pk"))))
 
 
 def list_submissions(
