@@ -14,8 +14,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from benchmarks.server_load.archive_seeding import KEEN_USER, KOREAN_WORDS, WORDS, seed_archive
-from benchmarks.server_load.seeding import SESSION_PREFIX
 from benchmarks.server_load.sites import report, timed_s
+from benchmarks.server_load.traffic import cookie_of
 from judge.cache import digest
 from tests.server.live import LiveServer
 
@@ -61,7 +61,7 @@ def seed(folder: Path) -> None:
 def measure(folder: Path) -> None:
     print("{:,} problems, {:,} people and {:,} submissions".format(*SIZES["archive-whole"]))
     print(f"One page at a time, logged in; medians of {ROUNDS}, beside a site a tenth of the size")
-    cookie = {"Cookie": f"judge_session={SESSION_PREFIX}1"}
+    cookie = cookie_of(1)
     with ExitStack() as stack:
         servers = [
             stack.enter_context(LiveServer(folder / name, "--workers", 0, env={"JUDGE_DATABASE_URL": ""}))

@@ -13,9 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 
-from benchmarks.server_load.seeding import PROBLEMS, SESSION_PREFIX, TEAMS, contest_id
+from benchmarks.server_load.seeding import PROBLEMS, TEAMS, contest_id
 from benchmarks.server_load.sites import CHECKOUTS, Checkout, new_home, report, timed_s, times_base
-from benchmarks.server_load.traffic import API, Visits, cpu_s, following, submitting, visit
+from benchmarks.server_load.traffic import API, Visits, cookie_of, cpu_s, following, submitting, visit
 from judge.folders import bundled_folder
 from tests.server.live import LiveServer
 
@@ -46,8 +46,7 @@ def seeded_site(
         with LiveServer(home, "--workers", workers, env=env, python=checkout.python) as server:
             for path in (*ORDINARY_PAGES, *OTHER_PAGES):
                 assert server.request(path).status == 200, (path, server.log)
-            cookie = {"Cookie": f"judge_session={SESSION_PREFIX}{TEAMS}"}
-            assert b'href="/account"' in server.request("/scoreboard", headers=cookie).body
+            assert b'href="/account"' in server.request("/scoreboard", headers=cookie_of(TEAMS)).body
             yield server, tokens
 
 
@@ -84,6 +83,9 @@ def latency(bench: Bench) -> None:
 
 def scoreboard(bench: Bench) -> None:
     sites = bench.sites
+    for server, _ in sites:  # by the fourth hour, every team has seen its own row
+        for number in range(1, TEAMS + 1):
+            server.request("/scoreboard", method="HEAD", headers=cookie_of(number))
     for label, path, public, per_s in (
         ("scoreboard page, the public", "/scoreboard", True, 200),
         ("scoreboard page, logged-in teams", "/scoreboard", False, 300),

@@ -50,6 +50,11 @@ def cpu_s(server: LiveServer) -> float:
     return sum(psutil.Process(server.process.pid).cpu_times()[:2])
 
 
+def cookie_of(number: int) -> dict[str, str]:
+    """The header that logs a visit in, with the session of this number."""
+    return {"Cookie": f"judge_session={SESSION_PREFIX}{number}"}
+
+
 def visit(
     server: LiveServer, paths: list[str], *, visitors: int, pause_ms: int, seconds: int, public: bool = False
 ) -> Visits:
