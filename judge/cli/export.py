@@ -103,4 +103,4 @@ def _print_contest(contest: ExportedContest, out: Path, version: str, *, as_json
     echo()
     for note in (*(f"{', '.join(some)}: {note}" for note, some in labels.items()), *contest.notes):
         echo(printable(note))
-    echo("\nTo import it, run DOMjudge's `import-contest` in that folder.")
+    echo("\nTo import it, run DOMjudge's `import-contest` in the folder that holds its contest.yaml.")

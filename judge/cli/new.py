@@ -10,9 +10,9 @@ from judge.cli.options import json_option
 from judge.cli.terminal import echo, emit_json, paint, print_table, printable
 from judge.errors import UsageError
 from judge.model.results import JSON_FORMAT
+from judge.packages.testlib import TESTLIB, TESTLIB_URL, user_testlib
 
 _COLLECTION = Path("problems")
-_TESTLIB_URL = "https://raw.githubusercontent.com/MikeMirzayanov/testlib/master/testlib.h"
 _PURPOSES = {
     "problem.yaml": "limits, constraints and tests",
     "statement.en.md": "what contestants read",
@@ -55,8 +55,10 @@ def command(
         [[file, paint(_PURPOSES.get(file.replace(".cpp", ".py"), ""), dim=True)] for file in files],
         indent="  ",
     )
-    if testlib:
+    lacks_header = testlib and not user_testlib().is_file()
+    if lacks_header:
         echo("\nThe programs need testlib.h, which judge does not include. Put a copy beside them:")
-        echo(f"  curl -o {printable(str(folder / 'testlib.h'))} {_TESTLIB_URL}")
-    works = "Then it works" if testlib else "It works as it stands"
+        echo(f"  curl -o {printable(str(folder / TESTLIB))} {TESTLIB_URL}")
+        echo(f"To use one copy for all your problems, save it as {printable(str(user_testlib()))} instead.")
+    works = "Then it works" if lacks_header else "It works as it stands"
     echo(f"\n{works}. Make it your own, and check each step with: judge verify {printable(name)}")

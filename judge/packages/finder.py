@@ -12,12 +12,19 @@ from judge.errors import PackageError, UsageError, suggestion
 from judge.folders import bundled_folder
 from judge.model import Problem
 from judge.naming import storable
-from judge.packages.formats import PLAIN, PackageFormat, detect_format, fps_files
+from judge.packages.formats import PLAIN, PackageFormat, contains, detect_format, fps_files
 from judge.packages.paths import checked_links, files_of, is_archive, require_followed
 from judge.packages.samples import without_interactor_files, without_private_links
 from judge.packages.tolerance import tolerance_doubts
 
-_MISNAMED_YAML = re.compile(r"problem\.ya?ml(\.txt)?", re.IGNORECASE)
+# Each file of settings, with the names that a slip or Windows gives it. Other tools use all but the first
+# of those names too, so the file must also contain a key of the format.
+_MISNAMED = {
+    "problem.yaml": (r"problem\.ya?ml(\.txt)?", ""),
+    "task.yaml": (r"task\.ya?ml(\.txt)?", "^(time_limit|n_input)"),
+    "init.yml": (r"init\.ya?ml(\.txt)?", "^(test_cases|archive)"),
+    "problem.conf": (r"problem\.conf(\.txt)?", "^n_tests"),
+}
 
 
 def list_problems() -> dict[str, Path]:
@@ -121,14 +128,8 @@ def load_problem(problem: str | os.PathLike[str], config: Config, *, needs_answe
         if format.holds_many:
             from judge.packages.fps.items import take_out
 
-            folder, shown = (
-                take_out(
-                    folder.resolve(),
-                    choice,
-                    path.name if path.is_dir() and path.name else path.resolve().stem,
-                ),
-                given,
-            )
+            file_name = path.name if path.is_dir() and path.name else path.resolve().stem
+            folder, shown = take_out(folder.resolve(), choice, file_name), given
             format = detect_format(folder.resolve()) or PLAIN
         elif choice is not None:
             raise PackageError(f"{path}: holds one problem, so give it without #{choice}")
@@ -150,7 +151,7 @@ def load_problem(problem: str | os.PathLike[str], config: Config, *, needs_answe
 
 
 def _load(folder: Path, format: PackageFormat, config: Config) -> Problem:
-    _refuse_misnamed_yaml(folder)
+    _refuse_misnamed_settings(folder)
     # A plain folder may be a whole project. Its loader checks the links that it meets further down.
     with checked_links(folder, deep=format is not PLAIN) as survey:
         problem = format.load(folder, config)
@@ -159,9 +160,11 @@ def _load(folder: Path, format: PackageFormat, config: Config) -> Problem:
     return without_private_links(replace(problem, warnings=(*survey.warnings, *problem.warnings)))
 
 
-def _refuse_misnamed_yaml(folder: Path) -> None:
+def _refuse_misnamed_settings(folder: Path) -> None:
     """Were `problem.yml` ignored, the tests would be judged without its limits and checker."""
-    if not any(os.path.lexists(folder / marker) for marker in ("problem.yaml", "problem.xml", "info.toml")):
-        for path in folder.glob("*"):
-            if _MISNAMED_YAML.fullmatch(path.name):
-                raise PackageError(f"{path}: rename this to problem.yaml")
+    if not any(os.path.lexists(folder / marker) for marker in (*_MISNAMED, "problem.xml", "info.toml")):
+        listing = "\n".join(path.name for path in folder.glob("*"))
+        for name, (pattern, key) in _MISNAMED.items():
+            found = re.search(f"^{pattern}$", listing, re.IGNORECASE | re.MULTILINE)
+            if found and contains(folder / found[0], key):
+                raise PackageError(f"{folder / found[0]}: rename this to {name}")

@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.errors import PackageError
-from judge.model import MIB, Markup, Verdict
+from judge.model import MIB, Content, Expectation, Markup, Verdict
 from judge.naming import tidy
 from judge.packages.paths import require_followed
 from judge.text import decode_lossy
@@ -18,6 +18,8 @@ MAX_GROUPS = 1000
 FULL_SCORE = Fraction(100)  # of a pass-fail problem
 ACCEPTED = frozenset({Verdict.AC})
 ANY_VERDICT = frozenset(Verdict) - {Verdict.CE, Verdict.JE}  # that a test can give a solution
+MUST_PASS = Expectation(ACCEPTED)
+MUST_FAIL = Expectation(ANY_VERDICT, ANY_VERDICT - ACCEPTED)
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".inc")
 # By file extension. If a language has several statements, the one that comes first here is shown.
 MARKUPS = {
@@ -72,21 +74,28 @@ class Findings:
         return tuple(self._warnings)
 
 
-def read_small(path: Path) -> bytes:
+def read_small(source: Content) -> bytes:
     """Reads a file of settings, a source or a statement, up to a limit of size. Not for test data."""
-    require_followed(path)
+    if isinstance(source, bytes):
+        return source
+    require_followed(source)
     try:
-        with path.open("rb") as file:
-            content = file.read(min(path.stat().st_size, MAX_TEXT_MIB * MIB) + 1)
+        with source.open("rb") as file:
+            content = file.read(min(source.stat().st_size, MAX_TEXT_MIB * MIB) + 1)
     except OSError as error:
-        raise PackageError(f"{path}: {error.strerror}") from None
+        raise PackageError(f"{source}: {error.strerror}") from None
     if len(content) > MAX_TEXT_MIB * MIB:
-        raise PackageError(f"{path}: is larger than {MAX_TEXT_MIB} MiB")
+        raise PackageError(f"{source}: is larger than {MAX_TEXT_MIB} MiB")
     return content
 
 
 def read_small_text(path: Path) -> str:
     return decode_lossy(read_small(path))
+
+
+def must_get(*verdicts: Verdict) -> Expectation:
+    """Some test gives one of these verdicts, and the others give any."""
+    return Expectation(ANY_VERDICT, frozenset(verdicts))
 
 
 def as_tags(words: Iterable[str]) -> tuple[str, ...]:

@@ -50,7 +50,7 @@ def format_of(problem: Problem) -> PackageFormat:
     return next((each for each in FORMATS if each.name == problem.format), PLAIN)
 
 
-def _contains(file: Path, pattern: str) -> bool:
+def contains(file: Path, pattern: str) -> bool:
     """Whether the pattern is found near the start of the file. `^` matches at each line."""
     if not file.is_file():
         return False
@@ -67,7 +67,7 @@ def _has(*names: str, containing: str | None = None) -> Matcher:
     """Matches a folder that has one of these files. `containing` tells apart names that many tools use."""
     if containing is None:
         return lambda folder: any(_present(folder, names))
-    return lambda folder: any(_contains(file, containing) for file in _present(folder, names))
+    return lambda folder: any(contains(file, containing) for file in _present(folder, names))
 
 
 def _present(folder: Path, names: Iterable[str]) -> Iterator[Path]:
@@ -93,23 +93,23 @@ def _is_icpc(folder: Path) -> bool:
     if not file.is_file():
         is_other = _has("problem.xml", "info.toml")
         return _has("domjudge-problem.ini", "data/secret")(folder) and not is_other(folder)
-    has_key = _contains(file, _key("problem_format_version|validation|limits|uuid"))
+    has_key = contains(file, _key("problem_format_version|validation|limits|uuid"))
     signs = has_key + _has(*_ICPC_FOLDERS)(folder)
-    if signs and _contains(file, _key("name")):  # without another sign, `name` may be a slip for `title`
+    if signs and contains(file, _key("name")):  # without another sign, `name` may be a slip for `title`
         return True
-    return signs > _contains(file, _key(_NATIVE_KEYS) + "|^scoring *: *(each|all)")
+    return signs > contains(file, _key(_NATIVE_KEYS) + "|^scoring *: *(each|all)")
 
 
 def _is_hydro(folder: Path) -> bool:
     if _has("problem.yaml", "problem.xml", "info.toml")(folder):
         is_exported = _has("problem.yaml")(folder) and _has("testdata/config.yaml")(folder)
-        return is_exported or _contains(folder / "problem.yaml", _key("pid|nSubmit"))
+        return is_exported or contains(folder / "problem.yaml", _key("pid|nSubmit"))
     keys = _key("time|memory|subtasks|cases|checker|checker_type|interactor|filename|user_extra_files")
     keys += "|^type *: *(default|interactive|communication|submit_answer|objective|remote_judge)"
     return (
         _has("testdata/config.yaml")(folder)
         or _has("config.yaml", "config.yml", containing=keys)(folder)
-        or _contains(folder / "config.ini", r"\A\s*\d+\s+[^|\n]+\|")
+        or contains(folder / "config.ini", r"\A\s*\d+\s+[^|\n]+\|")
     )
 
 
@@ -119,7 +119,7 @@ def cms_settings_beside(folder: Path) -> Path | None:
     is_old = (
         not (folder / "task.yaml").exists() and _has("input", "gen/GEN")(folder) and not path.is_symlink()
     )
-    return path if is_old and _contains(path, _key("n_input|timeout|time_limit|nome_breve")) else None
+    return path if is_old and contains(path, _key("n_input|timeout|time_limit|nome_breve")) else None
 
 
 def _is_cms(folder: Path) -> bool:
@@ -130,18 +130,18 @@ def _is_cms(folder: Path) -> bool:
 
 def _is_sinol(folder: Path) -> bool:
     keys = _key(r"sinol_\w+|time_limits?|memory_limits?|scores|override_limits|extra_compilation_\w+")
-    return _contains(folder / "config.yml", keys) or all((folder / each).is_dir() for each in ("in", "prog"))
+    return contains(folder / "config.yml", keys) or all((folder / each).is_dir() for each in ("in", "prog"))
 
 
 def _is_syzoj(folder: Path) -> bool:
     keys = _key("subtasks|inputFile|specialJudge|interactor|extraSourceFiles")
-    return _contains(folder / "data.yml", keys) or any(folder.glob("spj_*.*"))
+    return contains(folder / "data.yml", keys) or any(folder.glob("spj_*.*"))
 
 
 def fps_files(path: Path) -> list[Path]:
     """One XML file holds many problems. It is given itself, or lies in a folder or a zip."""
     files = [path] if path.suffix.lower() == ".xml" else path.glob("*.xml")
-    return [file for file in files if _contains(file, r"<fps[\s>]")]
+    return [file for file in files if contains(file, r"<fps[\s>]")]
 
 
 PLAIN = PackageFormat("plain", Path.is_dir, "plain", has_solutions=False)

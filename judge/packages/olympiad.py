@@ -128,9 +128,8 @@ class Task:
             return Program(path.name, {"run": run.encode()}, {path.name: path, **self._used(path, beside)})
         if language is None and not path.suffix:
             return Program(path.name, {"run": path})
-        raise PackageError(
-            f"{path}: cannot be run, as config.yaml has no language for {language or path.suffix}; add one"
-        )
+        lacking = f"with the id {language}" if language else f"for {path.suffix}"
+        raise PackageError(f"{path}: cannot be run; add a language {lacking} to config.yaml")
 
     def judging_tool(
         self, files: Mapping[str, Path], *stems: str, flags: tuple[str, ...] = ()

@@ -10,26 +10,20 @@ from msgspec.structs import replace
 
 from judge.config import Config
 from judge.errors import PackageError, UsageError
-from judge.folders import config_folder
 from judge.languages.sources import detect_language
 from judge.model import (
     Aggregation,
     Content,
-    Expectation,
     Group,
     Program,
     Solution,
     Statement,
     TestCase,
-    Verdict,
 )
 from judge.naming import storable
-from judge.packages.findings import MARKUPS, MAX_GROUPS, MAX_TESTS, read_small
+from judge.packages.findings import MARKUPS, MAX_GROUPS, MAX_TESTS, MUST_PASS, read_small
 from judge.packages.paths import files_below, inside, may_show
-
-TESTLIB = "testlib.h"
-_INCLUDES_TESTLIB = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]testlib\.h[">]', re.MULTILINE)
-_SYSTEM_HEADERS = (Path("/usr/local/include"), Path("/usr/include"))
+from judge.packages.testlib import TESTLIB, omitted_testlib
 
 
 class Files:
@@ -67,19 +61,6 @@ class TestNames:
         return self._names[identity]
 
 
-def user_testlib() -> Path:
-    """Where a user keeps the header for all the packages that omit it."""
-    return config_folder() / TESTLIB
-
-
-def includes_testlib(source: Content) -> bool:
-    return bool(_INCLUDES_TESTLIB.search(text_of(source)))
-
-
-def text_of(source: Content) -> bytes:
-    return source if isinstance(source, bytes) else read_small(source)
-
-
 def tool_program(
     sources: Mapping[str, Content],
     near: Sequence[Path],
@@ -92,15 +73,7 @@ def tool_program(
     """A checker, interactor, generator or validator. A testlib.h that it lacks is sought in `near`."""
     name = next(iter(sources))
     support = {other: content for other, content in support.items() if other not in sources}
-    if TESTLIB not in {*sources, *support} and any(map(includes_testlib, sources.values())):
-        places = (*(inside(folder, TESTLIB) for folder in near), user_testlib())
-        if header := next((path for path in places if path.is_file()), None):
-            support[TESTLIB] = header
-        elif not any((folder / TESTLIB).is_file() for folder in _SYSTEM_HEADERS):
-            raise PackageError(
-                f"{name} needs {TESTLIB}, which the package leaves to its site; download it from "
-                f"https://github.com/MikeMirzayanov/testlib and save it as {user_testlib()}"
-            )
+    support |= omitted_testlib(sources, support, near)
     program = Program(name, sources, support, language, flags=flags, from_package=True)
     try:
         return replace(program, language=detect_language(program, config))
@@ -112,7 +85,7 @@ def refuse_mentions(program: Program, features: Mapping[bytes, str]) -> None:
     """Raises PackageError if a source matches the pattern of a feature that judge lacks."""
     for name, source in program.sources.items():
         for pattern, feature in features.items():
-            if name != TESTLIB and re.search(pattern, text_of(source)):
+            if name != TESTLIB and re.search(pattern, read_small(source)):
                 raise PackageError(f"{name} uses {feature}, which is not supported")
 
 
@@ -125,7 +98,7 @@ def accepted_solution(
         program = replace(program, language=detect_language(program, config))
     except UsageError:
         return None
-    return Solution(program, (Expectation(frozenset({Verdict.AC})),))
+    return Solution(program, (MUST_PASS,))
 
 
 def loose_statements(folder: Path) -> tuple[Statement, ...]:

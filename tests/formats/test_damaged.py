@@ -7,7 +7,7 @@ import pytest
 
 from judge.config import load_config
 from judge.errors import PackageError
-from judge.packages import cms, icpc, library_checker, polygon, tps
+from judge.packages import cms, dmoj, hydro, icpc, library_checker, polygon, tps, uoj
 from tests.formats import olympiad, packages
 from tests.formats.packages import DOUBLE, NEW, doubles, write
 
@@ -49,6 +49,45 @@ TPS_EXPORT = {
     "tests/1.in": "",
     "tests/1.out": "",
 }
+DATA = dict.fromkeys(("1.in", "1.out", "2.in", "2.out", "c.py", "g.c", "g.h"), "")
+DMOJ = """
+checker: {name: floats, args: {precision: 4}}
+output_limit_length: 99
+file_io: {input: a.txt}
+hints: [unicode]
+signature_grader: {entry: g.c, header: g.h}
+pretest_test_cases: [{in: 1.in, out: 1.out, symlinks: {b.txt: /dev/stdin}}]
+test_cases:
+- {points: 5, batched: [{in: 1.in, out: 1.out, checker: c.py}]}
+- {points: 5, dependencies: [1], batched: [{generator: {source: c.py, args: [3]}, generator_args: [1]}]}
+- {in: 2.in, checker: {name: bridged, args: {files: c.py, type: coci, lang: PY3, args_format_string: a}}}
+"""
+HYDRO = """
+time: 1s
+memory: 64m
+filename: a
+checker_type: syzoj
+checker: {file: c.py, lang: py.py3}
+langs: [cc, py]
+time_limit_rate: {py: 2}
+user_extra_files: [g.h, compile.sh]
+subtasks:
+- {id: 1, score: 40, type: sum, time: 500ms, cases: [{input: 1.in, output: 1.out, score: 10}]}
+- {id: 2, type: max, if: [1], cases: [{input: 2.in, output: 2.out, memory: 32m}]}
+"""
+HYDRO_EXPORT = {
+    "problem.yaml": "title: A\npid: P1\ntag: [dp]\ndifficulty: 3\ncontent: Text",
+    "testdata/config.ini": "2\n1.in|1.out|1|50|65536\n2.in|2.out|0.5|50\n",
+    **{f"testdata/{name}": "" for name in DATA},
+}
+UOJ = """
+n_tests 2 n_ex_tests 1 n_sample_tests 1 n_subtasks 2 use_builtin_checker ncmp
+input_pre t input_suf in output_pre t output_suf out
+time_limit 1 memory_limit 64 output_limit 8 time_limit_2 0.5
+subtask_end_1 1 subtask_score_1 40 subtask_type_1 min
+subtask_end_2 2 subtask_score_2 60 subtask_dependence_2 many subtask_dependence_2_1 1
+"""
+UOJ_DATA = {f"{stem}.{kind}": "" for stem in ("t1", "t2", "ex_t1") for kind in ("in", "out")}
 
 
 @pytest.mark.parametrize(
@@ -62,12 +101,16 @@ TPS_EXPORT = {
         (cms, olympiad.cms(SCORED, None) | {"gen/cases.gen": CASES, "a.in": ""}, ""),
         (tps, olympiad.tps({"b.py": {"verdict": "failed", "except": {"full": "correct"}}}), ""),
         (tps, TPS_EXPORT, ""),
+        (dmoj, DATA | {"init.yml": DMOJ}, ""),
+        (hydro, DATA | {"config.yaml": HYDRO, "compile.sh": "g++ -x c++ foo.cc -o foo -O2 -DA=1"}, ""),
+        (hydro, HYDRO_EXPORT, ""),
+        (uoj, UOJ_DATA | {"problem.conf": UOJ}, ""),
     ],
 )
 def test_no_other_error_escapes(tmp_path, loader, files, subfolder):
     config, rng = load_config(), random.Random(1)
     assert loader.load(write(tmp_path, files) / subfolder, config).tests()
-    settings = (".yaml", ".ini", ".xml", ".toml", ".json", "/GEN", ".gen", "gen/data")
+    settings = (".yaml", ".yml", ".ini", ".conf", ".sh", ".xml", ".toml", ".json", "/GEN", ".gen", "gen/data")
     names = [name for name in files if name.endswith(settings) and files[name]]
     refused = 0
     for _ in range(ROUNDS):

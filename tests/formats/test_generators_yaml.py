@@ -2,7 +2,6 @@
 
 import hashlib
 import random
-from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -245,5 +244,5 @@ def test_tests_are_made_again_when_pypy_comes_or_goes(bench, monkeypatch):
     require_tool("pypy3")
     files = {"generators/echo.py": "import sys\nprint(len(sys.implementation.name))\n"}
     assert made(bench, secret("{a: echo.py}"), files)["secret/a"][0] == b"4\n"
-    monkeypatch.setattr("judge.packages.icpc.generators.shutil", SimpleNamespace(which=lambda name: None))
+    monkeypatch.setattr("judge.config.Language.seems_installed", lambda language: language.name != "PyPy")
     assert made(bench, secret("{a: echo.py}"), files)["secret/a"][0] == b"7\n"

@@ -9,9 +9,11 @@ from judge.authoring.export import Version, export
 from judge.config import load_config
 from judge.errors import PackageError, UsageError
 from judge.kit.replies import STYLES, Reply
+from judge.model import Program
 from judge.packages import load_problem
 from judge.packages.hosted import dmoj_checkers, stock
-from tests.conftest import write_files
+from tests.conftest import require_tool, write_files
+from tests.formats.packages import polygon
 
 CONFIG = load_config()
 ECHO = {"a.py": "import sys; print(sys.stdin.read().replace('bad', 'x'), end='')"}
@@ -319,9 +321,9 @@ def test_refusals_name_their_cause(tmp_path, files, named):
 
 def test_an_omitted_testlib_is_the_users_own(tmp_path, monkeypatch):
     monkeypatch.setenv("JUDGE_HOME", str(tmp_path))
-    monkeypatch.setattr("judge.packages.site_data._SYSTEM_HEADERS", ())
+    monkeypatch.setattr("judge.packages.testlib._SYSTEM_HEADERS", ())
     files = uoj("", "ok") | {"chk.cpp": '#include "testlib.h"'}
-    with pytest.raises(PackageError, match=f"MikeMirzayanov/testlib and save it as {tmp_path}/testlib.h"):
+    with pytest.raises(PackageError, match=f"MikeMirzayanov/testlib/.* and save it as {tmp_path}/testlib.h"):
         load(tmp_path, files)
     header = write_files(tmp_path, {"testlib.h": ""}) / "testlib.h"
     assert load(tmp_path, files).checkers[0].program.support == {"testlib.h": header}
@@ -348,3 +350,36 @@ def test_an_export_scores_alike_without_judges_own_file(engine, grade, tmp_path,
 def test_export_refuses_limits_by_test(engine, tmp_path):
     with pytest.raises(UsageError, match="limits that differ from test to test"):
         export(engine, load(tmp_path, uoj("time_limit_2 3", "ok", "ok")), tmp_path / "out", Version.CURRENT)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"problem.yaml": "checker: check.cpp", "1.in": "", "1.ans": ""},
+        {
+            name: text.replace('files/check.py" type="python.3', 'check.cpp" type="cpp.g++17')
+            for name, text in polygon().items()
+        },
+    ],
+)
+def test_other_formats_use_the_users_testlib_too(tmp_path, monkeypatch, files):
+    monkeypatch.setenv("JUDGE_HOME", str(tmp_path))
+    monkeypatch.setattr("judge.packages.testlib._SYSTEM_HEADERS", ())
+    files = files | {"check.cpp": '#include "testlib.h"'}
+    assert f"save it as {tmp_path}/testlib.h" in load(tmp_path, files).warnings[0]
+    header = write_files(tmp_path, {"testlib.h": ""}) / "testlib.h"
+    assert load(tmp_path, files).checkers[0].program.support["testlib.h"] == header
+
+
+def test_pypy_need_not_flush_either(engine, tmp_path):
+    require_tool("pypy3")
+    files = dmoj("unbuffered: true\ninteractive: {files: i.py}", i_py="assert input() == '21'; print(42)")
+    program = Program("a.py", {"a.py": GUESS["a.py"].encode()}, language="pypy")
+    assert engine.run(load(tmp_path, files), program).verdict == "AC"
+
+
+@pytest.mark.parametrize("name", ["init.yaml", "task.yml", "problem.conf.txt"])
+def test_misnamed_settings_are_not_passed_over(tmp_path, name):
+    with pytest.raises(PackageError, match=f"{name}: rename this"):
+        load(tmp_path, {name: "time_limit: 1\ntest_cases: []\nn_tests 1", "1.in": "", "1.out": ""})
+    assert load(tmp_path, {name: "of another tool"}).format == "plain"

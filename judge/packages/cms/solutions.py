@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from judge.model import Expectation, Group, Program, Solution, Verdict
-from judge.packages.findings import ACCEPTED, ANY_VERDICT
+from judge.packages.findings import ACCEPTED, ANY_VERDICT, MUST_PASS
 from judge.packages.olympiad import Task
 
 _MAIN_STEMS = ("solution", "soluzione")
@@ -34,7 +34,7 @@ def read_solutions(
             continue
         expectations = tuple(_expectations(task, path, root))
         if not expectations and path.stem in _MAIN_STEMS:
-            expectations = (Expectation(ACCEPTED),)
+            expectations = (MUST_PASS,)
         if expectations and (program := task.solution(path, files, languages)):
             solutions[path] = Solution(program, expectations)
     main = task.find({path.name: path for path in solutions}, *_MAIN_STEMS)
@@ -49,7 +49,7 @@ def _expectations(task: Task, path: Path, root: Group) -> Iterator[Expectation]:
         if (patterns and not groups) or (kind != "accepted" and kind not in _FAILURES):
             task.findings.warn(path, f"@check-{kind} is not checked, as its kind or its subtasks are unknown")
         elif kind == "accepted" and groups == everything:
-            yield Expectation(ACCEPTED)
+            yield MUST_PASS
         else:
             yield from (_expectation(kind, group) for group in groups)
 

@@ -22,7 +22,7 @@ STANDARD = StandardChecker(Comparison.FILLED_LINES)
 _LANGUAGES = {
     r"C(\d\d)?|CLANG": "c", r"C(L?PP\d\d)|CLANGX": "cpp", "PY3": "python", "PYPY3": "pypy",
     r"JAVA\d*": "java", "RUST": "rust", "GO": "go", "NODEJS": "javascript", "PAS": "pascal",
-    "MONOCS": "csharp", "KOTLIN": "kotlin", "RUBY": "ruby", "PHP": "php",
+    "MONOCS": "csharp", "KOTLIN": "kotlin", "RUBY": "ruby", "PHP": "php", "PY2|PYPY": "python2",
 }  # fmt: skip
 # testlib's scores are read as COCI's are, since in DMOJ they too count as passed.
 _TYPES = {
@@ -41,7 +41,7 @@ runpy.run_path(os.path.join(os.path.dirname(__file__), "solution.py"), run_name=
 UNBUFFERED = {
     "c": Program("unbuffered", {"unbuffered.c": _UNBUFFERED_C}),
     "cpp": Program("unbuffered", {"unbuffered.cpp": _UNBUFFERED_C}),
-    "python": Program("unbuffered", {"main.py": _UNBUFFERED_PYTHON}),
+    **dict.fromkeys(("python", "pypy"), Program("unbuffered", {"main.py": _UNBUFFERED_PYTHON})),
 }
 
 

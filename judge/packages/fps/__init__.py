@@ -27,17 +27,16 @@ from judge.model import (
     Tool,
 )
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
-from judge.packages.findings import FULL_SCORE, Findings, parse_positive
+from judge.packages.findings import FULL_SCORE, Findings, parse_positive, read_small
 from judge.packages.fps.items import Part, picture_names, read_parts
 from judge.packages.site_data import (
     TestNames,
     accepted_solution,
     check_counts,
-    includes_testlib,
     language_of,
-    text_of,
     tool_program,
 )
+from judge.packages.testlib import includes_testlib
 
 # Any other language's name is judge's id for it, in small letters.
 _LANGUAGES = {
@@ -61,9 +60,11 @@ def load(folder: Path, config: Config) -> Problem:
     samples = [*item.tests("sample", needs_answers=not (interactor or checker))]
     secret = [*item.tests("test", needs_answers=not (interactor or checker))]
     tests = (*samples, *secret)
+    site = f", as its tests are on the site {remote[:40]}" if (remote := item.text("remote_oj")) else ""
+    if not tests:
+        raise PackageError(f"{folder}: there are no tests{site}")
     check_counts(folder, len(tests), 1)
     if not secret:
-        site = f", as its tests are on the site {remote[:40]}" if (remote := item.text("remote_oj")) else ""
         item.findings.warn(folder, f"only the sample is judged{site}")
     statement, solutions = item.statement(), item.solutions()
     time_s = item.limit("time_limit", config.limits.time_s, MAX_TIME_S)
@@ -92,6 +93,10 @@ def load(folder: Path, config: Config) -> Problem:
     )
 
 
+def _own_language(theirs: str) -> str:
+    return _LANGUAGES.get(theirs.lower(), theirs.lower())
+
+
 class _Item:
     def __init__(self, folder: Path, config: Config) -> None:
         self._folder, self._config = folder, config
@@ -100,7 +105,7 @@ class _Item:
         self.findings = Findings()
 
     def text(self, tag: str) -> str:
-        return text_of(self._parts[tag][0].content).decode().strip() if tag in self._parts else ""
+        return read_small(self._parts[tag][0].content).decode().strip() if tag in self._parts else ""
 
     def states(self, limit: str) -> bool:
         return self.text(limit) not in ("", "0")
@@ -156,9 +161,8 @@ class _Item:
         part = self._parts[tag][0]
         theirs = part.attributes.get("language", "C++")
         with self.findings.collecting(f"{self._folder}: <{tag}>"):
-            if (
-                language := _LANGUAGES.get(theirs.lower(), theirs.lower())
-            ) not in self._config.languages or language == "text":
+            language = _own_language(theirs)
+            if language not in self._config.languages or language == "text":
                 raise PackageError(f"its language, {theirs}, is not supported")
             sources = {tag + self._config.languages[language].extensions[0]: part.content}
             program = tool_program(sources, (self._folder,), self._config, language=language)
@@ -177,7 +181,7 @@ class _Item:
 
     def wrappers(self) -> dict[str, tuple[bytes, bytes]]:
         before, after = (
-            {language: text_of(part.content) for language, part in self._code(tag)}
+            {language: read_small(part.content) for language, part in self._code(tag)}
             for tag in ("prepend", "append")
         )
         return {
@@ -192,13 +196,13 @@ class _Item:
         """The parts that hold code in one of judge's languages."""
         for part in self._parts.get(tag, ()):
             theirs = part.attributes.get("language", "")
-            language = _LANGUAGES.get(theirs.lower(), theirs.lower())
+            language = _own_language(theirs)
             if language not in self._config.languages:
                 self.findings.warn(
                     self._folder,
                     f"its code in {theirs or 'no named language'} is left out, as that is not supported",
                 )
-            elif text_of(part.content).strip():
+            elif read_small(part.content).strip():
                 yield language, part
 
     def statement(self) -> Statement:
@@ -209,7 +213,7 @@ class _Item:
             if text := self.text(tag):
                 html += (f"<h2>{heading}</h2>\n" if heading else "") + f"<div>{text}</div>\n"
         for known, part in self._code("template"):
-            code = escape(text_of(part.content).decode())
+            code = escape(read_small(part.content).decode())
             html += f"<h2>{self._config.languages[known].name}</h2>\n<pre>{code}</pre>\n"
         names = {address: name for (_, address), name in picture_names(self._parts).items()}
         html = re.sub(

@@ -16,10 +16,11 @@ from judge import cache
 from judge.errors import PackageError, suggestion
 from judge.model import Content, Frozen
 from judge.naming import natural_order, storable
+from judge.packages.findings import read_small
 from judge.packages.formats import fps_files
 from judge.packages.fps.parser import Element, Index, read_elements, read_index
 from judge.packages.paths import inside
-from judge.packages.site_data import TESTLIB, text_of
+from judge.packages.testlib import TESTLIB
 
 _KIND, _LAYOUT = "fps", 1  # raise the number when an entry's content changes
 _INDEX, _ELEMENTS, _TEXTS, _PROBLEM = "index", "elements", "texts", "problem"
@@ -110,11 +111,11 @@ def _write(item: Item, extras: dict[str, Path], entry: Path, name: str) -> None:
         msgspec.msgpack.encode(read_elements(folder / f"{name}.xml", entry / _TEXTS))
     )
     for other, path in extras.items():
-        (folder / other).write_bytes(text_of(path))
+        (folder / other).write_bytes(read_small(path))
     parts = read_parts(folder)
     for picture, data in zip(picture_names(parts).values(), parts.get("base64", ()), strict=False):
         with suppress(binascii.Error, PackageError):  # the statement is shown without a damaged picture
-            (folder / picture).write_bytes(base64.b64decode(text_of(data.content)))
+            (folder / picture).write_bytes(base64.b64decode(read_small(data.content)))
 
 
 def read_parts(folder: Path) -> dict[str, list[Part]]:
@@ -131,7 +132,7 @@ def picture_names(parts: dict[str, list[Part]]) -> dict[tuple[int, str], str]:
     """The file name for each picture, by its place and its address in the statement."""
     names = {}
     for number, part in enumerate(parts.get("src", ()), 1):
-        address = text_of(part.content).decode().strip()
+        address = read_small(part.content).decode().strip()
         suffix = PurePosixPath(address.partition("?")[0]).suffix.lower()
         names[number, address] = f"picture{number}{suffix if suffix in _PICTURES else '.png'}"
     return names

@@ -1,19 +1,14 @@
 """Reads an FPS file as a stream, so that one of any size takes little memory."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO, NoReturn
-from xml.parsers import expat
+from typing import BinaryIO
 
-from judge.errors import PackageError
 from judge.model import MIB, Frozen
+from judge.packages.xml_stream import XmlStream
 
-MAX_DEPTH = 32
 MAX_ITEMS = 100_000
 MAX_ITEM_ELEMENTS = 250_000
-MAX_TAG_MIB = 1  # of one tag or comment, which the parser must hold whole
 
-_CHUNK_BYTES = 1 << 18
 _TITLE_CHARACTERS = 200
 _IN_MEMORY_BYTES = MIB  # of one problem's texts. The rest are written to files
 
@@ -34,57 +29,8 @@ class Element(Frozen, array_like=True):
     file: str | None = None
 
 
-class _Stream:
-    """Calls `opened`, `text` and `closed`, while `tags` holds the open elements."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self.tags: list[str] = []
-        self.parser = expat.ParserCreate()
-        self.parser.buffer_text = True
-
-    def refuse(self, cause: str) -> NoReturn:
-        raise PackageError(f"{self._path}:{self.parser.CurrentLineNumber}: {cause}")
-
-    def read(
-        self,
-        opened: Callable[[dict[str, str]], None],
-        text: Callable[[str], None],
-        closed: Callable[[], None],
-    ) -> None:
-        parser, tags = self.parser, self.tags
-
-        def start(tag: str, attributes: dict[str, str]) -> None:
-            tags.append(tag)
-            if len(tags) > MAX_DEPTH:
-                self.refuse(f"elements nest more than {MAX_DEPTH} deep")
-            opened(attributes)
-
-        def end(tag: str) -> None:
-            closed()
-            tags.pop()
-
-        def doctype(name: str, system_id: str | None, public_id: str | None, has_definitions: bool) -> None:
-            if has_definitions:
-                self.refuse("a DOCTYPE with definitions of its own, such as entities, is not allowed")
-
-        parser.StartElementHandler, parser.EndElementHandler = start, end
-        parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = text, doctype
-        try:
-            with self._path.open("rb") as file:
-                while chunk := file.read(_CHUNK_BYTES):
-                    parser.Parse(chunk, False)
-                    if file.tell() - parser.CurrentByteIndex > MAX_TAG_MIB * MIB + _CHUNK_BYTES:
-                        self.refuse(f"a tag or comment is longer than {MAX_TAG_MIB} MiB")
-                parser.Parse(b"", True)
-        except expat.ExpatError as error:
-            raise PackageError(f"{self._path}: is not valid XML: {error}") from None
-        except (LookupError, ValueError):
-            raise PackageError(f"{self._path}: its encoding is not supported; save it as UTF-8") from None
-
-
 def read_index(path: Path) -> Index:
-    stream, index = _Stream(path), Index([], [])
+    stream, index = XmlStream(path), Index([], [])
     elements = 0
 
     def opened(attributes: dict[str, str]) -> None:
@@ -111,7 +57,7 @@ def read_index(path: Path) -> Index:
 
 def read_elements(path: Path, folder: Path) -> list[Element]:
     """The parts of a file's only problem, in order. Texts that are not kept in memory go into `folder`."""
-    stream = _Stream(path)
+    stream = XmlStream(path)
     elements: list[Element] = []
     held, room = bytearray(), _IN_MEMORY_BYTES
     given: dict[str, str] = {}

@@ -6,7 +6,6 @@ Nothing runs here. Each test gets a recipe, which `judge.testdata` follows on fi
 import hashlib
 import re
 import shlex
-import shutil
 from collections import Counter
 from pathlib import Path, PurePosixPath
 
@@ -197,7 +196,7 @@ class Generators:
         is_python = program.language == "python" and not any(
             name.endswith(".cpy") for name in program.sources
         )
-        if is_python and "pypy" in self._package.config.languages and shutil.which("pypy3"):
+        if is_python and (pypy := self._package.config.languages.get("pypy")) and pypy.seems_installed():
             return replace(program, language="pypy")
         return program
 

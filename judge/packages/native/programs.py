@@ -9,7 +9,7 @@ from judge.config import Config
 from judge.errors import suggestion
 from judge.languages.sources import sources_in
 from judge.model import Expectation, Program, Solution, Verdict
-from judge.packages.findings import ACCEPTED, ANY_VERDICT, HEADER_SUFFIXES
+from judge.packages.findings import HEADER_SUFFIXES, MUST_FAIL, MUST_PASS
 from judge.packages.native.package import Package
 from judge.packages.paths import files_below, is_whole
 from judge.yamlfile import Keys
@@ -17,9 +17,8 @@ from judge.yamlfile import Keys
 # Notes, and what compilers and editors leave beside a solution.
 _NOT_A_SOLUTION = re.compile(r"[^.]*|a\.out|.*(~|\.(md|exe|o|class|bak))", re.IGNORECASE)
 
-_ANY_FAILURE = Expectation(ANY_VERDICT, ANY_VERDICT - ACCEPTED)
 _EXPECTATIONS = {
-    "accepted": Expectation(ACCEPTED),
+    "accepted": MUST_PASS,
     **{
         folder: Expectation(frozenset({Verdict.AC, verdict}), frozenset({verdict}))
         for folder, verdict in {
@@ -30,8 +29,8 @@ _EXPECTATIONS = {
             "run_time_error": Verdict.RTE,
         }.items()
     },
-    "partially_accepted": _ANY_FAILURE,
-    "rejected": _ANY_FAILURE,
+    "partially_accepted": MUST_FAIL,
+    "rejected": MUST_FAIL,
 }
 
 

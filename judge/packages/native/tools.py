@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from judge.errors import PackageError
 from judge.languages.imports import RULES, Rules
 from judge.languages.sources import sources_in
 from judge.model import Convention, Program, Scale, Tool, read_content
@@ -12,6 +13,7 @@ from judge.packages.native.package import Package
 from judge.packages.native.spec import ToolSpec
 from judge.packages.paths import files_below, is_whole
 from judge.packages.plain import unused_programs
+from judge.packages.testlib import omitted_testlib
 from judge.text import decode_lossy
 from judge.yamlfile import Keys
 
@@ -91,9 +93,15 @@ def load_program(package: Package, keys: Keys, relative: str) -> Program | None:
     path = package.path(keys, relative)
     if path is None:
         return None
-    if path.is_dir():
-        return Program(path.name, files_below(path))
-    return Program(path.name, {path.name: path}, _used_files(package, path))
+    sources, support = (
+        (files_below(path), {}) if path.is_dir() else ({path.name: path}, _used_files(package, path))
+    )
+    try:
+        in_cpp = {name: file for name, file in sources.items() if name.endswith((".cpp", ".cc", ".cxx"))}
+        support |= omitted_testlib(in_cpp, sources | support, (package.folder,))
+    except PackageError as error:
+        package.warnings.append(package.locate(keys, error.faults[0]))
+    return Program(path.name, sources, support)
 
 
 def _used_files(package: Package, path: Path) -> dict[str, Path]:

@@ -23,24 +23,30 @@ from judge.model import (
     Verdict,
 )
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
-from judge.packages.findings import ACCEPTED, ANY_VERDICT, as_tags, parse_positive, read_small
+from judge.packages.findings import (
+    ACCEPTED,
+    MUST_FAIL,
+    MUST_PASS,
+    as_tags,
+    must_get,
+    parse_positive,
+    read_small,
+)
 from judge.packages.paths import plain_name
 from judge.packages.polygon.manifest import Manifest
 from judge.packages.polygon.statements import read_editorials, read_samples, read_statements, read_titles
 from judge.packages.polygon.testset import Listed, build_groups, read_tests
 
 _TAGS = {
-    "main": Expectation(ACCEPTED),
-    "accepted": Expectation(ACCEPTED),
-    "wrong-answer": Expectation(ANY_VERDICT, frozenset({Verdict.WA})),
-    "presentation-error": Expectation(ANY_VERDICT, frozenset({Verdict.WA})),
-    "time-limit-exceeded": Expectation(ANY_VERDICT, frozenset({Verdict.TLE})),
-    "memory-limit-exceeded": Expectation(ANY_VERDICT, frozenset({Verdict.MLE})),
+    "main": MUST_PASS,
+    "accepted": MUST_PASS,
+    "wrong-answer": must_get(Verdict.WA),
+    "presentation-error": must_get(Verdict.WA),
+    "time-limit-exceeded": must_get(Verdict.TLE),
+    "memory-limit-exceeded": must_get(Verdict.MLE),
     "time-limit-exceeded-or-accepted": Expectation(ACCEPTED | {Verdict.TLE}),
-    "time-limit-exceeded-or-memory-limit-exceeded": Expectation(
-        ANY_VERDICT, frozenset({Verdict.TLE, Verdict.MLE})
-    ),
-    "rejected": Expectation(ANY_VERDICT, ANY_VERDICT - ACCEPTED),
+    "time-limit-exceeded-or-memory-limit-exceeded": must_get(Verdict.TLE, Verdict.MLE),
+    "rejected": MUST_FAIL,
     "failed": Expectation(frozenset(Verdict), frozenset(Verdict) - ACCEPTED),
 }
 _GIVES_POINTS = re.compile(rb"\bquitp\s*\(", re.IGNORECASE)

@@ -1,23 +1,24 @@
 """problem.xml, parsed within limits, and the files and programs that it names."""
 
+import itertools
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import TypeVar
 from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
 
 from judge.config import Config
 from judge.errors import PackageError
 from judge.model import Content, Program
 from judge.packages.findings import HEADER_SUFFIXES, Findings, read_small
 from judge.packages.paths import files_below, inside, is_followed
+from judge.packages.testlib import omitted_testlib
+from judge.packages.xml_stream import XmlStream
 
 T = TypeVar("T")
 
-MAX_XML_DEPTH = 32
 MAX_XML_ELEMENTS = 500_000
 
 # judge's language for the start of a source's type, such as `cpp.g++17`. The first match is used.
@@ -41,37 +42,15 @@ _STATEMENT_SUFFIXES = (".sty", ".tex", ".ftl", ".exe")
 
 
 def parse_xml(path: Path) -> Element:
-    builder = TreeBuilder()
-    parser = expat.ParserCreate()
-    depth = elements = 0
+    stream, builder, count = XmlStream(path), TreeBuilder(), itertools.count(1)
 
-    def refuse(cause: str) -> NoReturn:
-        raise PackageError(f"{path}:{parser.CurrentLineNumber}: {cause}")
+    def opened(attributes: dict[str, str]) -> None:
+        if next(count) > MAX_XML_ELEMENTS:
+            stream.refuse(f"there are more than {MAX_XML_ELEMENTS:,} elements")
+        builder.start(stream.tags[-1], attributes)
 
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth, elements
-        depth, elements = depth + 1, elements + 1
-        if depth > MAX_XML_DEPTH:
-            refuse(f"elements nest more than {MAX_XML_DEPTH} deep")
-        if elements > MAX_XML_ELEMENTS:
-            refuse(f"there are more than {MAX_XML_ELEMENTS:,} elements")
-        builder.start(tag, attributes)
-
-    def end(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-        builder.end(tag)
-
-    parser.StartElementHandler = start
-    parser.EndElementHandler = end
-    parser.CharacterDataHandler = builder.data
-    parser.StartDoctypeDeclHandler = lambda *_: refuse(
-        "a DOCTYPE, which could define entities, is not allowed"
-    )
-    try:
-        parser.Parse(read_small(path), True)
-    except (expat.ExpatError, LookupError, ValueError) as error:
-        raise PackageError(f"{path}: is not valid XML: {error}") from None
+    read_small(path)  # refuses a file that is too large, or a barred link
+    stream.read(opened, builder.data, lambda: builder.end(stream.tags[-1]))
     return builder.close()
 
 
@@ -174,7 +153,15 @@ class Manifest:
             }
             flags = _DELPHI  # which testlib.pas is written in
             if needed and not {"testlib.pas", "testlib.pp"} & others.keys():
-                self.fault(f"{path.name} uses testlib.pas, which the package lacks; put a copy in files/")
+                self.fault(
+                    f"{path.name} uses testlib.pas, which the package lacks and judge does not include; "
+                    "copy the one that it was written for into files/, or choose a C++ program in Polygon"
+                )
+        elif language == "cpp":
+            try:
+                others |= omitted_testlib({path.name: path}, others, ())
+            except PackageError as error:
+                self.warn(error.faults[0])
         return Program(path.name, {path.name: path}, others, language, flags=flags)
 
     def _read_resources(self) -> dict[str, Content]:

@@ -6,23 +6,21 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.model import Expectation, Group, Program, Solution, Verdict
-from judge.packages.findings import ACCEPTED, ANY_VERDICT
+from judge.packages.findings import MUST_FAIL, MUST_PASS, must_get
 from judge.packages.olympiad import Task
 from judge.packages.tps.settings import Declared, read_json
 
 _MODEL = "model_solution"
 _VERDICTS = {
-    _MODEL: Expectation(ACCEPTED),
-    "correct": Expectation(ACCEPTED),
-    "incorrect": Expectation(ANY_VERDICT, frozenset({Verdict.WA})),
-    "partially_correct": Expectation(ANY_VERDICT, frozenset({Verdict.WA})),
-    "time_limit": Expectation(ANY_VERDICT, frozenset({Verdict.TLE})),
-    "memory_limit": Expectation(ANY_VERDICT, frozenset({Verdict.MLE, Verdict.RTE})),
-    "runtime_error": Expectation(ANY_VERDICT, frozenset({Verdict.RTE, Verdict.MLE})),
-    "time_limit_and_runtime_error": Expectation(
-        ANY_VERDICT, frozenset({Verdict.TLE, Verdict.RTE, Verdict.MLE})
-    ),
-    "failed": Expectation(ANY_VERDICT, ANY_VERDICT - ACCEPTED),
+    _MODEL: MUST_PASS,
+    "correct": MUST_PASS,
+    "incorrect": must_get(Verdict.WA),
+    "partially_correct": must_get(Verdict.WA),
+    "time_limit": must_get(Verdict.TLE),
+    "memory_limit": must_get(Verdict.MLE, Verdict.RTE),
+    "runtime_error": must_get(Verdict.RTE, Verdict.MLE),
+    "time_limit_and_runtime_error": must_get(Verdict.TLE, Verdict.RTE, Verdict.MLE),
+    "failed": MUST_FAIL,
 }
 
 

@@ -25,7 +25,7 @@ from judge.packages import load_problem
 from judge.packages.formats import cms_settings_beside
 from judge.packages.links import is_linked, is_public, why_not_followed
 from judge.packages.paths import barred_entries, files_of, is_found_by_name, is_metadata
-from judge.packages.site_data import TESTLIB, user_testlib
+from judge.packages.testlib import TESTLIB, user_testlib
 from judge.server.models import Package, PackagePart
 
 PART_BYTES = 4 * MIB
