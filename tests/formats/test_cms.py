@@ -232,3 +232,11 @@ def test_the_score_is_rounded_where_the_task_says_so(bench, tmp_path, setting, s
     export(bench.engine, bench.problem, tmp_path / "out", Version.CURRENT)
     bench.problem = load_problem(tmp_path / "out", CONFIG)
     assert bench.outcome(off_by(1, 1)) == ("WA", score)
+
+
+def test_a_generator_may_be_a_link_to_echo(engine, tmp_path):
+    files = cms()
+    del files["gen/generator.py"]
+    (write(tmp_path / "echoed", files) / "gen/generatore.sh").symlink_to("/bin/echo")
+    problem = load_problem(tmp_path / "echoed", CONFIG)
+    assert engine.run(problem, Program("a.py", {"a.py": off_by(1, 3).encode()})).score == 40

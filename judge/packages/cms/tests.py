@@ -6,10 +6,17 @@ from pathlib import Path
 from judge.errors import PackageError
 from judge.model import Content, Convention, Generated, Program, TestCase, Tool
 from judge.packages.cms.listing import Line, Listing
+from judge.packages.formats import CMS_ECHO
 from judge.packages.olympiad import Generators, Task, copied_file
 from judge.packages.paths import require_followed
 
 _SHOWN = re.compile(r"^(\./)?(statement|testo|att)/|(?<![a-z])(example|sample|esempio)")
+
+
+def _linked_echo(folder: Path) -> Path | None:
+    """No link out of the repository is followed, but many tasks make /bin/echo their generator."""
+    links = filter(Path.is_symlink, folder.glob("gen/generator*"))
+    return CMS_ECHO if any(str(each.readlink()) in ("/bin/echo", "/usr/bin/echo") for each in links) else None
 
 
 class TestReader:
@@ -17,7 +24,7 @@ class TestReader:
         self._task = task
         self._generators = Generators(task, "")
         self._gen = task.files("gen", needed=False)
-        self._usual_generator = task.find(self._gen, "generator", "generatore")
+        self._usual_generator = task.find(self._gen, "generator", "generatore") or _linked_echo(task.folder)
         self._usual_validator = task.find(self._gen, "validator", "valida")
         self._validators: dict[Path, Program | None] = {}
 

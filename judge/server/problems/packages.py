@@ -22,7 +22,7 @@ from judge.folders import cache_folder
 from judge.languages import detect_language
 from judge.model import MIB, Generated, Problem, Tool
 from judge.packages import load_problem
-from judge.packages.formats import cms_settings_beside
+from judge.packages.formats import CMS_ECHO, cms_settings_beside
 from judge.packages.links import is_linked, is_public, why_not_followed
 from judge.packages.paths import barred_entries, files_of, is_found_by_name, is_metadata
 from judge.packages.testlib import TESTLIB, user_testlib
@@ -105,8 +105,10 @@ def _write_archive(problem: Problem, file: IO[bytes]) -> None:
     members = {**dict(_own_files(problem.folder, used)), **dict(_shared_files(problem.folder, used))}
     if problem.format == "CMS" and (settings := cms_settings_beside(problem.folder)):
         members[_member_name(problem.folder / "task.yaml", problem.folder)] = settings
-    if user_testlib() in used:  # other machines have none, and loaders look in the package first
-        members[_member_name(problem.folder / TESTLIB, problem.folder)] = user_testlib()
+    # These come from this machine, and loaders look in the package first.
+    for place, stand_in in ((TESTLIB, user_testlib()), ("gen/generator.sh", CMS_ECHO)):
+        if stand_in in used:
+            members[_member_name(problem.folder / place, problem.folder)] = stand_in
     with zipfile.ZipFile(file, "w") as archive:
         for name, path in sorted(members.items()):
             if path.is_dir():
