@@ -36,6 +36,8 @@ LANGUAGE_CODES = {
     "romanian": "ro", "hungarian": "hu", "indonesian": "id", "thai": "th", "hebrew": "he", "swedish": "sv",
 }  # fmt: skip
 
+PYTHON_2 = re.compile(rb"#!.*\b(python2|pypy2?\s)")  # its first line is all that tells it from Python 3
+
 # The exponent has at most two digits, because Fraction computes the power in full.
 _NUMBER = re.compile(r"[+-]?([0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})([eE][+-]?[0-9]{1,2})?")
 

@@ -21,7 +21,6 @@ from judge.model import (
     Generated,
     Group,
     Limits,
-    Markup,
     Program,
     StandardChecker,
     Statement,
@@ -34,6 +33,7 @@ from judge.packages.findings import (
     MARKUPS,
     MAX_GROUPS,
     MAX_TESTS,
+    PYTHON_2,
     Findings,
     read_small_text,
 )
@@ -51,7 +51,6 @@ Decimals = Annotated[int, Meta(ge=0, le=20)]
 FileOrStream = Annotated[str, Meta(pattern=r"^(\w[\w.-]{0,99})?\Z")]  # empty for a standard stream
 
 _EVAL_FLAGS = {"c": "-DEVAL", "cpp": "-DEVAL", "pascal": "-dEVAL"}
-_PYTHON_2 = re.compile(r"#!.*\b(python2|pypy2?\s)")
 _STATEMENT_STEMS = ("statement", "testo", "index", "problem", "prob")
 _LOCALE = re.compile(r"([a-z]{2})([_-][A-Za-z]{2,4})?")
 
@@ -102,7 +101,7 @@ class Task:
     def language(self, path: Path) -> str | None:
         """The id of a source's language, which config.yaml may lack. None if its name does not tell."""
         language = self._languages.get(path.suffix)
-        return "python2" if path.suffix == ".py" and _PYTHON_2.match(self.text(path)) else language
+        return "python2" if path.suffix == ".py" and PYTHON_2.match(self.text(path).encode()) else language
 
     def find(self, files: Mapping[str, Path], *stems: str) -> Path | None:
         """The program that has one of these names. A source comes first, as a binary may be stale."""
@@ -193,22 +192,21 @@ class Task:
         }
         return replace(program, support=own)
 
-    def statements(self, subfolder: str, name: str, language: str) -> list[Statement]:
-        """`language` is that of a file whose name gives none."""
+    def statements(
+        self, subfolder: str, name: str, language: str, title: str | None = None
+    ) -> list[Statement]:
+        """`language` is that of a file whose name gives none. A first line with the `title` is dropped."""
         found = []
-        for suffix, markup in MARKUPS.items():
+        heading = re.compile(rf"\A(\s*# +{re.escape(title or name)} *\r?\n)+")
+        for suffix in ("md", "tex", "pdf"):
             for relative, path in self.files(subfolder, needed=False).items():
-                if (
-                    path.suffix != f".{suffix}"
-                    or markup in (Markup.HTML, Markup.TEXT)
-                    or relative.count("/") > 1
-                ):
+                if path.suffix != f".{suffix}" or relative.count("/") > 1:
                     continue
                 locale = _LOCALE.fullmatch(path.stem)
                 code = locale[1] if locale else LANGUAGE_CODES.get(path.stem.lower())
                 if (code or path.stem in (*_STATEMENT_STEMS, name)) and may_show(path, self.folder):
-                    content = path if markup is Markup.PDF else self.text(path).encode()
-                    found.append(Statement(code or language, markup, content, path.parent))
+                    content = path if suffix == "pdf" else heading.sub("", self.text(path)).encode()
+                    found.append(Statement(code or language, MARKUPS[suffix], content, path.parent))
         return found
 
     def limits(self, place: Path, time_s: float | None, memory_mib: int | None, *, runs: bool) -> Limits:

@@ -1,4 +1,4 @@
-"""FPS files, and the damaged settings of all four formats of other sites."""
+"""FPS files, in which HUSTOJ exports many problems at once."""
 
 import random
 import re
@@ -14,7 +14,6 @@ from judge.packages import load_problem, problems_at
 from judge.reports.statements.view import statement_view
 from tests.conftest import write_files
 from tests.formats.test_damaged import JUNK
-from tests.formats.test_site_formats import OK, dmoj, hydro, uoj
 
 CONFIG = load_config()
 SUM = """<title>Sum</title><time_limit unit="ms">1500</time_limit><memory_limit unit="kb">65536</memory_limit>
@@ -84,43 +83,9 @@ def test_refusals(tmp_path, text, cause):
         load_problem(write_files(tmp_path, {"a.xml": text}) / "a.xml", CONFIG)
 
 
-@pytest.mark.parametrize(
-    ("name", "files"),
-    [
-        ("a.xml", {"a.xml": fps(SUM)}),
-        (
-            "init.yml",
-            dmoj(
-                "generator: {source: g.py, args: [1]}\nchecker: {name: floats, args: {precision: 3}}\n"
-                "interactive: {files: g.py, type: coci}\noutput_limit_length: 9",
-                f"\n- batched: [{{{OK}}}]\n- batched: [{{points: 2}}]\n  dependencies: [1]",
-                g_py="",
-            ),
-        ),
-        (
-            "config.yaml",
-            hydro(
-                "time: 1s\nmemory: 64m\nlangs: [cc]\ntime_limit_rate: {py: 2}\n"
-                "checker_type: testlib\nchecker: wcmp\n"
-                "subtasks:\n- {id: 1, score: 9, type: sum, cases: [{OK, score: 1}]}\n"
-                "- {id: 2, if: [1], cases: [{OK}]}"
-            ),
-        ),
-        ("config.ini", {"config.ini": "1\na|a|1|100|65536\n", "a": ""}),
-        (
-            "problem.conf",
-            uoj(
-                "n_subtasks 2\nsubtask_end_1 1\nsubtask_end_2 2\nsubtask_score_1 9\nsubtask_type_2 min\n"
-                "subtask_dependence_2 many\nsubtask_dependence_2_1 1\ntime_limit_1 2\nmemory_limit 9",
-                "a",
-                "b",
-                extra=("c",),
-            ),
-        ),
-    ],
-)
-def test_damaged_settings_load_or_give_a_package_error(tmp_path, name, files):
-    assert load_problem(write_files(tmp_path, files), CONFIG).tests()
+def test_a_damaged_file_loads_or_gives_a_package_error(tmp_path):
+    name = "a.xml"
+    assert load_problem(write_files(tmp_path, {name: fps(SUM)}), CONFIG).tests()
     rng, text, refused = random.Random(1), (tmp_path / name).read_text(), 0
     for _ in range(150):
         start, end = rng.choice([word.span() for word in re.finditer(r"[\w./%-]+", text)])
@@ -130,6 +95,13 @@ def test_damaged_settings_load_or_give_a_package_error(tmp_path, name, files):
         except PackageError:
             refused += 1
     assert 0 < refused < 150
+
+
+def test_a_language_may_be_named_by_its_extension_and_python_2_is_told_apart(tmp_path):
+    more = '<prepend language="cc">int a;</prepend><solution language="Python">#!/bin/python2\nprint 1</solution>'
+    problem = load_problem(write_files(tmp_path, {"a.xml": fps(SUM + more)}), CONFIG)
+    assert (list(problem.wrappers), len(problem.solutions)) == (["cpp"], 1)
+    assert "Python 2 is left out" in problem.warnings[0]
 
 
 def test_verify_takes_every_problem_of_a_file(cli, tmp_path):

@@ -169,3 +169,8 @@ def test_an_export_for_cms(bench):
 def test_what_cannot_be_judged_is_refused_by_name(tmp_path, files, cause):
     with pytest.raises(PackageError, match=cause):
         load_problem(write(tmp_path / "double", files), CONFIG)
+
+
+def test_a_statement_does_not_repeat_the_title(bench):
+    problem = bench.load(tps() | {"statement/index.md": "# Double\r\n# Story\nTwice."})
+    assert problem.statement().content == b"# Story\nTwice."

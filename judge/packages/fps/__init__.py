@@ -27,7 +27,7 @@ from judge.model import (
     Tool,
 )
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
-from judge.packages.findings import FULL_SCORE, Findings, parse_positive, read_small
+from judge.packages.findings import FULL_SCORE, PYTHON_2, Findings, parse_positive, read_small
 from judge.packages.fps.items import Part, picture_names, read_parts
 from judge.packages.site_data import (
     TestNames,
@@ -38,9 +38,10 @@ from judge.packages.site_data import (
 )
 from judge.packages.testlib import includes_testlib
 
-# Any other language's name is judge's id for it, in small letters.
+# A language is given by its name or its extension. Any other is judge's id for it, in small letters.
 _LANGUAGES = {
     "clang": "c", "c++": "cpp", "clang++": "cpp", "python3": "python", "c#": "csharp",
+    "cc": "cpp", "py": "python", "pas": "pascal", "cs": "csharp", "js": "javascript", "rb": "ruby",
 }  # fmt: skip
 _HEADINGS = {
     "en": {"description": "", "input": "Input", "output": "Output", "hint": "Notes"},
@@ -197,6 +198,8 @@ class _Item:
         for part in self._parts.get(tag, ()):
             theirs = part.attributes.get("language", "")
             language = _own_language(theirs)
+            if language == "python" and PYTHON_2.match(read_small(part.content).lstrip()):
+                language, theirs = "python2", "Python 2"
             if language not in self._config.languages:
                 self.findings.warn(
                     self._folder,

@@ -85,7 +85,7 @@ def load(folder: Path, config: Config) -> Problem:
         limits=_limits(task, path, settings, kind, is_export),
         states_time_limit=settings.time_limit is not None,
         languages=languages,
-        statements=tuple(task.statements("statements" if is_export else "statement", name, "en")),
+        statements=tuple(task.statements("statements" if is_export else "statement", name, "en", title)),
         editorials=tuple(task.statements("editorial", "editorial", "en")),
         samples=tuple(_judged_samples(tests)) or tuple(_public_samples(task, public)),
         attachments=read_attachments(folder, public) if is_export else _public_files(task),
