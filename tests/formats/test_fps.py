@@ -98,7 +98,8 @@ def test_a_damaged_file_loads_or_gives_a_package_error(tmp_path):
 
 
 def test_a_language_may_be_named_by_its_extension_and_python_2_is_told_apart(tmp_path):
-    more = '<prepend language="cc">int a;</prepend><solution language="Python">#!/bin/python2\nprint 1</solution>'
+    more = '<prepend language="cc">int a;</prepend>'
+    more += '<solution language="Python">#!/bin/python2\nprint 1</solution>'
     problem = load_problem(write_files(tmp_path, {"a.xml": fps(SUM + more)}), CONFIG)
     assert (list(problem.wrappers), len(problem.solutions)) == (["cpp"], 1)
     assert "Python 2 is left out" in problem.warnings[0]
