@@ -129,13 +129,14 @@ def _write_archive(problem: Problem, file: IO[bytes]) -> None:
 
 def _own_files(root: Path, used: set[Path]) -> Iterator[tuple[str, Path]]:
     barred = barred_entries(root, root)
+    # Polygon keeps its PDF and HTML statements in hidden folders.
+    holders = used.union(*((each, *each.parents) for each in {path.parent for path in used}))
     for folder, subfolders, files in os.walk(root, followlinks=True):
         subfolders[:] = [
             each
             for each in subfolders
-            if not (
-                each[0] == "." or each == "__pycache__" or is_metadata(each) or Path(folder, each) in barred
-            )
+            if (each[0] != "." or Path(folder, each) in holders)
+            and not (each == "__pycache__" or is_metadata(each) or Path(folder, each) in barred)
         ]
         for path in (Path(folder), *(Path(folder, each) for each in files if not is_metadata(each))):
             if path not in barred and path.exists() and (path in used or _is_worth_storing(path, root)):

@@ -161,3 +161,20 @@ def test_links_are_stored_without_making_anything_public(tmp_path):
     ]
     assert (stored.samples, [each.content.read_text() for each in stored.statements]) == ((), ["%PDF"])
     assert not [path for path in stored.folder.rglob("*") if path.is_file() and "CANARY" in path.read_text()]
+
+
+def test_a_statement_in_a_hidden_folder_is_stored(tmp_path):
+    files = formats.polygon() | {"statements/.html/english/problem.html": "Double it.", ".notes/plan": ""}
+    listed = '<statement language="english" type="text/html" path="statements/.html/english/problem.html"/>'
+    files["problem.xml"] = files["problem.xml"].replace(
+        "</names>", f"</names><statements>{listed}</statements>"
+    )
+    stored = load_package(store_package(formats.write(tmp_path / "p", files)).pk, "p")
+    assert stored.statement().content == b"Double it." and not (stored.folder / ".notes").exists()
+
+
+def test_a_generator_that_links_to_echo_is_stored(tmp_path):
+    folder = formats.write(tmp_path / "p", olympiad.cms() | {"gen/generator.py": None})
+    (folder / "gen/generatore.sh").symlink_to("/bin/echo")
+    stored = load_package(store_package(folder).pk, "p")
+    assert content_of(stored) == content_of(replace(load_problem(folder, load_config()), name="p"))
