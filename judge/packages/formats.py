@@ -16,7 +16,7 @@ from judge.errors import PackageError
 from judge.model import Frozen, Problem
 
 Matcher = Callable[[Path], bool]
-CMS_ECHO = Path(__file__).parent / "cms/echo.sh"
+CMS_ECHO = Path(__file__).parent / "cms/generator.sh"
 
 
 class PackageFormat(Frozen):

@@ -77,7 +77,7 @@ def test_an_html_statement_is_read_in_its_charset(load):
         (edited("<problem ", '<!DOCTYPE p [<!ENTITY a "b">]><problem '), "DOCTYPE"),
         (edited("<names>", "<a>" * 100), "nest"),
         (edited("</problem>", ""), "not valid XML"),
-        (edited("utf-8", "klingon"), "not valid XML"),
+        (edited("utf-8", "klingon"), "save it as UTF-8"),
         (edited("4500", "soon"), "<time-limit>: expected a number"),
         (edited("<test-count>1", "<test-count>2"), "1 tests are listed"),
         (edited(">tests/%02d<", ">../%02d<"), "leads out"),

@@ -29,7 +29,7 @@ def _empty_cache(db, tmp_path, monkeypatch):
 
 def content_of(problem):
     """Depends on the content of every file that judging uses, and on no path."""
-    return cache.digest(replace(problem, folder=None, statements=(), warnings=()))
+    return cache.digest(replace(problem, folder=None, statements=(), editorials=(), warnings=()))
 
 
 @pytest.mark.parametrize("name", list(list_problems()))
