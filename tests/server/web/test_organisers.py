@@ -66,6 +66,8 @@ def test_a_package_is_uploaded_replaced_and_withdrawn(scene):
     assert (faulty.status_code, "2.in" in faulty.text, "judge-upload" in faulty.text) == (400, True, False)
     problem = scene.contest.tasks.get(name="My-echo")
     assert (problem.label, problem.version.number) == ("B", 2)
+    assert "My-echo" not in scene.text(None, "/scoreboard")
+    client.post("/organise/problems/My-echo", {"label": "B", "ordinal": 1, "visible": "on"})
     assert "My-echo" in scene.text(None, "/scoreboard")
     assert client.post("/organise/problems/My-echo", {"label": "A", "ordinal": 1}).status_code == 400
     client.post("/organise/problems/My-echo", {"label": "B", "ordinal": 1})

@@ -93,9 +93,10 @@ def test_a_whole_contest(home, tmp_path, open_page):  # noqa: F811
         olga.sees("2 tries")  # with no reload
         bob.register("bob")
         bob.go("/problems/sum")
-        expect(bob.page.locator("#news")).to_be_visible()
-        bob.go("/")
-        expect(bob.page.locator("#news span")).to_contain_text("Good luck.")
+        expect(bob.page.locator("#news:visible")).to_contain_text("Good luck.")
+        with bob.page.expect_request_finished(lambda request: request.url.endswith("/news")):
+            bob.go("/")
+        bob.sees("Good luck.")
         expect(bob.page.locator("#news")).to_be_hidden()  # this page shows the announcement itself
         bob.go("/problems/sum")
         bob.page.locator("[name=upload]").set_input_files(tmp_path / "bob.py")
