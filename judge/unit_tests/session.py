@@ -28,13 +28,9 @@ class Status(StrEnum):
     RAISED = "raised"  # the submission raised an exception that the test did not expect
     NO_MEMORY = "no memory"
     ERROR = "error"  # the test's own code raised an exception, after it had used the submission
-    LIKELY_FAULT = (
-        "likely fault"  # the test's own code failed, and the submission seems to have no part in it
-    )
+    LIKELY_FAULT = "likely fault"  # the test's own code failed, and the submission seems to have no part
     FAULT = "fault"  # the test is wrong, whatever the submission does
-    ENDLESS = (
-        "endless"  # the test and the submission kept calling each other until the tester ran out of time
-    )
+    ENDLESS = "endless"  # the two kept calling each other until the tester ran out of time
     TOO_LARGE = "too large"
     GARBLED = "garbled"
     GONE = "gone"  # the student's process has ended

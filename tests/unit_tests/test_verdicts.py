@@ -156,6 +156,22 @@ def test_an_error_over_an_earlier_result_is_the_student_s(run_tests):
     assert run_tests(tests, "class f:\n def __init__(self, x): pass").verdict is Verdict.WA
 
 
+@pytest.mark.parametrize(
+    ("body", "files"),
+    [
+        ("for last in f(0): pass\n  self.assertEqual(last, 0)", {}),
+        ("if f(2) != 4: self.fail(mesage)", ACCEPTED),
+    ],
+)
+def test_a_name_that_is_unknown_only_after_a_wrong_answer_is_the_student_s(run_tests, body, files):
+    assert run_tests(unit_tests(body), "def f(x): return []", files=files).verdict is Verdict.WA
+
+
+def test_the_recursion_limit_that_a_test_sets_reaches_the_submission(run_tests):
+    tests = unit_tests("self.assertEqual(f(3000), 3000)") + "import sys; sys.setrecursionlimit(5000)"
+    assert run_tests(tests, "def f(x): return x and f(x - 1) + 1").verdict is Verdict.AC
+
+
 def test_an_error_that_the_accepted_solution_does_not_cause_is_the_student_s(run_tests):
     tests = unit_tests("n = f(2)\n  if n != 4: import os; os._exit(0)", "f(1)")
     result = run_tests(tests, "def f(x): return x", files=ACCEPTED)

@@ -64,13 +64,14 @@ def _blame(failure: Failure, guard: Guard, importer: Importer) -> tuple[str, str
         return "failed", str(error)
     if kind is CannotCross:
         return "fault", str(error)
-    if issubclass(kind, NameError | ImportError):
+    # A variable can stay unset because of what the submission did, as when a loop has nothing to go through.
+    if issubclass(kind, NameError | ImportError) and kind is not UnboundLocalError:
         missing = getattr(error, "name", None) if issubclass(kind, NameError) else _said(error)
         if name := next(
             (each for each in importer.absent if each == missing or f"'{each}'" in str(missing)), ""
         ):
             return "missing", f"the submission does not define {name}"
-        return "fault", headline(error)
+        return "likely fault", headline(error)
     if issubclass(kind, unittest.SkipTest) or kind.__name__ in ("Skipped", "XFailed"):
         return "failed", f"the test was skipped, which earns nothing: {clipped(_said(error))}"
     last = f"{journal.calls[-1].text} {journal.calls[-1].outcome}" if journal.calls else ""

@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any
 
 Decorator = Callable[[Any], Any]
+MARKS = ("weight", "number", "visibility", "hide_errors")
 scores: list[float] = []  # what the running test has passed to `set_score`
 
 
@@ -67,8 +68,7 @@ def install(submitted: Iterable[str]) -> None:
 
 
 def marks_of(test: object) -> dict[str, Any]:
-    names = ("weight", "number", "visibility", "hide_errors")
-    return {name: getattr(test, f"__{name}__") for name in names if hasattr(test, f"__{name}__")}
+    return {name: getattr(test, f"__{name}__") for name in MARKS if hasattr(test, f"__{name}__")}
 
 
 def is_leaderboard(test: object) -> bool:

@@ -121,6 +121,9 @@ class Student(Link):
     def on_arguments(self, *words: str) -> None:
         sys.argv[:] = words
 
+    def on_recursion_limit(self, depth: int) -> None:
+        sys.setrecursionlimit(depth)
+
     def on_variable(self, name: str, value: str | None) -> None:
         if value is None:
             environ.pop(name, None)

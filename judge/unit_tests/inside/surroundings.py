@@ -27,6 +27,7 @@ class Surroundings:
         self._originals = {name: dict(members) for name, members in self._modules.items()}
         self._known = {name: dict(members) for name, members in self._modules.items()}
         self._arguments = list(sys.argv)
+        self._recursion_limit = sys.getrecursionlimit()
         self._variables = dict(environ)
         self._raw_variables = dict(vars(environ)["_data"])  # far quicker to compare
 
@@ -44,6 +45,9 @@ class Surroundings:
         if sys.argv != self._arguments:
             self._arguments = list(sys.argv)
             yield "arguments", *sys.argv
+        if sys.getrecursionlimit() != self._recursion_limit:
+            self._recursion_limit = sys.getrecursionlimit()
+            yield "recursion_limit", self._recursion_limit
         if vars(environ)["_data"] != self._raw_variables:
             before, self._variables = self._variables, dict(environ)
             self._raw_variables = dict(vars(environ)["_data"])

@@ -13,7 +13,6 @@ from .runners import Failure, Found, Serve, first_line, is_excused
 _UNUSED_PLUGINS = (
     "cacheprovider faulthandler terminalprogress junitxml doctest pastebin stepwise unraisableexception"
 )
-_MARKS = ("weight", "number", "visibility", "hide_errors")
 
 
 class _Plugin:
@@ -58,9 +57,9 @@ class _Plugin:
         file, _, inside = item.nodeid.partition("::")
         function = inside.partition("[")[0].replace("::", ".")
         marks = gradescope.marks_of(item.function)
-        marks |= {
-            name: mark.args[0] for name in _MARKS if (mark := item.get_closest_marker(name)) and mark.args
-        }
+        for each in gradescope.MARKS:
+            if (mark := item.get_closest_marker(each)) and mark.args:
+                marks[each] = mark.args[0]
         excused = (
             is_excused(item.function, item.cls) or evaluate_skip_marks(item) or evaluate_xfail_marks(item)
         )
