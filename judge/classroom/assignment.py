@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from judge.classroom.people import Directory, Person
-from judge.classroom.rules import Counted, LateRule, Terms
+from judge.classroom.rules import PERIODS, Counted, LateRule, Terms
 from judge.errors import UsageError, suggestion
 from judge.model import Frozen
 from judge.naming import fold, squeeze
@@ -139,7 +139,7 @@ class Assignment:
             raise self._fault(["late_penalty"], "this needs a deadline; give --due, or `due` in the file")
         return LateRule(
             percent=self._read(["late_penalty"], _percent, late.percent) or Fraction(0),
-            period=self._read(["late_penalty", "per"], _period, late.per) or timedelta(days=1),
+            period=self._read(["late_penalty", "per"], _period, late.per) or PERIODS["day"],
             grace=self._read(["late_penalty", "grace"], _duration, late.grace) or timedelta(0),
             floor_percent=self._read(["late_penalty", "floor"], _percent, late.floor) or Fraction(0),
             cutoff=self._read(["late_penalty", "cutoff"], self._after_deadline, late.cutoff),
@@ -201,9 +201,9 @@ def _duration(text: str) -> timedelta:
 
 
 def _period(text: str) -> timedelta:
-    if fold(text) not in ("day", "hour"):
+    if fold(text) not in PERIODS:
         raise ValueError(f"write day or hour, not '{text}'")
-    return _duration(f"1 {text}")
+    return PERIODS[fold(text)]
 
 
 def _points(text: str) -> Fraction:

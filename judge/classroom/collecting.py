@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from fractions import Fraction
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -39,8 +40,8 @@ class ClassWork:
         title = assignment.spec.title or download.title
         self.roster = roster = context.roster
         self.column = roster.column(assignment.spec.column, [title]) if roster else None
-        if roster and self.column and roster.platform not in ("", "moodle", "github"):
-            title = title or self.column.title  # there, a column is named for its assignment
+        if roster and self.column and roster.has_many_assignments:
+            title = title or self.column.title
         self.title = tidy(storable(title or file_name))
         own_people = {} if context.roster else people_from(download.hand_ins)
         self._directory = context.directory if context.roster else Directory(own_people.values())
@@ -89,13 +90,8 @@ class ClassWork:
                 self.unplaced.append(Unplaced(hand_in.shown, credit.doubt))
                 self.undecided |= {person.id: credit.doubt for person in credit.people}
             else:
-                partners = [
-                    each
-                    for group in self._groups.values()
-                    if set(credit.people) & set(group)
-                    for each in group
-                ]
-                owners |= {person.id: person for person in (*credit.people, *partners)}
+                groups = [group for group in self._groups.values() if set(credit.people) & set(group)]
+                owners |= {person.id: person for person in chain(credit.people, *groups)}
         if not owners:
             return
         placed = place(
@@ -107,13 +103,12 @@ class ClassWork:
         if hand_in.is_undecided:
             self.undecided |= dict.fromkeys(owners, "a file could be for either of two problems")
         who = ", ".join(sorted(self.names[id] for id in owners))
-        times = [self._when(hand_in, person) for person in owners.values()]
+        times = {id: self._when(hand_in, person) for id, person in owners.items()}
+        group_time = next(filter(None, times.values()), None)  # a roster may give it for one member only
         for entry in placed.entries:
-            for id, when in zip(owners, times, strict=True):
-                when = when or next(filter(None, times), None)
-                self.attempts[id].append(
-                    Attempt(str(len(self._found)), entry.problem.name, when, marked_late=hand_in.marked_late)
-                )
+            attempt = Attempt(str(len(self._found)), entry.problem.name, marked_late=hand_in.marked_late)
+            for id, when in times.items():
+                self.attempts[id].append(replace(attempt, when=when or group_time))
             self._found.append(replace(entry, who=who))
 
     def _when(self, hand_in: HandIn, person: Person) -> datetime | None:
@@ -133,7 +128,7 @@ class ClassWork:
         """Drops the attempts that cannot count, and returns the entries that are left, by attempt's id."""
         for id, attempts in self.attempts.items():
             for attempt in attempts:
-                if is_past_cutoff(self.policy, self.terms[id], attempt.when):
+                if is_past_cutoff(self.policy, self.terms[id], attempt):
                     file = self._found[int(attempt.id)].program.name
                     self._refuse(Unplaced(file, "it was handed in after the cut-off"), [id])
             attempts[:] = eligible(self.policy, self.terms[id], attempts)

@@ -50,7 +50,8 @@ def class_standings(
     `grades` are by person's id. `judged` has each attempt's submission id and verdict, by the attempt's id.
     """
     names = unique_names(people)
-    teams = tuple(Team(each.id, each.name, each.id * (names[each.id] != each.name)) for each in people)
+    # A namesake's id is shown where a team's affiliation would be.
+    teams = tuple(Team(each.id, each.name, "" if names[each.id] == each.name else each.id) for each in people)
     contest = Contest(title, tuple(tasks), teams, Rules.BEST)
     rows = []
     for team in teams:
@@ -73,7 +74,7 @@ def _cell(part: Part, judged: Mapping[str, tuple[str, Verdict | None]]) -> Cell:
     if part.score is None:
         return Cell(pending=1, submission=submission, verdict=verdict)
     solved = part.score >= part.points if part.points else verdict is Verdict.AC
-    attempts = max(part.tries, part.mark is not None)
+    attempts = part.tries if part.mark is None else max(part.tries, 1)  # a cell with none shows no score
     return Cell(solved, part.score, attempts, submission=submission, verdict=verdict)
 
 
@@ -100,35 +101,30 @@ def grades_csv(
     standings: Standings, grades: Mapping[str, Grade], notes: Mapping[str, Sequence[str]] = {}
 ) -> bytes:
     """An open score is blank. The id and the adjustments have columns only where someone has them."""
-    has_ids = any(team.id != team.name for team in standings.contest.teams)
-    is_adjusted = any(grade.is_adjusted for grade in grades.values())
-
-    def line(
-        name: str, id: str, scores: Sequence[object], steps: Sequence[object], *rest: object
-    ) -> list[object]:
-        *ending, comment = rest
-        return [
-            name,
-            *[id] * has_ids,
-            *scores,
-            *(steps if is_adjusted else ()),
-            *ending,
-            *[comment] * is_adjusted,
-        ]
-
-    labels = [task.label for task in standings.contest.tasks]
-    rows = [
-        line("student", "id", labels, ("raw", "penalty", "override"), "total", "rank", "notes", "comment")
-    ]
+    unused = set()
+    if all(team.id == team.name for team in standings.contest.teams):
+        unused.add("id")
+    if not any(grade.is_adjusted for grade in grades.values()):
+        unused |= {"raw", "penalty", "override", "comment"}
+    before = [name for name in ("student", "id") if name not in unused]
+    after = ["raw", "penalty", "override", "total", "rank", "notes", "comment"]
+    after = [name for name in after if name not in unused]
+    rows: list[list[object]] = [[*before, *(task.label for task in standings.contest.tasks), *after]]
     for row in standings.rows:
         grade = grades[row.team.id]
+        cells = {
+            "student": row.team.name,
+            "id": row.team.id,
+            "raw": rounded(grade.raw),
+            "penalty": rounded(grade.penalty),
+            "override": rounded(grade.override),
+            "total": rounded(grade.score),
+            "rank": None if row.is_open else row.rank,
+            "notes": "; ".join((*_notes(grade), *notes.get(row.team.id, ()))),
+            "comment": grade.comment,
+        }
         scores = [rounded(part.score) for part in grade.parts]
-        steps = list(map(rounded, (grade.raw, grade.penalty, grade.override)))
-        noted = "; ".join((*_notes(grade), *notes.get(row.team.id, ())))
-        rank = None if row.is_open else row.rank
-        rows.append(
-            line(row.team.name, row.team.id, scores, steps, rounded(grade.score), rank, noted, grade.comment)
-        )
+        rows.append([*map(cells.get, before), *scores, *map(cells.get, after)])
     return spreadsheet.write(rows)
 
 
@@ -139,7 +135,10 @@ def _notes(grade: Grade) -> Iterator[str]:
         "marked by the teacher": [part.problem for part in grade.parts if part.mark is not None],
     }
     yield from (f"{topic}: {', '.join(names)}" for topic, names in topics.items() if names)
-    yield from ["late"] * bool(grade.periods_late) + ["excused"] * grade.excused
+    if grade.periods_late:
+        yield "late"
+    if grade.excused:
+        yield "excused"
 
 
 def mark_of(student: str, counted: Record, records: Sequence[Record]) -> Mark:

@@ -3,9 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from difflib import SequenceMatcher
 
 from judge.model import Frozen
 from judge.naming import fold, unaccented
+
+_LEAST_LIKENESS = 0.65  # two of a Korean name's three syllables are enough
 
 
 class Person(Frozen):
@@ -61,6 +64,23 @@ def unique_names(people: Sequence[Person]) -> dict[str, str]:
     """Each person's name by their id. Namesakes have the id after it."""
     counts = Counter(fold(person.name) for person in people)
     return {person.id: person.label if counts[fold(person.name)] > 1 else person.name for person in people}
+
+
+def with_similar_names(name: str, people: Iterable[Person]) -> list[Person]:
+    """Those whose name shares a word with this one, or is spelled nearly like it."""
+    words, matcher = _words(name), SequenceMatcher(b=_plain_key(name))
+
+    def is_similar(person: Person) -> bool:
+        matcher.set_seq1(_plain_key(person.name))
+        return bool(words & _words(person.name)) or (
+            matcher.quick_ratio() >= _LEAST_LIKENESS and matcher.ratio() >= _LEAST_LIKENESS
+        )
+
+    return list(filter(is_similar, people))
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W_]{2,}", fold(unaccented(name))))
 
 
 def _spellings(person: Person) -> list[str]:

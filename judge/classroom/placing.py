@@ -59,11 +59,23 @@ class _Placer:
         self._used: set[Path] = set()
 
     def place(self, work: _Work) -> None:
+        problem = self._hand_in.problem
+        if not problem:
+            self._place_contents(work)
+        elif self._context.assigned(problem):
+            self._submit(work, problem)
+        else:
+            self._refuse(work, self._unknown(problem))
+
+    def unplaced(self) -> Iterator[Unplaced]:
+        for path, refusal in self._refused:
+            is_expected = self._hand_in.is_repository and not self._config.is_code(refusal.file)
+            if path not in self._used and not (is_expected and self.entries):
+                yield refusal
+
+    def _place_contents(self, work: _Work) -> None:
+        """Goes by the files' names, from the surest rule to the loosest."""
         only = self._context.only_problem
-        if problem := self._hand_in.problem:
-            if self._context.assigned(problem):
-                return self._submit(work, problem)
-            return self._refuse(work, self._unknown(problem))
         self._open(work, opens_zips=self._is_lenient)
         self._place_by_module()
         if self._is_lenient:
@@ -74,13 +86,6 @@ class _Placer:
                 self._place_unnamed(only)
             elif package.output_only or package.accepts_text:
                 self._submit(work, only)
-        return None
-
-    def unplaced(self) -> Iterator[Unplaced]:
-        for path, refusal in self._refused:
-            is_expected = self._hand_in.is_repository and not self._config.is_code(refusal.file)
-            if path not in self._used and not (is_expected and self.entries):
-                yield refusal
 
     def _open(self, work: _Work, *, opens_zips: bool) -> None:
         folder = work.path
@@ -88,10 +93,12 @@ class _Placer:
             try:
                 folder = unpack(folder, keep_top_folder=True, strict_names=True, max_mib=MAX_SUBMISSION_MIB)
             except UsageError as error:
-                return self._refuse(work, str(error).removeprefix(f"{work.path}: "))
+                self._refuse(work, str(error).removeprefix(f"{work.path}: "))
+                return
         top = (work.top if folder == work.path else None) or folder
         if len(work.shown.parts) > MAX_DEPTH:
-            return self._refuse(work, f"folders nest more than {MAX_DEPTH} deep")
+            self._refuse(work, f"folders nest more than {MAX_DEPTH} deep")
+            return
         refused: list[Unplaced] = []
         paths = self._context.children(folder, work.shown, refused)
         self._refused += [(None, each) for each in refused]
@@ -106,12 +113,12 @@ class _Placer:
                     self._open(inner, opens_zips=opens_zips)
             elif not is_archive(path):
                 self._refuse(inner, self._unknown(stem_of(path)))
-                self._unnamed += [inner] * self._config.is_code(path.name)
+                if self._config.is_code(path.name):
+                    self._unnamed.append(inner)
             elif opens_zips:
                 self._open(inner, opens_zips=False)
             else:
                 self._refuse(inner, "a zip inside a student's folder must be named for a problem; unpack it")
-        return None
 
     def _problem_of(self, stem: str) -> str | None:
         named = self._catalogue.split(stem)
@@ -137,7 +144,10 @@ class _Placer:
 
     def _with_other_modules(self, program: Program, work: _Work, problem: str) -> Program:
         """Unit tests may import several modules, which need not use each other."""
-        for name in self._modules(problem) if work.top and work.path.name in self._modules(problem) else ():
+        modules = self._modules(problem)
+        if work.top is None or work.path.name not in modules:
+            return program
+        for name in modules:
             path = work.path.with_name(name)
             if path != work.path and path.is_file() and not path.is_symlink():
                 other = self._program(replace(work, path=path))
@@ -162,22 +172,23 @@ class _Placer:
         works = [each for each in self._unnamed if not _UNIT_TEST.fullmatch(stem_of(each.path))]
         works = works or self._unnamed
         if len(works) > _MOST_CANDIDATES:
-            return None
+            return
         helpers: set[Content] = set()
         for work in works:
             with suppress(UsageError, OSError):
                 helpers.update(self._program(work).support.values())
         starts = [work for work in works if work.path not in helpers]
         if len(starts) == 1:
-            return self._submit(starts[0], problem)
+            self._submit(starts[0], problem)
+            return
         top = works[0].top
         assert top is not None
         if any(work.top != top for work in works):
-            return None
+            return
         sources = _by_name(top, [work.path for work in starts or works])
         support = _by_name(top, [path for path in helpers if isinstance(path, Path)] if starts else [])
         whole = _Work(top, PurePosixPath(self._hand_in.shown), top)
-        return self._submit(whole, problem, Program(str(whole.shown), sources, support))
+        self._submit(whole, problem, Program(str(whole.shown), sources, support))
 
     def _submit(self, work: _Work, problem: str, assembled: Program | None = None) -> None:
         self._catalogue.load(problem)  # a fault of the problem stops the grading
@@ -193,12 +204,13 @@ class _Placer:
                 support=self._readable(work, program.support),
             )
         except (UsageError, CompileError) as error:
-            return self._refuse(work, _without_advice(str(error), work))
+            self._refuse(work, _without_advice(str(error), work))
         except OSError as error:
-            return self._refuse(work, f"cannot be read: {error.strerror}")
-        files = (*program.sources.values(), *program.support.values())
-        self._used.update(each for each in files if isinstance(each, Path))
-        return self.entries.append(replace(entry, program=readable))
+            self._refuse(work, f"cannot be read: {error.strerror}")
+        else:
+            files = (*program.sources.values(), *program.support.values())
+            self._used.update(each for each in files if isinstance(each, Path))
+            self.entries.append(replace(entry, program=readable))
 
     def _program(self, work: _Work) -> Program:
         """The program with the student's own headers and modules that it uses."""

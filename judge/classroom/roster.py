@@ -56,6 +56,14 @@ class Column(Frozen):
     maximum_text: str = ""
 
 
+class UnclearColumn(UsageError):
+    """No one column can be chosen. `choices` lists the headings that could be meant."""
+
+    def __init__(self, cause: str, choices: str) -> None:
+        super().__init__(f"{cause}; choose one with --column: {choices}")
+        self.choices = choices
+
+
 class Roster:
     """`platform` is the id of the platform that exported it, or "" for any other list of students."""
 
@@ -79,15 +87,18 @@ class Roster:
         if not self.people:
             raise UsageError(f"{name}: there is nobody below the header")
 
+    @property
+    def has_many_assignments(self) -> bool:
+        """Whether it is a whole course's gradebook, in which a column is named for its assignment."""
+        return self.platform in (*_GRADE_HEADINGS, "gradescope")
+
     def column(self, wanted: str | None = None, titles: Sequence[str] = ()) -> Column:
         """The column to fill. Where several could be meant, one of the assignment's `titles` may decide."""
         header, found = self._sheet.header, list(self._grade_columns())
         if wanted:
-            chosen = [each for each in found if fold(wanted) in (fold(each.heading), fold(each.title))] or [
-                self._column(at, heading)
-                for at, heading in enumerate(header)
-                if fold(heading) == fold(wanted)
-            ]
+            chosen = [each for each in found if fold(wanted) in (fold(each.heading), fold(each.title))]
+            places = [at for at, heading in enumerate(header) if fold(heading) == fold(wanted)]
+            chosen = chosen or [self._column(at, header[at]) for at in places]
         else:
             chosen = [each for each in found if fold(each.title) in map(fold, titles)] or found
         if len(chosen) == 1:
@@ -103,7 +114,7 @@ class Roster:
         cause = "several columns could take the grades" if chosen else "no column is clearly for the grades"
         if wanted and not chosen:
             cause = f"no column is named '{wanted}'"
-        raise UsageError(f"{self.name}: {cause}; choose one with --column: {choices}")
+        raise UnclearColumn(f"{self.name}: {cause}", choices)
 
     def submitted(self, person: Person, column: Column) -> str:
         """When the person handed in, as the roster spells it, or "" if it does not say."""

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from judge.model import Frozen
 
+PERIODS = {"day": timedelta(days=1), "hour": timedelta(hours=1)}  # for which lateness can be charged
 _ZERO = Fraction(0)
 _ON_TIME = timedelta(0)
 _EARLIEST = datetime.min.replace(tzinfo=UTC)
@@ -24,7 +25,7 @@ class Counted(StrEnum):
 
 class LateRule(Frozen, kw_only=True):
     percent: Fraction = _ZERO  # of the maximum, for each period begun after the deadline
-    period: timedelta = timedelta(days=1)
+    period: timedelta = PERIODS["day"]
     grace: timedelta = _ON_TIME  # work that is no later than this is on time
     floor_percent: Fraction = _ZERO  # a penalty never takes a score below this share of the maximum
     cutoff: datetime | None = None  # later attempts are ignored
@@ -116,20 +117,24 @@ def periods_late(policy: Policy, terms: Terms, attempt: Attempt) -> int:
     return -(-late_by // policy.late.period) if late_by > policy.late.grace else 0
 
 
-def is_past_cutoff(policy: Policy, terms: Terms, when: datetime | None) -> bool:
-    """An extension that ends after the cut-off moves the cut-off for that student."""
-    cutoff = policy.late.cutoff
-    if cutoff is None or when is None:
+def cutoff_for(policy: Policy, terms: Terms) -> datetime | None:
+    """Work that is on time always counts, so grace or an extension can move a student's cut-off."""
+    cutoff, due = policy.late.cutoff, terms.due or policy.due
+    return max(cutoff, due + policy.late.grace) if cutoff and due else cutoff
+
+
+def is_past_cutoff(policy: Policy, terms: Terms, attempt: Attempt) -> bool:
+    if (cutoff := cutoff_for(policy, terms)) is None:
         return False
-    return when > (max(cutoff, terms.due + policy.late.grace) if terms.due else cutoff)
+    if attempt.when is None:  # a mark of lateness proves it only where no late work is taken
+        return cutoff == policy.due and periods_late(policy, terms, attempt) > 0
+    return attempt.when > cutoff
 
 
 def eligible(policy: Policy, terms: Terms, attempts: Iterable[Attempt]) -> list[Attempt]:
     """The attempts that may count. Their scores play no part, so only these need to be judged."""
     allowed = [
-        each
-        for each in attempts
-        if each.problem in policy.points and not is_past_cutoff(policy, terms, each.when)
+        each for each in attempts if each.problem in policy.points and not is_past_cutoff(policy, terms, each)
     ]
     if policy.counted is Counted.BEST:
         return allowed
@@ -200,9 +205,13 @@ def _settle(
 
 
 def _merit(attempt: Attempt) -> tuple[bool, bool, Fraction]:
-    """An open score beats a partial one, since it might turn out better."""
+    """Whether it has full marks, whether it is open, and its share of its own maximum.
+
+    So an open score beats a partial one, since it might turn out better.
+    """
     is_open = attempt.score is None
-    return not is_open and attempt.score == attempt.max_score, is_open, attempt.score or _ZERO
+    share = (attempt.score or _ZERO) / (attempt.max_score or 1)
+    return not is_open and attempt.score == attempt.max_score, is_open, share
 
 
 def _scaled(attempt: Attempt | None, points: Fraction | None) -> Fraction | None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from judge.classroom.download import HandIn, Sender
-from judge.classroom.people import Directory, Person
+from judge.classroom.people import Directory, Person, with_similar_names
 from judge.model import Frozen
 from judge.naming import fold
 
@@ -37,6 +37,7 @@ def match_senders(
     has_platform_ids = is_own_roster and any(person.platform_id for person in directory.people.values())
     credits: dict[Sender, Credit] = {}
     by_name: dict[Person, list[Sender]] = defaultdict(list)
+    strangers = []  # those who were looked for by name, and not found
     for sender in dict.fromkeys(senders):
         keys = map(fold, (sender.platform_id, *sender.ids, sender.name))
         if given := next(filter(None, map(aliases.get, keys)), None):
@@ -52,20 +53,37 @@ def match_senders(
             found = directory.named(sender.name)
             if len(found) == 1:
                 by_name[found[0]].append(sender)
+            elif not found and not group:
+                strangers.append(sender)
         if len(found) > 1:
-            names = ", ".join(person.label for person in found)
-            credits[sender] = Credit(found, f"'{_label(sender)}' could be any of {names}")
+            credits[sender] = Credit(found, f"'{_label(sender)}' could be any of {_labels(found)}")
         elif found or group:
             credits[sender] = Credit(found or group)
         else:
             credits[sender] = Credit((), f"'{_label(sender)}' is not on the roster")
     for person, namesakes in by_name.items():
-        is_shared = len({each.platform_id for each in namesakes} - {""}) > 1 or (
-            len({each.ids for each in namesakes if each.ids != (each.name,)} - {()}) > 1
-        )
-        for sender in namesakes if is_shared else ():
-            credits[sender] = Credit([person], f"'{_label(sender)}' is one of several senders of that name")
+        if _are_several_people(namesakes):
+            for sender in namesakes:
+                doubt = f"'{_label(sender)}' is one of several senders of that name"
+                credits[sender] = Credit([person], doubt)
+    # A nickname or a slip of the pen must not turn a student's work into a zero.
+    credited = {person for credit in credits.values() for person in credit.people}
+    sent_nothing = [person for person in directory.people.values() if person not in credited]
+    for sender in strangers if credited else ():
+        if similar := with_similar_names(sender.name, sent_nothing):
+            doubt = f"'{_label(sender)}' is not on the roster, but could be {_labels(similar)}"
+            credits[sender] = Credit(similar, doubt)
     return credits
+
+
+def _are_several_people(namesakes: Sequence[Sender]) -> bool:
+    platform_ids = {each.platform_id for each in namesakes if each.platform_id}
+    ids = {each.ids for each in namesakes if each.ids not in ((), (each.name,))}
+    return len(platform_ids) > 1 or len(ids) > 1
+
+
+def _labels(people: Iterable[Person]) -> str:
+    return ", ".join(person.label for person in people)
 
 
 def _label(sender: Sender) -> str:

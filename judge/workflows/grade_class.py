@@ -88,9 +88,8 @@ def grade_class(session: Session, request: GradeRequest) -> Graded:
         replaced = workspace.grades_path, out / upload
         refuse_overwrite("--out", replaced, is_own=lambda _: True, reads=Path(roster.name))
     participants = work.by_platform_id() if work.platform_id == "moodle" else {}
-    check_folder(
-        out, filter(None, (upload, _FEEDBACK * bool(participants), _SIMILARITY * request.similarity))
-    )
+    is_wanted = {upload: roster, _FEEDBACK: participants, _SIMILARITY: request.similarity}
+    check_folder(out, [name for name in is_wanted if is_wanted[name]])
     # Pages left from an earlier grading would be out of date, so once they exist they are always rewritten.
     hand_back = request.hand_back or workspace.hand_back_folder.is_dir()
     compare = request.similarity or has_page(out, _SIMILARITY)
@@ -133,6 +132,8 @@ def grade_class(session: Session, request: GradeRequest) -> Graded:
         files=files,
     )
     written = [index, workspace.grades_path, workspace.standings_path, *(out / name for name in files)]
+    if compare:
+        written.append(out / _SIMILARITY)
     if hand_back:
         pages = {file_names[work.names[each.id]]: partial(results.hand_back, each) for each in work.people}
         write_pages(workspace.hand_back_folder, pages)

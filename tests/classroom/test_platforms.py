@@ -205,6 +205,15 @@ def test_namesakes_stay_open_until_the_teacher_says_who_is_who(cli, tmp_path):
     assert (tmp_path / "out/hand-back/Ann Lee (2).html").exists()
 
 
+def test_a_student_whose_work_may_have_come_under_another_name_gets_no_zero(cli, tmp_path):
+    sent = ("31-9 - Ann Lee", "32-9 - Bobby Ray", "33-9 - 김철슈", "34-9 - Di Lee")
+    files = {f"{who} - Apr 1, 2026 905 AM/sum.py": RIGHT for who in sent}
+    roster = "id,name\n1,Ann Lee\n2,Robert Ray\n3,김철수\n4,Cy Day\n".encode()
+    done = grade(cli, tmp_path, files, roster, "--json")
+    assert scores(done) == {"1": 100, "2": None, "3": None, "4": 0}
+    assert "'Bobby Ray (32)' is not on the roster, but could be Robert Ray (2)" in done.stderr
+
+
 def test_a_canvas_group_is_pointed_out_and_can_be_listed(cli, tmp_path):
     roster = b"Student,ID,SIS User ID,Section,HW (7)\nAnn,1,a,A,\nBo,2,b,A,\n"
     done = grade(cli, tmp_path, {"owls_1_901_sum.py": RIGHT}, roster, "--json")

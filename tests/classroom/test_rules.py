@@ -40,6 +40,8 @@ def score(rules, *attempts, **terms):
         (90, 2.5 * HOUR, {"period": HOUR}, 60),
         (90, HOUR, {"grace": HOUR}, 90),
         (90, 24.5 * HOUR, {"grace": HOUR}, 70),
+        (90, HOUR, {"grace": HOUR, "cutoff": DUE}, 90),
+        (90, 2 * HOUR, {"grace": HOUR, "cutoff": DUE}, 0),
         (90, 2 * DAY, {"cutoff": DUE + 2 * DAY}, 70),
         (90, 2 * DAY + HOUR, {"cutoff": DUE + 2 * DAY}, 0),
     ],
@@ -64,6 +66,13 @@ def test_a_mark_of_lateness_costs_one_period_only_where_that_is_certain():
     marked = Attempt("a", "sum", None, Fraction(100), Fraction(100), marked_late=True)
     assert score(policy(), marked) == 90
     assert score(policy(grace=HOUR), marked) == score(policy(), marked, due=DUE + DAY) == 100
+    assert (score(policy(cutoff=DUE), marked), score(policy(cutoff=DUE + HOUR), marked)) == (0, 90)
+    assert score(policy(cutoff=DUE), marked, due=DUE + DAY) == 100
+
+
+def test_the_best_attempt_has_the_largest_share_of_its_own_maximum():
+    earlier_version = Attempt("a", "sum", DUE - HOUR, Fraction(40), Fraction(50))
+    assert score(policy(counted=Counted.BEST), earlier_version, attempt(60)) == 80
 
 
 def test_the_last_attempt_counts_unless_the_best_does():

@@ -28,8 +28,11 @@ def read(context: Context, folder: Path) -> Download:
     for student, section, hand_in in reader.found:
         name = usual[student]
         # One name in two sections may well be two people.
-        own_id = f"{section}/{name}".lstrip("/") if len(sections[name]) > 1 else ""
-        hand_ins.append(replace(hand_in, senders=(Sender(name, (name,) * (not own_id), own_id),)))
+        if len(sections[name]) > 1:
+            sender = Sender(name, platform_id=f"{section}/{name}".lstrip("/"))
+        else:
+            sender = Sender(name, ids=(name,))
+        hand_ins.append(replace(hand_in, senders=(sender,)))
     return Download(hand_ins)
 
 

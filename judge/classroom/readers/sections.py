@@ -11,7 +11,7 @@ from judge.classroom.download import MAX_FILES, Context, name_of, stem_of
 from judge.errors import UsageError
 from judge.naming import fold, squeeze
 from judge.packages.archive import top_names
-from judge.packages.paths import is_archive, is_metadata
+from judge.packages.paths import is_archive
 
 _SECTION = re.compile(
     r"(?:section|sec|class|period|cohort|tutorial)(?:[\W_]+\w+|\d+|[a-z])?|\w*분반.*|\w{1,2}반"
@@ -56,7 +56,7 @@ def find_sections(context: Context, folders: Sequence[Path]) -> set[Path]:
 
 def _members(context: Context, folder: Path) -> dict[str, set[str]]:
     """The problems under each name in the folder. There are none if it directly holds its owner's work."""
-    paths = [path for path in context.children(folder, PurePosixPath(), []) if not is_metadata(path.name)]
+    paths = context.children(folder, PurePosixPath(), [])
     named = {path: context.catalogue.split(stem_of(path)) for path in paths}
     members = defaultdict(set)
     for path, split in named.items():
