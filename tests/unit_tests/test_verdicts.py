@@ -213,5 +213,5 @@ def test_shared_files_and_a_replaced_builtin(run_tests):
 def test_without_pytest_only_files_that_need_it_are_refused(run_tests, monkeypatch):
     monkeypatch.setattr("judge.unit_tests.commands.find_spec", lambda name: None)
     assert run_tests(unit_tests("f(1)"), DOUBLE).verdict is Verdict.AC
-    with pytest.raises(PackageError, match=r"pip install 'judge\[pytest\]'"):
+    with pytest.raises(PackageError, match=r"needs the extra judge\[pytest\]"):
         run_tests("def test(): pass", DOUBLE)

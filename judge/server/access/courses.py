@@ -1,24 +1,32 @@
 """What somebody may see and do in a course. To everyone outside it, it does not exist."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from fractions import Fraction
 from itertools import takewhile
+from typing import TypeVar
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from msgspec.structs import replace
 
-from judge.classroom.rules import Terms, is_past_cutoff
-from judge.model import SubmissionResult, Verdict, Visibility
+from judge.classroom.rules import Terms, cutoff_for
+from judge.model import SubmissionResult, TestCase, TestResult, Verdict, Visibility
 from judge.reports.secrecy import without_secrets
 from judge.server.access.viewer import Viewer
 from judge.server.access.visitor import Visitor
 from judge.server.models import Course, Enrolment, Homework, HomeworkProblem, Submission
+
+_Test = TypeVar("_Test", TestCase, TestResult)
 
 
 def courses_of(visitor: Visitor) -> QuerySet[Course]:
     if visitor.is_admin:
         return Course.objects.all()
     return Course.objects.filter(enrolments__user=visitor.user) if visitor.user else Course.objects.none()
+
+
+def may_make_courses(visitor: Visitor) -> bool:
+    return visitor.is_admin or visitor.site.teaching_open
 
 
 def is_set(now: datetime) -> Q:
@@ -53,7 +61,8 @@ class Attendee:
 
     def may_submit(self, homework: Homework) -> bool:
         """The staff may try a problem at any time. Their work is in no gradebook."""
-        return self.is_staff or not is_past_cutoff(homework.policy, self.terms(homework), self.now)
+        cutoff = cutoff_for(homework.policy, self.terms(homework))
+        return self.is_staff or cutoff is None or self.now <= cutoff
 
     def as_submitter(self, homework: Homework) -> Viewer:
         """Only for `submitting.submit`: it knows nothing of what a course hides."""
@@ -62,9 +71,7 @@ class Attendee:
         return viewer
 
     def results_come(self, homework: Homework) -> datetime:
-        """After this moment, they see their scores and the tests that were held back."""
-        due = (self.terms(homework).due or homework.due) + homework.grace
-        return max(due, homework.cutoff or due)
+        return homework.results_come(self.terms(homework))
 
     def sees_scores(self, homework: Homework) -> bool:
         """If this is false, show nothing that a hidden test decides, such as which attempt is the best."""
@@ -90,11 +97,15 @@ class Attendee:
         return without_secrets(whole, released)
 
 
+def shown_at_once(tests: Sequence[_Test], *, are_unit_tests: bool) -> tuple[_Test, ...]:
+    """Whether a test after a secret one is run at all can depend on how that one went. Unit tests all run."""
+    certain = tests if are_unit_tests else takewhile(lambda test: test.sample, tests)
+    return tuple(test for test in certain if test.sample)
+
+
 def _on_visible_tests(whole: SubmissionResult) -> SubmissionResult:
     """The result as if there were no other tests. It has no score."""
-    # Whether a test after a secret one was run at all can depend on how that one went. Unit tests all run.
-    certain = takewhile(lambda test: test.sample or test.visibility, whole.tests)
-    tests = tuple(test for test in certain if test.sample)
+    tests = shown_at_once(whole.tests, are_unit_tests=any(test.visibility for test in whole.tests))
     verdict = next((test.verdict for test in tests if test.verdict is not Verdict.AC), Verdict.AC)
     ran_nothing = not whole.tests and whole.verdict in (Verdict.CE, Verdict.JE)
     return without_secrets(

@@ -9,13 +9,13 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from django import forms
 from django.utils import timezone
 
-from judge.classroom.rules import Counted
+from judge.classroom.rules import PERIODS, Counted
 from judge.server.models import Course, Enrolment, Homework, HomeworkProblem, StudentTerms
 from judge.server.text import gettext as _
+from judge.server.web.account_forms import UsersField
 from judge.server.web.edit_forms import EditForm
 from judge.server.web.forms import Form, message_field
 
-_PERIODS = {"day": timedelta(days=1), "hour": timedelta(hours=1)}
 _MINUTE = timedelta(minutes=1)
 
 
@@ -78,7 +78,7 @@ class NewCourseForm(CourseForm):
 
 
 class StaffForm(Form):
-    users = forms.CharField(max_length=1000)
+    users = UsersField(max_length=1000)
     role = forms.ChoiceField()
 
     def __init__(self, **arguments: Any) -> None:
@@ -120,13 +120,13 @@ class HomeworkForm(EditForm):
         if homework:
             self.initial = {name: getattr(homework, name) for name in self.fields}
             self.initial["grace"] = homework.grace // _MINUTE
-            self.initial["late_period"] = "hour" if homework.late_period == _PERIODS["hour"] else "day"
+            self.initial["late_period"] = "hour" if homework.late_period == PERIODS["hour"] else "day"
 
     def clean_grace(self) -> timedelta:
         return _MINUTE * int(self.cleaned_data["grace"] or 0)
 
     def clean_late_period(self) -> timedelta:
-        return _PERIODS[self.cleaned_data["late_period"] or "day"]
+        return PERIODS[self.cleaned_data["late_period"] or "day"]
 
     def clean_counted(self) -> str:
         return str(self.cleaned_data["counted"] or Counted.LAST)

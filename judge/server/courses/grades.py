@@ -10,14 +10,17 @@ from msgspec.structs import replace
 from judge import spreadsheet
 from judge.classroom import gradebook
 from judge.classroom.people import Person
-from judge.classroom.roster import Column, Roster
+from judge.classroom.roster import Column, Roster, UnclearColumn
 from judge.classroom.rules import Attempt, Grade, Terms, grade_student
 from judge.classroom.similarity import SimilarPair, similar_pairs
+from judge.errors import UsageError
 from judge.model import Frozen, SubmissionResult, Verdict
 from judge.naming import alphabetical_order
 from judge.records.store import Record
 from judge.server.courses.enrolling import match
 from judge.server.models import Course, Enrolment, Homework, HomeworkProblem, Judgement, Submission
+from judge.server.refusals import Refusal
+from judge.server.text import gettext as _
 from judge.standings.model import Task
 
 _BATCH = 200
@@ -159,8 +162,19 @@ class Upload:
         return [each for each in self.roster.people if not is_known(self.grades.get(each.id))]
 
     def column(self, wanted: str) -> Column:
-        """Raises UsageError rather than guess."""
-        return self.roster.column(wanted or None, [self.book.homework.title])
+        """Raises Refusal rather than guess."""
+        try:
+            return self.roster.column(wanted or None, [self.book.homework.title])
+        except UnclearColumn as error:
+            raise Refusal(_("Type the column to fill. It is one of {names}.", names=error.choices)) from None
+        except UsageError as error:
+            raise Refusal(str(error)) from None
+
+
+def grade_of(homework: Homework, student: Enrolment) -> Grade:
+    # Whether a row without an account is open depends on the rest of the class.
+    students = [student] if student.user_id else students_of(homework.course)
+    return Gradebook(homework, students).grades[student.pk]
 
 
 def totals(books: Iterable[Gradebook], student: Enrolment) -> tuple[Fraction | None, Fraction | None]:

@@ -14,8 +14,7 @@ from judge.server.access.courses import Attendee, courses_of
 from judge.server.models import Homework, HomeworkProblem
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
-from judge.server.web.forms import Form
-from judge.server.web.pages import View, Visit, Who, page, with_status
+from judge.server.web.pages import View, Visit, Who, page
 from judge.server.web.templating import url
 
 
@@ -64,10 +63,6 @@ class CourseVisit:
     def done(self, route: str, *arguments: object, notice: str = "") -> HttpResponse:
         return self.visit.done(self.url(route, *arguments), notice)
 
-    def posted(self, action: str) -> dict[str, Any]:
-        """For a page with several forms: binds the one that was sent."""
-        return self.visit.posted() if self.action == action else {}
-
     @property
     def action(self) -> str:
         return self.visit.request.POST.get("action", "")
@@ -77,10 +72,7 @@ class CourseVisit:
         return {"at": self.url, "course": self.course, "attendee": self.attendee, "homework": self._homework}
 
     def render(self, template: str, **context: object) -> HttpResponse:
-        """The status is that of a form in `context` that was refused."""
-        refusals = (each.refusal for each in context.values() if isinstance(each, Form))
-        response = self.visit.render(f"courses/{template}", **self.context, **context)
-        return with_status(response, next(filter(None, refusals), None))
+        return self.visit.render(f"courses/{template}", **self.context, **context)
 
 
 def course_page(who: For, *methods: str) -> Callable[[View], View]:

@@ -20,17 +20,21 @@ from judge.server.judging.rejudging import add_rejudge
 from judge.server.models import (
     Contest,
     Course,
+    Enrolment,
     Homework,
     HomeworkProblem,
+    Judgement,
     Package,
     Problem,
+    Role,
     Submission,
     Task,
     User,
     changing,
 )
-from judge.server.problems.editing import add_course_problem, link_problem, site_config
+from judge.server.problems.editing import add_course_problem, archive_task, link_problem, site_config
 from judge.server.problems.pinning import find_in
+from judge.server.problems.setting import delete_problem
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.statements import can_isolate
@@ -54,11 +58,24 @@ def create_homework(course: Course, **fields: Any) -> Homework:
         return course.homework.create(contest=contest, **fields)
 
 
+def has_students_work(homework: Homework) -> bool:
+    staff = homework.course.enrolments.exclude(role=Enrolment.Role.STUDENT).values("user")
+    return homework.contest.submissions.exclude(user__in=staff).exclude(user__role=Role.ORGANISER).exists()
+
+
 def delete_homework(homework: Homework) -> None:
-    with changing(homework.contest_id):
-        if homework.contest.submissions.exists():
-            raise Refusal(_("Homework that has submissions cannot be deleted."), HTTPStatus.CONFLICT)
-        homework.contest.delete()
+    """Deletes it with its uploaded packages and the staff's own attempts. Raises Refusal."""
+    contest = homework.contest
+    with changing(contest.pk):
+        if has_students_work(homework):
+            raise Refusal(_("Homework that has students' work cannot be deleted."), HTTPStatus.CONFLICT)
+        if Judgement.objects.filter(submission__contest=contest, finished=None).exists():
+            raise Refusal(_("A submission is being judged. Try again in a moment."), HTTPStatus.CONFLICT)
+        uploaded = contest.tasks.filter(problem__status=Problem.Status.COURSE)
+        listed = [archive_task(each.problem_id) for each in uploaded]
+        contest.delete()
+    for task in listed:
+        delete_problem(task)
 
 
 def add_from_site(homework: Homework, visitor: Visitor, given: str) -> HomeworkProblem:

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from judge.reports.translation import gettext_noop
 from judge.server.access.courses import is_set
+from judge.server.courses.grades import students_of
 from judge.server.models import Enrolment, Homework, StudentTerms, Submission
 from judge.server.notices import notify
 from judge.server.web.templating import url
@@ -32,7 +33,14 @@ def of_terms(homework: Homework, student: Enrolment, before: StudentTerms, after
         _tell(homework, [student], gettext_noop("Your grade for {title} has changed."))
 
 
-def of_grades(homework: Homework, students: Iterable[Enrolment]) -> None:
+def of_deadline(homework: Homework) -> None:
+    _tell(homework, students_of(homework.course), gettext_noop("Your deadline for {title} has changed."))
+
+
+def of_grades(homework: Homework) -> None:
+    """A student whose extension is still running cannot see their grade yet."""
+    extended = homework.terms.filter(due__gte=timezone.now() - homework.grace).values_list("enrolment")
+    students = homework.course.enrolments.filter(role=Enrolment.Role.STUDENT).exclude(pk__in=extended)
     _tell(homework, students, gettext_noop("The grades for {title} are published."))
 
 

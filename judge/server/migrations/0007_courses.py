@@ -14,6 +14,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(model_name="site", name="teaching_open", field=models.BooleanField(default=True)),
         migrations.CreateModel(
             name="Course",
             fields=[

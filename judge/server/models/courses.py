@@ -1,13 +1,13 @@
 """Courses, their people and their homework."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from fractions import Fraction
 from functools import cached_property
 
 from django.db import models
 from django.utils import timezone
 
-from judge.classroom.rules import Counted, LateRule, Policy, Terms
+from judge.classroom.rules import Counted, LateRule, Policy, Terms, cutoff_for
 from judge.server.models.accounts import User
 from judge.server.models.contests import Contest
 from judge.server.models.problems import Task
@@ -84,15 +84,21 @@ class Homework(models.Model):
 
     @cached_property
     def policy(self) -> Policy:
+        percent = Fraction(self.late_percent)
         late = LateRule(
-            percent=Fraction(self.late_percent),
+            percent=percent,
             period=self.late_period,
             grace=self.grace,
             floor_percent=Fraction(self.floor_percent),
-            cutoff=self.cutoff,
+            # With neither, a student could read the hidden tests and then send work for full marks.
+            cutoff=self.cutoff or (None if percent else self.due),
         )
         points = {each.task.name: each.worth for each in self.problems}
         return Policy(points=points, due=self.due, late=late, counted=Counted(self.counted))
+
+    def results_come(self, terms: Terms) -> datetime:
+        """After this moment, a student sees their scores and the tests that were held back."""
+        return cutoff_for(self.policy, terms) or (terms.due or self.due) + self.grace
 
 
 class HomeworkProblem(models.Model):

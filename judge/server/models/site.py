@@ -11,6 +11,7 @@ class Site(models.Model):
     name = models.CharField(max_length=100, default="judge")
     private = models.BooleanField(default=False)  # visitors must log in to see anything
     sign_up_open = models.BooleanField(default=True)
+    teaching_open = models.BooleanField(default=True)  # anyone may make a course, not just administrators
 
     @classmethod
     def current(cls) -> "Site":

@@ -25,6 +25,7 @@ class SiteForm(EditForm):
     name = forms.CharField(max_length=100)
     private = forms.BooleanField(required=False)
     sign_up_open = forms.BooleanField(required=False)
+    teaching_open = forms.BooleanField(required=False)
 
 
 class PackageForm(Form):

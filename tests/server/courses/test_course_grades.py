@@ -4,11 +4,14 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from judge.server import throttle
+from judge.server.backups import back_up, restore
 from judge.server.courses import enrolling
-from judge.server.models import Enrolment
+from judge.server.models import Enrolment, Package, Problem, Worker
 from judge.server.refusals import Refusal
+from tests.server.conftest import empty_database
 from tests.server.courses.term import CANVAS, DAY, PACKAGE
 from tests.server.queue.sums import LUCKY, RIGHT
+from tests.server.storage.test_backups import everything
 
 
 def code_of(name):
@@ -79,6 +82,7 @@ def test_the_upload_file_fills_one_column_and_never_guesses(term):
     assert "Students who are not in this file: bob" in upload(409)
     assert upload(200, anyway="on") == CANVAS.replace("A,,4", "A,5,4")
     row = Enrolment.objects.get(roster_name="Ray, Bob")
+    assert "It is not a zero" in term.text("abe", f"{term.work}/students/{row.pk}")
     term.post("tess", f"{term.home}/people/{term.row('bob').pk}", row=row.pk)
     filled = CANVAS.replace("A,,4", "A,5,4").replace("A,,2", "A,0,2")
     assert upload(200) == filled.replace("A,,3", "A,10,3")
@@ -86,7 +90,22 @@ def test_the_upload_file_fills_one_column_and_never_guesses(term):
     assert term.grade("bob") == (None, 0, None, None)
     assert upload(200, anyway="on") == filled
     fresh = SimpleUploadedFile("new.csv", CANVAS.replace("Loops", "Week 1").encode())
-    assert "type one of these" in upload(400, export=fresh)
+    assert "Type the column to fill" in upload(400, export=fresh)
+
+
+def test_a_backup_holds_a_course(term, home, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUDGE_HOME", str(home))
+    term.rules(late_percent="12.5", grace=5)
+    term.roster()
+    term.post("ada", "/courses", code=code_of("Lee, Ann"))
+    term.decide("ada", due=term.typed(150), **{"problem-sum": "7.5"})
+    term.post("abe", term.hand_in("ada", LUCKY), text="안녕")
+    Worker.objects.update(stopped=term.at(0))
+    before = everything()
+    back_up(tmp_path / "site.zip")
+    empty_database()
+    restore(tmp_path / "site.zip")
+    assert everything() == before and term.grade("ada") == (25, 0, 7.5, 7.5)
 
 
 def test_copied_sources_are_listed(term):
@@ -102,6 +121,36 @@ def test_bad_input_is_refused_with_its_cause(term):
     for fields in ({"cutoff": term.typed(50)}, {"late_percent": "101"}, {"due": "0001-01-01T00:00"}):
         term.post("tess", f"{term.work}/rules", 400, **{"title": "T", "due": term.typed(100), **fields})
     term.post("tess", f"{term.home}/settings", 409, action="delete")
+
+
+def test_homework_is_deleted_with_its_packages_unless_it_has_students_work(term):
+    term.hand_in("tess", RIGHT)
+    term.hand_in("ada", RIGHT)
+    term.post("tess", f"{term.work}/rules", 409, action="delete")
+    term.latest.delete()
+    name = Problem.objects.get().name
     term.post("tess", f"{term.work}/rules", action="delete")
     term.post("tess", f"{term.home}/settings", action="delete")
-    assert not Enrolment.objects.exists()
+    assert not (Enrolment.objects.exists() or Problem.objects.exists() or Package.objects.exists())
+    feed = term.client().get("/api/contests/practice/event-feed?stream=false")
+    assert feed.status_code == 200 and name.encode() not in feed.getvalue()
+
+
+def test_late_work_is_taken_only_at_a_price_or_before_a_cutoff(term):
+    def send(expected):
+        term.post("ada", f"{term.work}/problems/sum", expected, source=RIGHT, language="python")
+
+    term.minute = 110
+    send(403)
+    for rule in ({"grace": 10}, {"late_percent": 5}, {"cutoff": term.typed(110)}):
+        term.rules(**rule)
+        send(302)
+
+
+def test_students_hear_of_a_new_deadline_and_of_grades_that_they_can_see(term):
+    term.rules(due=term.typed(90))
+    assert "Your deadline for Loops has changed" in term.text("ada", "/inbox")
+    term.decide("bob", due=term.typed(200))
+    term.minute = 91
+    term.post("tess", f"{term.work}/publish")
+    assert ["are published" in term.text(who, "/inbox") for who in ("ada", "bob")] == [True, False]

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from judge.server.courses.urls import urlpatterns
-from judge.server.models import Homework, Problem
+from judge.server.models import Homework, Problem, Site
 from tests.server.courses.term import PACKAGE
 from tests.server.queue.sums import LUCKY, RIGHT
 
@@ -52,7 +52,7 @@ ROUTES = {
     "homework-similar": (staff(200), READ_ONLY),
     "homework-upload": (staff(200), staff(400)),
     "homework-rejudge": (READ_ONLY, staff(302)),
-    "homework-publish": (READ_ONLY, teachers(302)),
+    "homework-publish": (READ_ONLY, teachers(409)),
     "course-leave": (READ_ONLY, (409, 302, 409, 302, 404)),
 }
 
@@ -109,6 +109,14 @@ def test_the_rest_of_the_site_knows_nothing_of_a_course(term):
     assert term.publish("sum").name == "sum" and Problem.objects.get(name=name).status == "course"
 
 
+def test_a_site_can_keep_the_making_of_courses_to_its_administrators(term):
+    Site.change(teaching_open=False)
+    assert "Teach a course" not in term.text("cyd", "/courses")
+    term.post("cyd", "/courses", 403, name="Mine")
+    term.post("olga", "/courses", name="Ours")
+    term.post("cyd", "/courses", code=term.course.code)
+
+
 def test_homework_is_missing_until_it_opens(term):
     term.rules(opens=term.typed(10))
     term.decide("ada", comment="Early")
@@ -129,7 +137,9 @@ def test_hidden_tests_change_no_page_until_the_students_own_time_is_up(term):
     term.minute = 200
     assert verdict("ada", right) == verdict("ada", lucky)
     pages = "".join(term.text("ada", path) for path in (term.home, term.work, lucky))
-    assert "Visible tests: 1 of 1" in pages and not re.search("70001|quiet|Wrong answer|Your grade", pages)
+    assert "Visible tests: 1 passed, 0 failed" in pages and not re.search(
+        "70001|quiet|Wrong answer|Your grade", pages
+    )
     term.minute = 201
     assert "70001" in term.text("ada", lucky) and "Your grade" in term.text("ada", term.work)
     assert "Wrong answer" not in term.text("bob", bobs)

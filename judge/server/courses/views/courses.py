@@ -1,6 +1,5 @@
 """The list of courses, and a course's own pages."""
 
-import re
 from http import HTTPStatus
 from typing import Any
 
@@ -9,17 +8,16 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from judge import spreadsheet
-from judge.server.access.courses import courses_of
+from judge.server.access.courses import courses_of, may_make_courses
 from judge.server.courses import enrolling
 from judge.server.courses.forms import CourseForm, JoinForm, NewCourseForm, RosterForm, StaffForm
-from judge.server.courses.grades import Gradebook, students_of
+from judge.server.courses.grades import grade_of, students_of
 from judge.server.courses.pages import CourseVisit, For, course_page, download
 from judge.server.models import Course, Enrolment
-from judge.server.participating import find_users
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.description import description_html
-from judge.server.web.pages import Visit, Who, page, with_status
+from judge.server.web.pages import Visit, Who, page
 from judge.server.web.templating import url
 
 
@@ -27,22 +25,28 @@ from judge.server.web.templating import url
 def index(visit: Visit) -> HttpResponse:
     if visit.is_post:
         visit.require_user()
+
+    def make(given: dict[str, Any]) -> Course:
+        if not may_make_courses(visit.visitor):
+            raise Refusal(_("On this site, only an administrator can make a course."), HTTPStatus.FORBIDDEN)
+        return enrolling.create_course(visit.user, **given)
+
     is_joining = "code" in visit.request.POST
     joining = JoinForm(initial={"code": visit.query("code")}, **visit.posted() if is_joining else {})
     making = NewCourseForm(**{} if is_joining else visit.posted())
     if course := joining.attempt(lambda given: enrolling.join(visit.user, given["code"])):
         return visit.done(url("course", course.pk), _("You have joined {name}.", name=course.name))
-    if course := making.attempt(lambda given: enrolling.create_course(visit.user, **given)):
+    if course := making.attempt(make):
         return visit.done(url("course", course.pk))
     user = visit.visitor.user
-    response = visit.render(
+    return visit.render(
         "courses/index.html",
         courses=list(courses_of(visit.visitor).defer("description").order_by("-pk")),
         roles=dict(user.enrolments.values_list("course", "role")) if user else {},
         joining=joining,
         making=making,
+        may_make=may_make_courses(visit.visitor),
     )
-    return with_status(response, joining.refusal or making.refusal)
 
 
 @course_page(For.MEMBERS)
@@ -51,7 +55,7 @@ def home(here: CourseVisit) -> HttpResponse:
     for each in attendee.homework():
         own = None if attendee.is_staff or not attendee.sees_scores(each) else attendee.enrolment
         sent = attendee.submissions().filter(contest=each.contest_id).values("task").distinct().count()
-        grade = own and Gradebook(each, [own]).grades[own.pk]
+        grade = own and grade_of(each, own)
         rows.append((each, attendee.terms(each).due or each.due, sent, grade))
     return here.render(
         "course.html",
@@ -87,10 +91,7 @@ def people(here: CourseVisit) -> HttpResponse:
         here.require(For.TEACHERS)
 
     def add_staff(given: dict[str, Any]) -> str:
-        users, unknown = find_users(filter(None, re.split(r"[\s,]+", given["users"])))
-        if unknown:
-            raise Refusal(_("There is no account named {name}.", name=unknown[0]))
-        enrolling.add_staff(course, users, given["role"])
+        enrolling.add_staff(course, given["users"], given["role"])
         return _("Saved.")
 
     def import_roster(given: dict[str, Any]) -> str:
@@ -99,11 +100,9 @@ def people(here: CourseVisit) -> HttpResponse:
             messages.warning(here.visit.request, _("Rows kept although this roster lacks them: {n}.", n=kept))
         return _("The roster is saved. New rows: {n}.", n=new)
 
-    is_roster = here.action != "staff"
-    staffing, listing = (
-        StaffForm(**here.posted("staff")),
-        RosterForm(**here.visit.posted() if is_roster else {}),
-    )
+    is_staffing = here.action == "staff"
+    staffing = StaffForm(**here.visit.posted() if is_staffing else {})
+    listing = RosterForm(**{} if is_staffing else here.visit.posted())
     if notice := staffing.attempt(add_staff) or listing.attempt(import_roster):
         return here.done("course-people", notice=notice)
     students = students_of(course)

@@ -8,12 +8,12 @@ from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from msgspec.structs import replace
 
-from judge.errors import UsageError
+from judge.classroom.rules import Terms
 from judge.server import throttle
 from judge.server.access.courses import is_set
 from judge.server.courses import enrolling, setting, telling
 from judge.server.courses.forms import ExportForm, TermsForm
-from judge.server.courses.grades import Gradebook, Upload, course_csv, students_of, totals
+from judge.server.courses.grades import Gradebook, Upload, course_csv, grade_of, students_of, totals
 from judge.server.courses.pages import CourseVisit, For, course_page, download
 from judge.server.courses.views.homework import lines_of
 from judge.server.models import Enrolment, Homework, Rejudge, StudentTerms
@@ -52,7 +52,8 @@ def course_sheet(here: CourseVisit) -> FileResponse:
 @course_page(For.STAFF)
 def grades(here: CourseVisit) -> HttpResponse:
     is_rejudging = here.homework.contest.rejudges.filter(state=Rejudge.State.OPEN).exists()
-    return here.render("grades.html", book=_book(here), is_rejudging=is_rejudging)
+    is_over = here.attendee.now > here.homework.results_come(Terms())
+    return here.render("grades.html", book=_book(here), is_rejudging=is_rejudging, is_over=is_over)
 
 
 @course_page(For.STAFF)
@@ -77,7 +78,8 @@ def student(here: CourseVisit, pk: int) -> HttpResponse:
     return here.render(
         "student.html",
         person=person,
-        grade=Gradebook(homework, [person]).grades[pk],
+        grade=grade_of(homework, person),
+        has_results=here.attendee.now > homework.results_come(before.under(homework.policy)),
         lines=lines_of(here, here.attendee.submissions().filter(user=person.user)),
         form=form,
     )
@@ -113,10 +115,7 @@ def upload(here: CourseVisit) -> HttpResponseBase:
         if roster is None:
             raise Refusal(_("This course has no roster yet. Add one on the page of its members."))
         made = Upload(_book(here), roster)
-        try:
-            column = made.column(given["column"])
-        except UsageError as error:
-            raise Refusal(str(error).replace("choose one with --column", "type one of these")) from None
+        column = made.column(given["column"])
         doubts = {
             _("Students who are not in this file:"): _some(each.name for each in made.left_out),
             _("Rows that stay as they are, since their total is open or they are not in the course:"): _some(
@@ -148,10 +147,11 @@ def rejudge(here: CourseVisit) -> HttpResponse:
 
 @course_page(For.TEACHERS, "POST")
 def publish(here: CourseVisit) -> HttpResponse:
-    is_wanted = here.action != "withdraw"
-    if (
-        Homework.objects.filter(pk=here.homework.pk, published=not is_wanted).update(published=is_wanted)
-        and is_wanted
-    ):
-        telling.of_grades(here.homework, students_of(here.course))
+    homework, is_wanted = here.homework, here.action != "withdraw"
+    if is_wanted and here.attendee.now <= homework.results_come(Terms()):
+        message = _("Grades can be published only after the deadline and any cut-off.")
+        raise Refusal(message, HTTPStatus.CONFLICT)
+    has_changed = Homework.objects.filter(pk=homework.pk, published=not is_wanted).update(published=is_wanted)
+    if has_changed and is_wanted:
+        telling.of_grades(homework)
     return here.done("homework-grades", notice=_("Saved."))

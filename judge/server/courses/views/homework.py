@@ -10,12 +10,13 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from judge.classroom.rules import Attempt, periods_late
-from judge.model import Frozen, SubmissionResult
+from judge.model import Frozen, Problem, SubmissionResult
 from judge.reports.messages import translate_result
 from judge.server import throttle
+from judge.server.access.courses import shown_at_once
 from judge.server.courses import setting, telling
 from judge.server.courses.forms import AddProblemForm, HomeworkForm, PointsForm
-from judge.server.courses.grades import Gradebook
+from judge.server.courses.grades import grade_of
 from judge.server.courses.pages import CourseVisit, For, course_page
 from judge.server.judging import submitting
 from judge.server.judging.availability import why_waiting
@@ -26,7 +27,6 @@ from judge.server.text import gettext as _
 from judge.server.text import language
 from judge.server.web.description import description_html
 from judge.server.web.forms import TextForm
-from judge.server.web.pages import with_status
 from judge.server.web.statements import package_to_translate, statement_of
 from judge.server.web.views.problem_files import attachment_of
 from judge.server.web.views.problems import pdf_of, submit_form
@@ -72,7 +72,7 @@ def create(here: CourseVisit) -> HttpResponse:
     if made := form.attempt(make):
         here.turn_to(pk=made.pk)
         return here.done("homework-problems")
-    return here.render("rules.html", form=form)
+    return here.render("rules.html", form=form, may_delete=False)
 
 
 @course_page(For.TEACHERS, "GET", "POST")
@@ -80,10 +80,17 @@ def rules(here: CourseVisit) -> HttpResponse:
     if here.action == "delete":
         setting.delete_homework(here.homework)
         return here.done("course")
+
+    def save(given: dict[str, Any]) -> bool:
+        Homework.objects.filter(pk=here.homework.pk).update(**given)
+        if given["due"] != here.homework.due:
+            telling.of_deadline(here.homework)
+        return True
+
     form = HomeworkForm(here.course, here.homework, **here.visit.posted())
-    if form.attempt(lambda given: Homework.objects.filter(pk=here.homework.pk).update(**given)):
+    if form.attempt(save):
         return here.done("homework", notice=_("Saved."))
-    return here.render("rules.html", form=form)
+    return here.render("rules.html", form=form, may_delete=not setting.has_students_work(here.homework))
 
 
 @course_page(For.TEACHERS, "GET", "POST")
@@ -117,11 +124,19 @@ def problems(here: CourseVisit) -> HttpResponse:
     if name := visit.request.POST.get("remove"):
         here.problem(name).delete()  # its task and submissions stay, for when it is added again
         return here.done("homework-problems", notice=_("Saved."))
-    adding = AddProblemForm(**{} if here.action == "points" else visit.posted())
-    weighing = PointsForm(homework.problems, **here.posted("points"))
+    is_weighing = here.action == "points"
+    adding = AddProblemForm(**{} if is_weighing else visit.posted())
+    weighing = PointsForm(homework.problems, **visit.posted() if is_weighing else {})
     if notice := adding.attempt(add) or weighing.attempt(weigh):
         return here.done("homework-problems", notice=notice)
-    return here.render("problems.html", adding=adding, weighing=weighing)
+    counts = {each.pk: _count_tests(package_of(each.task)) for each in homework.problems}
+    return here.render("problems.html", adding=adding, weighing=weighing, counts=counts)
+
+
+def _count_tests(package: Problem) -> tuple[int, int]:
+    """How many tests students see at once, and how many there are."""
+    tests = package.tests()
+    return len(shown_at_once(tests, are_unit_tests=package.unit_tests is not None)), len(tests)
 
 
 @course_page(For.MEMBERS)
@@ -134,7 +149,7 @@ def overview(here: CourseVisit) -> HttpResponse:
         description=description_html(homework.description),
         extension=terms.due,
         comment=terms.comment,
-        grade=own and Gradebook(homework, [own]).grades[own.pk],
+        grade=own and grade_of(homework, own),
         lines=lines_of(here, attendee.submissions().filter(user=here.visit.user)),
     )
 
@@ -209,7 +224,7 @@ def submission(here: CourseVisit, pk: int) -> HttpResponse:
             attendee.result(problem, result), language(), package_to_translate(problem.task)
         )
     waited_s = (attendee.now - judgement.queued).total_seconds()
-    response = visit.live(
+    return visit.live(
         "coursework.html",
         None if result else min(max(waited_s / 5, 0.5), 5),
         **here.context,
@@ -222,7 +237,6 @@ def submission(here: CourseVisit, pk: int) -> HttpResponse:
         remarks=sent.remarks.select_related("author").order_by("pk"),
         form=form,
     )
-    return with_status(response, form.refusal)
 
 
 @course_page(For.MEMBERS)
