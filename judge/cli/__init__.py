@@ -17,19 +17,19 @@ if TYPE_CHECKING:
 # Each command's summary. The command is `command` in the module of the same name.
 COMMANDS = {
     "run": "Judge a submission.",
-    "bundle": "Print a source and your headers or modules as one file.",
     "exec": "Run a program on any input: a file, a pipe or the keyboard.",
     "listen": "Receive problems from the Competitive Companion browser extension.",
+    "stress": "Find a small input on which a submission fails.",
+    "add": "Add an input to a problem's tests.",
+    "bundle": "Print a source and your headers or modules as one file.",
     "check": "Run only the checker on an output.",
     "list": "List the problems in ./problems and the bundled ones.",
     "show": "Show a problem's statement, limits and samples.",
-    "stress": "Find a small input on which a submission fails.",
     "gen": "Generate and validate a problem's tests.",
     "new": "Start a problem of your own.",
     "verify": "Check a problem's tests, solutions and limits for mistakes.",
     "export": "Write a problem or a contest as ICPC packages.",
     "booklet": "Typeset a contest's statements as a PDF.",
-    "add": "Add an input to a problem's tests.",
     "doctor": "Show the sandbox level and languages that work here, and how to get the rest.",
     "completion": "Print the script that lets a shell complete these commands.",
     "grade": "Judge a class, and write its scoreboard and grades.",
@@ -69,7 +69,10 @@ class _LazyGroup(click.Group):
 
             if ctx.resilient_parsing:
                 return None
-            ctx.fail(f"there is no command {cmd_name!r}.{suggestion(cmd_name, COMMANDS)}")
+            # `oj test` and `cf test` do what `judge run` does.
+            means_run = cmd_name in ("test", "t") or "." in cmd_name
+            hint = " To judge a source: judge run FILE" if means_run else suggestion(cmd_name, COMMANDS)
+            ctx.fail(f"there is no command {cmd_name!r}.{hint}")
         if sys.platform == "win32":
             raise JudgeError("judge needs Linux or macOS. On Windows, use WSL 2: run `wsl --install`.")
         command: click.Command = _import_quickly(f"judge.cli.{cmd_name}").command

@@ -34,7 +34,8 @@ def command(problem: str, as_json: bool, sandbox: Level | None, **flags: Any) ->
     """Add INPUT to PROBLEM's tests, for example an input that `judge stress` found.
 
     PROBLEM may also be a plain folder, or your source file. The input must be valid and new, and the main
-    solution must pass it. A .ans or .out file beside it is its answer.
+    solution must pass it. A .ans or .out file beside the input is its answer.
+
     If the input is refused, nothing changes and the exit code is 1.
     """
     try:

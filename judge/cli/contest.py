@@ -23,24 +23,9 @@ def command() -> None:
 def add(contest_file: Path, yes: bool, as_json: bool) -> None:
     """Add a contest, or apply what has changed in its file. The featured contest stays the same."""
     bootstrap.setup()
-    from judge.contest_file import read_contest_file
-    from judge.server.apply_contest_file import open_contest, warnings_in
-    from judge.server.final_standings import Unconfirmed
-    from judge.server.problems.editing import site_config
+    from judge.server.apply_contest_file import add_contest
 
-    file = read_contest_file(contest_file, site_config(), for_site=True)
-    for warning in warnings_in(file):
-        warn(warning)
-    if file.settings.registration_open is not None:
-        warn("`registration` is a setting of the whole site, which only `judge serve` applies.")
-    bootstrap.setup(migrate=True)
-    try:
-        contest = open_contest(file, feature=False, warn=warn)
-    except Unconfirmed as unconfirmed:
-        if not yes:
-            raise
-        contest = open_contest(file, feature=False, token=unconfirmed.preview.token, warn=warn)
-        warn(f"this changed a contest that had ended:\n{unconfirmed.preview.text()}")
+    contest = add_contest(contest_file, confirmed=yes, warn=warn)
     path = f"/contests/{contest.slug}"
     if as_json:
         problems = list(contest.tasks.filter(visible=True).values_list("name", flat=True))

@@ -13,6 +13,7 @@ from judge.cli.terminal import echo, emit_json, paint, print_table, printable
 from judge.errors import JudgeError
 from judge.folders import config_folder
 from judge.grading.language_check import LanguageHealth, Status
+from judge.model.results import JSON_FORMAT
 from judge.sandbox import Level
 from judge.workflows.examine_machine import Machine, examine_machine
 
@@ -32,7 +33,7 @@ def command(context: click.Context, sandbox: Level | None, as_json: bool) -> Non
     with terminal_session(sandbox) as session:
         machine = examine_machine(session)
     if as_json:
-        emit_json({"format": 1, "version": __version__, **msgspec.to_builtins(machine)})
+        emit_json({"format": JSON_FORMAT, "version": __version__, **msgspec.to_builtins(machine)})
     else:
         _print_sandbox(machine)
         _print_languages(machine.languages)

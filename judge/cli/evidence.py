@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -18,15 +18,33 @@ _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # Unicode counts these as pri
 _BATCH_LINES = 1000
 
 
+def _plain(text: str) -> str:
+    """Gives a sign to each character that would look like a space, or like nothing."""
+    text = text.replace("\t", " ")
+    if not text.isascii() or "\x7f" in text:
+        text = "".join(f"<U+{ord(each):04X}>" if _is_invisible(each) else each for each in text)
+    return printable(text)
+
+
+def _with_blanks(text: str) -> str:
+    return _plain(text.translate(_BLANKS))
+
+
+def _turn(line: str) -> str:
+    """Sets a dialogue's line apart from the sign that says who wrote it."""
+    return _plain(f"{line[0]} {line[1:]}" if line.startswith(("<", ">")) else line)
+
+
 def print_evidence(evidence: Evidence, *, whole: bool = False) -> None:
     show = partial(print_excerpt, whole=whole)
+    compared = _with_blanks if evidence.blanks_matter else _plain
     show("Test", evidence.assertion)
     show("Calls", evidence.calls, from_end=True)
     show("Input", evidence.input)
-    show("Dialogue (< from the judge, > from the program)", evidence.dialogue, from_end=True)
+    show("Dialogue (< from the judge, > from the program)", evidence.dialogue, from_end=True, spell=_turn)
     if evidence.output and (evidence.output.size_bytes or not evidence.stderr):
-        show("Output", evidence.output, "red", show_blanks=evidence.blanks_matter)
-    show("Expected", evidence.expected, "green", show_blanks=evidence.blanks_matter)
+        show("Output", evidence.output, "red", spell=compared)
+    show("Expected", evidence.expected, "green", spell=compared)
     show("One right output", evidence.one_answer)
     show("Standard error", evidence.stderr, from_end=True)
 
@@ -36,16 +54,16 @@ def print_excerpt(
     excerpt: Excerpt | None,
     colour: str | None = None,
     *,
-    show_blanks: bool = False,
+    spell: Callable[[str], str] = _plain,
     from_end: bool = False,
     whole: bool = False,
 ) -> None:
-    """With `whole`, prints all of the file, if it was kept."""
+    """`spell` makes a line ready to print. With `whole`, prints all of the file, if it was kept."""
     if excerpt is None:
         return
     if whole and excerpt.path:
         echo(f"\n{paint(title, bold=True)}")
-        _print_whole(excerpt.path, show_blanks)
+        _print_whole(excerpt.path, spell)
         return
     most = len(excerpt.lines) if whole else BRIEF_LINES
     start = max(0, len(excerpt.lines) - most) if from_end else 0
@@ -62,12 +80,10 @@ def print_excerpt(
         line = excerpt.lines[index]
         gutter = paint(f"{_INDENT}{excerpt.first_line + index:>{digits}} │ ", dim=True)
         if not (excerpt.mark and excerpt.mark[0] == index):
-            echo(gutter + _clipped(_shown(line, show_blanks), columns))
+            echo(gutter + _clipped(spell(line), columns))
             continue
         _, begin, end = excerpt.mark
-        before, marked, after = (
-            _shown(part, show_blanks) for part in (line[:begin], line[begin:end], line[end:])
-        )
+        before, marked, after = map(spell, (line[:begin], line[begin:end], line[end:]))
         if len(before + marked + after) > columns and len(before) > columns // 2:
             before = "…" + before[-(columns // 2) :]
         marked = _clipped(marked, columns - len(before))
@@ -94,22 +110,14 @@ def _lines(path: str) -> Iterator[str]:
         yield from (line.removesuffix("\n").removesuffix("\r") for line in file)
 
 
-def _print_whole(path: str, show_blanks: bool) -> None:
+def _print_whole(path: str, spell: Callable[[str], str]) -> None:
     digits = len(str(sum(1 for _ in _lines(path))))
     rows = (
-        paint(f"{_INDENT}{number:>{digits}} │ ", dim=True) + _shown(line, show_blanks)
+        paint(f"{_INDENT}{number:>{digits}} │ ", dim=True) + spell(line)
         for number, line in enumerate(_lines(path), 1)
     )
     while batch := list(islice(rows, _BATCH_LINES)):
         echo("\n".join(batch))
-
-
-def _shown(text: str, show_blanks: bool) -> str:
-    """Gives a sign to each character that would look like a space, or like nothing."""
-    text = text.translate(_BLANKS) if show_blanks else text.replace("\t", " ")
-    if not text.isascii() or "\x7f" in text:
-        text = "".join(f"<U+{ord(each):04X}>" if _is_invisible(each) else each for each in text)
-    return printable(text)
 
 
 def _is_invisible(character: str) -> bool:

@@ -31,7 +31,10 @@ from judge.workflows.session import Session
 @click.command("exec")
 @click.argument("submission", type=click.Path(path_type=Path, readable=False))
 @click.option(
-    "--input", type=click.Path(path_type=Path), metavar="FILE", help="Read this.  [default: standard input]"
+    "--input",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The program's input.  [default: standard input]",
 )
 @debug_option
 @language_option

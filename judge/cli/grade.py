@@ -54,7 +54,7 @@ _PAIRS_SHOWN = 10
     type=click.Choice([*(each.id for each in PLATFORMS), FOLDERS], case_sensitive=False),
     help="Where the download is from, if it is not recognised.",
 )
-@click.option("--encoding", metavar="NAME", help="That of the sources that are not UTF-8, such as cp949.")
+@click.option("--encoding", metavar="NAME", help="The encoding of sources that are not UTF-8, such as cp949.")
 @click.option("--hand-back", is_flag=True, help="Also write each student a page that hides secret tests.")
 @click.option("--similarity", is_flag=True, help="Also list similar sources. It changes no grade.")
 @click.option("--again", is_flag=True, help="Judge everything, even what has not changed.")

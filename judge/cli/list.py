@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from judge.cli.options import json_option
 from judge.cli.progress import terminal_session
 from judge.cli.terminal import emit_json, paint, print_table, printable
 from judge.errors import UsageError
@@ -13,7 +14,7 @@ from judge.workflows.read_problems import problems_at_hand
 
 
 @click.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
+@json_option
 def command(as_json: bool) -> None:
     """List the problems in ./problems and the bundled ones."""
     with terminal_session() as session:

@@ -1,14 +1,13 @@
 """`judge listen`"""
 
 import json
-from collections import Counter
 from pathlib import Path
 
 import click
 
 from judge.authoring.wording import counted
 from judge.cli.progress import terminal_session
-from judge.cli.terminal import echo, paint, printable, warn
+from judge.cli.terminal import echo, paint, printable
 from judge.model import Limits
 from judge.model.results import JSON_FORMAT
 from judge.naming import storable
@@ -45,20 +44,13 @@ def command(port: int | None, out: Path, template: Path | None, once: bool, as_j
     Each becomes a folder with its samples, its limits and a source from your template. No file that exists
     is changed.
     """
-    arrived = Counter[str]()
-    with terminal_session() as session, receive_problems(session, port, out, template) as reception:
+    with terminal_session() as session, receive_problems(session, port, out, template, once) as reception:
         _greet(reception, once)
         for received in reception.problems:
             if as_json:
                 click.echo(json.dumps(_as_json(received)))
             else:
                 _print_received(received, session.config.limits)
-            for note in received.notes:
-                warn(f"{received.folder.name}: {note}")
-            batch = received.task.batch
-            arrived[batch.id] += 1
-            if once and arrived[batch.id] >= batch.size:
-                return
 
 
 def _greet(reception: Reception, once: bool) -> None:

@@ -66,9 +66,13 @@ def checking_options(command: _Command) -> _Command:
         click.option(
             "--checker",
             metavar="FILE",
-            help="A program that decides if an output is right; or lines, or exact.",
+            help="A program that judges each output, or `lines` or `exact` to compare more strictly.",
         ),
-        click.option("--interactor", metavar="FILE", help="A program that talks with the submission."),
+        click.option(
+            "--interactor",
+            metavar="FILE",
+            help="For an interactive problem, the program that talks with the submission.",
+        ),
     )
     for option in reversed(options):
         command = option(command)

@@ -35,7 +35,10 @@ from judge.workflows.session import Session
 )
 @click.option("--test", "tests", metavar="GLOB", help="Run only these tests or groups, such as 'large/0*'.")
 @click.option(
-    "--input", type=click.Path(path_type=Path), metavar="FILE", help="Judge on your own input instead."
+    "--input",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Run on this input, in place of the tests.",
 )
 @language_option
 @time_limit_option
@@ -60,6 +63,7 @@ def command(
 
     PROBLEM is a name from `judge list`, a package's folder or zip, or a folder of .in and .out files. Without
     it, the tests are found beside SUBMISSION.
+
     Exits with 0 if it is accepted, 1 if not, 2 for bad input and 3 for a judge error.
     """
     problem, submission = problem_and_submission(names)

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from judge.cli.evidence import whole_text
 from judge.cli.explanation import print_explanation
@@ -13,12 +14,14 @@ from judge.cli.progress import ProgressBar
 from judge.cli.result import print_result, print_unanswered
 from judge.cli.terminal import echo, emit_json, paint, print_error, print_written
 from judge.errors import JudgeError, UsageError
-from judge.model import Evidence, SubmissionResult, TestResult, Verdict
+from judge.model import Evidence, Problem, SubmissionResult, TestResult, Verdict
 from judge.model.results import JSON_FORMAT
 from judge.naming import storable
 from judge.workflows.run_submission import Job, Run, without_answers, write_run_page
 
 _NAMED_FILES = 3
+# Fetched samples come without the problem's checker. These are the standard checker's words for a near miss.
+_OPTION_FOR = {"only the letter case differs": "--ignore-case", "has no tolerance": "--tolerance 1e-6"}
 
 
 class RunDisplay:
@@ -31,15 +34,16 @@ class RunDisplay:
             return
         request = job.request
         build = f"{job.language_names.get(result.language, result.language)}{', debug build' * request.debug}"
-        heading = f"{job.program.name} ({build}) on {_listed(job.test_files) or job.problem.name}"
+        tests = _listed(job.test_files) if request.tests is None else ""
+        heading = f"{job.program.name} ({build}) on {tests or job.problem.name}"
+        if _has_only_samples(job.problem):
+            result = replace(result, groups=result.groups[:1])
         print_result(result, heading, every_test=job.options.run_all, verbose=request.verbose)
+        for sign, option in _OPTION_FOR.items() if request.problem is None else ():
+            if result.verdict is Verdict.WA and sign in result.cause:
+                echo(paint(f"\nIf the statement allows that, add {option}.", dim=True))
         if result.failure and result.failure.name == job.options.first_test and not result.groups:
-            echo(
-                paint(
-                    "\nThis test failed last time too. The others will run once it passes.",
-                    dim=True,
-                )
-            )
+            echo(paint("\nThis test failed last time too. The others will run once it passes.", dim=True))
 
     def end(self, job: Job, run: Run) -> None:
         """Raises UsageError if there was no test to judge."""
@@ -83,6 +87,12 @@ class WatchDisplay(RunDisplay):
 
     def _say_waiting(self) -> None:
         echo(paint(f"\n{time.strftime('%H:%M:%S')}  Waiting for a save. Ctrl-C stops.\n", dim=True), err=True)
+
+
+def _has_only_samples(problem: Problem) -> bool:
+    """Whether its second group only repeats the first, as in a folder from `judge listen`."""
+    names = [[test.name for test in group.tests()] for group in problem.root.groups()]
+    return len(names) == 2 and names[0] == names[1] and all(test.sample for test in problem.tests())
 
 
 def _listed(files: tuple[Path, ...]) -> str:

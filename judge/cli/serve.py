@@ -21,7 +21,7 @@ from judge.server import bootstrap
     type=click.IntRange(0, 65535),
     default=8000,
     metavar="N",
-    help="0 is any free one.  [default: 8000]",
+    help="The port; 0 picks a free one.  [default: 8000]",
 )
 @click.option(
     "--workers",
@@ -29,7 +29,7 @@ from judge.server import bootstrap
     metavar="N",
     help="Judge N submissions at once; 0 leaves them to `judge worker`.  [default: one for each core]",
 )
-@click.option("--practice", is_flag=True, help="Feature the archive again, after a contest.")
+@click.option("--practice", is_flag=True, help="Show the archive on the front page again.")
 @sandbox_option
 def command(
     contest_file: Path | None,

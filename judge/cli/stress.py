@@ -45,7 +45,7 @@ _NO_INPUT = "this problem has no input, so there is nothing to search"
     default=DEFAULT_GENERATOR_ARGS,
     metavar="TEXT",
     show_default=True,
-    help="Its arguments, in which {seed} and {size} are filled in.",
+    help="The generator's arguments, in which {seed} and {size} are filled in.",
 )
 @click.option(
     "--brute",
@@ -58,7 +58,7 @@ _NO_INPUT = "this problem has no input, so there is nothing to search"
     "--budget", type=float, default=20, metavar="SECONDS", show_default=True, help="How long to search."
 )
 @click.option(
-    "--seed", type=click.IntRange(0, 2000), default=0, metavar="N", help="Change it to get other inputs."
+    "--seed", type=click.IntRange(0, 2000), default=0, metavar="N", help="Another seed gives other inputs."
 )
 @click.option(
     "--save",

@@ -30,13 +30,11 @@ __all__ = [
 _VERDICT_COLOURS = {Verdict.AC: "green", Verdict.CE: "yellow", Verdict.JE: "magenta"}
 
 
-def paint(
-    text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False, reverse: bool = False
-) -> str:
+def paint(text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
     """Styled text for `echo`, which drops the style unless it writes to a terminal."""
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return text
-    return click.style(text, fg=colour, bold=bold or None, dim=dim or None, reverse=reverse or None)
+    return click.style(text, fg=colour, bold=bold or None, dim=dim or None)
 
 
 def paint_verdict(verdict: Verdict, text: str | None = None) -> str:

@@ -26,16 +26,20 @@ _password_option = click.option(
 
 @click.group("user")
 def command() -> None:
-    """Manage the accounts of the contest site, whether or not it is running."""
+    """Manage the site's accounts, whether or not the site is running."""
 
 
 @command.command("add")
 @click.argument("name")
 @click.option(
-    "--organiser", "--organizer", "--admin", is_flag=True, help="It may run the contest and see everything."
+    "--organiser",
+    "--organizer",
+    "--admin",
+    is_flag=True,
+    help="Let the account run contests and see everything.",
 )
 @click.option("--display-name", default="", metavar="TEXT", help="The name on the scoreboard.")
-@click.option("--affiliation", default="", metavar="TEXT", help="Its school or company.")
+@click.option("--affiliation", default="", metavar="TEXT", help="The person's school or company.")
 @_password_option
 @json_option
 def add(

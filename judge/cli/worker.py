@@ -15,7 +15,7 @@ from judge.server import bootstrap
     "-j",
     type=click.IntRange(1, MAX_JOBS),
     metavar="N",
-    help="Judge N submissions, and run N programs, at once.  [default: one a core]",
+    help="Judge N submissions, and run N programs, at once.  [default: one for each core]",
 )
 @click.option("--name", help="The name that organisers see for this worker.  [default: the host's name]")
 @sandbox_option

@@ -22,6 +22,7 @@ from judge.packages.plain import find_pairs, plain_problem
 CPH_FOLDER = ".cph"
 
 _PACKAGE_DEPTH = 3  # as in solutions/accepted/main.cpp
+_SOLUTION_FOLDERS = ("solutions", "submissions", "sol")
 _TEST_FOLDER = re.compile(
     r"(tests?|samples?|examples?)([ _-]?(cases?|data))?|cases|data|added|tc"
     r"|in|out|ans|(input|output|answer)s?|expected([ _-]?outputs?)?"
@@ -31,6 +32,7 @@ _COMMON_WORD = re.compile(
     r"(test|sample|example|case|in|input|out|output|ans|answer|data|random|hack|found|gen|brute|template)s?"
 )
 _LABEL = re.compile(r"[a-z]\d?(?=[._-]|$)")  # of a contest's problem, such as A or B2
+_LABEL_AS_PREFIX = re.compile(r"[a-z]\d?(?=[_-]|$)")
 
 
 class Beside(Frozen):
@@ -41,18 +43,14 @@ class Beside(Frozen):
 def package_of(source: Path) -> Path | None:
     """The package that the source lies in, or the one beside it that it is named after."""
     folder = _absolute(source).parent
-    above = [each for each in own_parents(folder) if each in folder.parents[: _PACKAGE_DEPTH - 1]]
     if detect_format(folder):
         return folder
     if (folder / source.stem).is_dir() and detect_format(folder / source.stem):
         return folder / source.stem
     # Only a package's own solutions lie below it. Any other folder there may hold another problem.
-    for parent in above:
-        if folder.relative_to(parent).parts[0] in ("solutions", "submissions", "sol") and detect_format(
-            parent
-        ):
-            return parent
-    return None
+    above = (each for each in own_parents(folder) if each in folder.parents[: _PACKAGE_DEPTH - 1])
+    holders = (each for each in above if folder.relative_to(each).parts[0] in _SOLUTION_FOLDERS)
+    return next(filter(detect_format, holders), None)
 
 
 def named_problem(source: Path) -> Path | None:
@@ -97,27 +95,30 @@ class _Owners:
         self._stems = sorted(
             (each for each in stems if not _COMMON_WORD.fullmatch(each)), key=len, reverse=True
         )
-        self._has_labels = bool(_LABEL.match(fold(source.stem)))
         names = [each.name for each in entries if _may_hold_tests(each)]
         for subfolder in (each for each in entries if _TEST_FOLDER.fullmatch(fold(each.name))):
             names += [each.name for each in _listing(subfolder) if _may_hold_tests(each)]
         names += [each.name[1:] for each in _listing(folder / CPH_FOLDER)]
+        # B_1.in is no test of A.cpp, even before there is a B.cpp. But a name such as t1.in or x.in is taken
+        # for a problem's only if some test here is named after a source.
+        self._label: re.Pattern[str] | None = None
+        if _LABEL.match(fold(source.stem)):
+            self._label = _LABEL if any(map(self._owner, names)) else _LABEL_AS_PREFIX
         self.claimed = {owner for name in names if (owner := self._owner(name))}
         # A second attempt, such as A_slow.cpp, shares the tests of A.cpp.
         stem = fold(source.stem)
-        first_word = re.split(r"[\s._-]", stem)[0]
-        self.own = first_word if stem not in self.claimed and first_word in self.claimed else stem
+        starts = (each for each in self.claimed if re.match(rf"{re.escape(each)}($|[\s._-])", stem))
+        self.own = max(starts, key=len, default=stem)
+        # Among several problems with tests under their names, a nameless test is for one that has none.
+        self._takes_nameless = self.own not in self.claimed or self.claimed == {self.own}
 
     def is_wanted(self, parts: tuple[str, ...], is_folder: bool) -> bool:
         name = next((part for part in parts if not _TEST_FOLDER.fullmatch(fold(part))), None)
         if name is None:
-            return is_folder or self.claimed <= {self.own}
+            return is_folder or self._takes_nameless
         if owner := self._owner(name):
             return owner == self.own
-        if len(parts) == 1 and is_folder:
-            return False
-        # Where another problem has tests too, one without a problem's name could be for either.
-        return self.claimed <= {self.own}
+        return self._takes_nameless and not (len(parts) == 1 and is_folder)
 
     def _owner(self, name: str) -> str | None:
         name = fold(name)
@@ -125,8 +126,7 @@ class _Owners:
             number = "" if stem[-1:].isdigit() else r"|\d+\."
             if re.match(rf"{re.escape(stem)}($|[\s._-]{number})", name):
                 return stem
-        # B_1.in is no test of A.cpp, even before there is a B.cpp.
-        label = _LABEL.match(name) if self._has_labels else None
+        label = self._label and self._label.match(name)
         return label[0] if label else None
 
 

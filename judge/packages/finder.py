@@ -106,7 +106,7 @@ def is_package(path: Path) -> bool:
 def load_problem(problem: str | os.PathLike[str], config: Config, *, needs_answers: bool = True) -> Problem:
     """Loads a problem by path or name, without reading its test data. Raises PackageError.
 
-    Without `needs_answers`, the problem may have `unanswered` inputs, and then perhaps no tests.
+    Without `needs_answers`, the problem may have `unanswered` inputs, and it may have no tests.
     """
     try:
         given = find_problem(problem)
@@ -134,12 +134,8 @@ def load_problem(problem: str | os.PathLike[str], config: Config, *, needs_answe
         elif choice is not None:
             raise PackageError(f"{path}: holds one problem, so give it without #{choice}")
         loaded = _load(folder.resolve(), format, config)
-        if needs_answers and loaded.unanswered:
-            from judge.packages.plain import no_answer
-
-            raise PackageError(
-                no_answer(each.input) for each in loaded.unanswered if isinstance(each.input, Path)
-            )
+        if needs_answers:
+            _require_tests(loaded)
     except OSError as error:
         raise PackageError(f"{error.filename or path}: {error.strerror}") from None
     except PackageError as error:
@@ -158,6 +154,17 @@ def _load(folder: Path, format: PackageFormat, config: Config) -> Problem:
         if survey.barred:
             require_followed(*files_of(problem))
     return without_private_links(replace(problem, warnings=(*survey.warnings, *problem.warnings)))
+
+
+def _require_tests(problem: Problem) -> None:
+    if problem.unanswered:
+        from judge.packages.plain import no_answer
+
+        raise PackageError(
+            no_answer(each.input) for each in problem.unanswered if isinstance(each.input, Path)
+        )
+    if not problem.tests():
+        raise PackageError(f"{problem.folder}: the problem has no tests: add one, such as samples/1.in")
 
 
 def _refuse_misnamed_settings(folder: Path) -> None:

@@ -19,9 +19,10 @@ from judge.yamlfile import YamlFile
 _NAME_BYTES = 60
 _TEXT_CHARACTERS = 300
 _INTERACTIVE = (
-    "# This problem is interactive, so its samples are not tests. To judge it, write an interactor, name it\n"
-    "# here, and put its inputs in 1.in, 2.in and so on. To play the judge yourself, use `judge exec`.\n"
-    "# interactor: interactor.py\n"
+    "# This problem is interactive, so its samples are not tests. To judge it, write interactor.py or name\n"
+    "# another interactor here, and put its inputs in 1.in, 2.in and so on. To play the judge yourself, use\n"
+    "# `judge exec`.\n"
+    "# interactor: interactor.cpp\n"
 )
 
 

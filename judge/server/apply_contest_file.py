@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from copy import copy
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -12,12 +13,13 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import slugify
 
-from judge.contest_file import ContestFile, ListedProblem, People, Settings
+from judge.contest_file import ContestFile, ListedProblem, People, Settings, read_contest_file
 from judge.errors import UsageError, suggestion
 from judge.naming import free_label
 from judge.packages import load_problem
+from judge.server import bootstrap
 from judge.server.contest_settings import recount_if_needed, save_settings
-from judge.server.final_standings import guarding
+from judge.server.final_standings import Unconfirmed, guarding
 from judge.server.listed_people import apply_people
 from judge.server.models import ARCHIVE, Change, Contest, Problem, Site, Task, changing
 from judge.server.problems.editing import (
@@ -38,6 +40,24 @@ def practice_contest() -> ContestFile:
     """What the archive starts with: only the bundled problems, since ./problems may hold a contest's."""
     problems = tuple(ListedProblem(name, "", path) for name, path in bundled_problems().items())
     return ContestFile(ARCHIVE, "", Settings("Practice", rules=Rules.IOI.value), problems)
+
+
+def add_contest(path: Path, *, confirmed: bool, warn: Callable[[str], None]) -> Contest:
+    """For `judge contest add`. A change to a finished contest raises Unconfirmed, unless `confirmed`."""
+    file = read_contest_file(path, site_config(), for_site=True)
+    for warning in warnings_in(file):
+        warn(warning)
+    if file.settings.registration_open is not None:
+        warn("`registration` is a setting of the whole site, which only `judge serve` applies.")
+    bootstrap.setup(migrate=True)  # only now, so that a faulty file makes no site
+    try:
+        return open_contest(file, feature=False, warn=warn)
+    except Unconfirmed as unconfirmed:
+        if not confirmed:
+            raise
+        contest = open_contest(file, feature=False, token=unconfirmed.preview.token, warn=warn)
+        warn(f"this changed a contest that had ended:\n{unconfirmed.preview.text()}")
+        return contest
 
 
 def open_contest(

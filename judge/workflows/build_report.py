@@ -82,7 +82,10 @@ def _recorded(session: Session, names: Sequence[str], title: str, language: str)
         session.warn(warning)
     if names:
         recorded = {record.problem for record in records}
-        wanted = {name if name in recorded else load_problem(name, session.config).name for name in names}
+        paths = (name for name in names if name not in recorded)
+        wanted = recorded.intersection(names) | {
+            load_problem(path, session.config, needs_answers=False).name for path in paths
+        }
         records = [record for record in records if record.problem in wanted]
     if not records:
         session.warn(

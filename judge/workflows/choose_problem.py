@@ -1,6 +1,7 @@
 """Loads the problem for a user's own program, as the flags of `judge run` and `judge stress` describe it."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -49,8 +50,7 @@ class Chosen(Frozen):
 def choose_problem(name: str | None, source: Path, config: Config) -> Chosen:
     """The named problem or, without a name, the one that belongs to `source`."""
     if name is not None:
-        if config.is_code(name) and source.is_file() and not config.is_code(source.name):
-            raise UsageError(f"{name} is a source, not a problem. To run it on a file, add --input {source}")
+        _refuse_two_files(Path(name), source, config)
         return Chosen(load_problem(name, config, needs_answers=False), find_problem(name))
     from judge.packages.beside import named_problem, package_of, tests_beside
 
@@ -88,6 +88,26 @@ def with_checking(problem: Problem, flags: SubmissionFlags, config: Config) -> P
     used = [f"/{Path(each).name}: {NOT_USED}" for each in (flags.checker, flags.interactor) if each]
     warnings = (warning for warning in problem.warnings if not any(each in warning for each in used))
     return replace(problem, warnings=tuple(warnings))
+
+
+def _refuse_two_files(first: Path, second: Path, config: Config) -> None:
+    """Names the slip in `judge run a.cpp 1.in`, `judge run 1.in a.cpp` and `judge stress a.cpp slow.py`."""
+    if not (os.path.isfile(first) and os.path.isfile(second)):  # noqa: PTH113 (it never raises)
+        return
+    with suppress(UsageError):
+        find_problem(first)
+        return
+    sources = [each for each in (first, second) if config.is_code(each.name)]
+    if len(sources) == 2:
+        raise UsageError(
+            f"{first} is a source, not a problem. Give one source at a time; to compare two, use "
+            f"judge stress {first} --brute {second} --gen GENERATOR"
+        )
+    if sources and first.suffix not in (".yaml", ".yml"):
+        input = second if sources == [first] else first
+        raise UsageError(
+            f"{first} is a file, not a problem. For one input, use judge run {sources[0]} --input {input}"
+        )
 
 
 def _checker(given: str, config: Config) -> StandardChecker | Tool:

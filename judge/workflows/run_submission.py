@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from judge.authoring.explain import Explanation
 
 _NAMED_INPUTS = 5
+_SCRATCH_OUTPUTS = ("output.txt", "out.txt")
 
 
 class RunRequest(SubmissionFlags, kw_only=True):
@@ -88,10 +89,7 @@ def read_job(config: Config, request: RunRequest) -> Job:
         unanswered = tuple(test for test in unanswered if test.name in names)
         has_tests = has_tests and not 0 < len(names) == len(unanswered)
     if not has_tests and not unanswered:
-        raise UsageError(
-            f"found no tests for {request.submission}. Put 1.in and 1.ans beside it, fetch them with "
-            f"`judge listen`, or name the problem: judge run PROBLEM {request.submission}"
-        )
+        raise UsageError(_without_tests(problem, chosen.package, request.submission))
     # A run on part of the tests, or by other rules, says nothing about the problem as a whole.
     is_partial = request.tests is not None or request.input is not None
     is_recorded = not (request.no_record or is_partial or request.changes_checking or request.debug)
@@ -104,7 +102,8 @@ def read_job(config: Config, request: RunRequest) -> Job:
     )
     files = chosen.files if request.input is None else ()
     languages = {identifier: language.name for identifier, language in config.languages.items()}
-    problem = replace(problem, unanswered=unanswered)
+    doubts = _scratch_answers(problem, request.submission) if request.problem is None else []
+    problem = replace(problem, unanswered=unanswered, warnings=(*problem.warnings, *doubts))
     return Job(request, problem, program, options, languages, has_tests, files, package)
 
 
@@ -148,6 +147,34 @@ def write_run_page(path: Path, job: Job, run: Run) -> None:
     author, cause = job.request.author or "", _cause(run.explanation)
     page = run_page(job.problem, run.result, read_sources(job.program), author=author, cause=cause)
     write_atomically(real_path(path), page.encode())
+
+
+def _without_tests(problem: Problem, package: Path | None, source: Path) -> str:
+    if package is None:
+        return (
+            f"found no tests for {source}. Put 1.in and 1.ans beside it, fetch them with `judge listen`, "
+            f"or name the problem: judge run PROBLEM {source}"
+        )
+    if problem.interactor:
+        return f"{problem.name} has no tests. Put an input for the interactor in its folder, as 1.in."
+    if problem.samples:
+        return (
+            f"{problem.name} has no tests, as its samples are not judged. If it is interactive, put "
+            f"interactor.py and 1.in in its folder, or play the judge yourself with: judge exec {source}"
+        )
+    return f"{problem.name} has no tests. Put 1.in and 1.ans in its folder."
+
+
+def _scratch_answers(problem: Problem, source: Path) -> list[str]:
+    """Many editors and templates send a program's output to output.txt, which would then be its answer."""
+    return [
+        f"{test.answer.name} is taken as an answer. If your program wrote it, delete it; "
+        "if it is right, rename it to expected.txt"
+        for test in problem.tests()
+        if isinstance(test.answer, Path)
+        and test.answer.name.lower() in _SCRATCH_OUTPUTS
+        and test.answer.parent == source.parent.resolve()
+    ]
 
 
 def _them(problem: Problem) -> str:

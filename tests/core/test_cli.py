@@ -166,18 +166,24 @@ def test_list_and_show_tell_what_a_problem_is_about(cli):
 
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
 def test_a_terminal_gets_progress_and_colour(tmp_path, home, no_color, coloured):
-    write_files(tmp_path, {"slow.py": "import time; time.sleep(0.7)\n" + RIGHT})
-    ours, theirs = pty.openpty()
-    environment = {**os.environ, "JUDGE_HOME": str(home), "TERM": "xterm", "NO_COLOR": no_color}
-    command = [sys.executable, "-m", "judge", "run", "tests", "slow.py"]
-    with subprocess.Popen(command, cwd=tmp_path, env=environment, stdout=theirs, stderr=theirs):
-        os.close(theirs)
-        seen = b""
-        while b"tests passed" not in seen:
-            seen += os.read(ours, 65536)
-    os.close(ours)
-    assert b"Judging" in seen or b"Compiling" in seen
-    assert (b"\x1b[32m" in seen) == coloured
+    def seen_until(word, *args):
+        ours, theirs = pty.openpty()
+        environment = {**os.environ, "JUDGE_HOME": str(home), "TERM": "xterm", "NO_COLOR": no_color}
+        command = [sys.executable, "-m", "judge", "run", "tests", *args]
+        with subprocess.Popen(
+            command, cwd=tmp_path, env=environment, stdout=theirs, stderr=theirs
+        ) as process:
+            os.close(theirs)
+            seen = b""
+            while word not in seen:
+                seen += os.read(ours, 65536)  # this raises if the command ends first
+            process.send_signal(signal.SIGINT)
+        os.close(ours)
+        return seen
+
+    write_files(tmp_path, {"slow.py": "import time; time.sleep(100)"})
+    seen_until(b"Judging", "slow.py", "--time-limit", "60")
+    assert (b"\x1b[32m" in seen_until(b"tests passed", "right.py")) == coloured
 
 
 def test_ctrl_c_leaves_no_process_and_no_half_made_entry(tmp_path):

@@ -85,6 +85,12 @@ def test_only_the_debug_build_fails_the_check(engine, tmp_path, language):
     assert judged(engine, tmp_path, name, debug=False).verdict is Verdict.WA
 
 
+def test_pascal_s_progress_is_not_a_warning(engine, tmp_path):
+    require_language(engine.config, "pascal")
+    write_files(tmp_path, {"a.pas": engine.config.languages["pascal"].example})
+    assert judged(engine, tmp_path, "a.pas").compile_output == ""
+
+
 def test_a_user_s_own_compile_command_is_kept(engine):
     own = replace(engine.config.languages["cpp"], compile="{executable} -std=c++23 -O3 -o main {sources}")
     words = debug_language(own).compile.split()

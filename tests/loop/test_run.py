@@ -51,6 +51,39 @@ def test_own_input_takes_the_answer_beside_it(cli, tmp_path, input, answer):
     assert 'expected "11", found "10"' in cli("run", "sol.py", "--input", f"own/{input}").stdout
 
 
+def test_a_package_with_no_tests_takes_an_input_and_its_first_test(cli, tmp_path):
+    files = {"problem.yaml": "time_limit: 1.5", "sol.py": RIGHT}
+    folder = write_files(tmp_path / "sum", files)
+    write_files(tmp_path, {"x.in": "1 2", "x.ans": "3"})
+    assert "sum has no tests. Put 1.in" in cli("run", "sum/sol.py").stderr
+    assert "has no tests" in cli("verify", folder).stdout
+    assert cli("run", "sum/sol.py", "--input", "x.in", "--json").json["time_limit_s"] == 1.5
+    assert cli("add", "sum/sol.py", "x.in").returncode == 0
+    assert cli("run", "sum/sol.py").returncode == 0
+
+
+def test_an_answer_that_may_be_the_programs_own_output_gets_a_warning(cli, tmp_path):
+    write_files(tmp_path, {"sol.py": RIGHT, "input.txt": "1 2", "output.txt": "3"})
+    assert "rename it to expected.txt" in cli("run", "sol.py").stderr
+    (tmp_path / "output.txt").rename(tmp_path / "expected.txt")
+    done = cli("run", "sol.py")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(("answer", "output"), [("YES", "Yes"), ("0.3333333", "0.33333333")])
+def test_a_near_miss_names_the_option_that_accepts_it(cli, tmp_path, answer, output):
+    write_files(tmp_path, {"1.in": "", "1.out": answer, "sol.py": f"print('{output}')"})
+    option = re.search(r"add (--.*)\.", cli("run", "sol.py").stdout)[1]
+    assert cli("run", "sol.py", *option.split()).returncode == 0
+
+
+def test_samples_that_are_the_only_tests_are_counted_once(cli, tmp_path):
+    write_files(tmp_path, {"problem.yaml": "", "samples/1.in": "1 2", "samples/1.ans": "3", "sol.py": RIGHT})
+    assert cli("run", "sol.py").stdout.count("1 of 1 test passed") == 1
+    write_files(tmp_path, {"mine.in": "2 2", "mine.ans": "4"})
+    assert cli("run", "sol.py").stdout.count("1 of 1 test passed") == 2
+
+
 def test_a_passing_run_shows_its_tests_warnings_and_standard_error(cli, tmp_path):
     source = """
         #include <stdio.h>
@@ -81,7 +114,7 @@ def test_verbose_shows_every_dialogue_whole(cli, tmp_path):
         "sol.py": "for _ in range(50): input(); print('7' * 2000)",
     }
     shown = cli("run", "sol.py", "-v", "--interactor", "i.py", cwd=write_files(tmp_path, files)).stdout
-    assert (shown.count("ask 0."), shown.count("7" * 2000)) == (5, 250)
+    assert (shown.count("│ < ask 0."), shown.count("7" * 2000)) == (5, 250)
 
 
 def test_an_unanswered_input_is_listed_but_never_graded(cli, tmp_path):
@@ -90,6 +123,7 @@ def test_an_unanswered_input_is_listed_but_never_graded(cli, tmp_path):
     assert [
         each.get("tests") for each in cli("list", "--json").json["problems"] if each["name"] == "sum"
     ] == [2]
+    assert cli("report", "problems/sum", "--out", "pages").returncode == 0
     for command in (["grade", "class", "--out", "out"], ["archive", "add", "problems/sum"]):
         refused = cli(*command)
         assert (
@@ -179,6 +213,8 @@ def test_checking_without_a_package(cli, tmp_path, files, flags, verdicts):
     [
         (["lone/a.py"], "found no tests for lone/a.py"),
         (["sol.py", "1.in"], "--input 1.in"),
+        (["1.in", "sol.py"], "judge run sol.py --input 1.in"),
+        (["sol.py", "lone/a.py"], "--brute lone/a.py"),
         (["nope", "sol.py", "--watch"], "no problem or folder named 'nope'"),
         (["slo.py"], "Did you mean 'sol.py'"),
         (["sol.py", "--checker", "1.in"], "--checker takes a source file"),

@@ -88,8 +88,6 @@ class GroupLoader:
                 self._package.fault((key,), "a problem with `groups` gives this in each group instead")
         for index, group in enumerate(spec.groups or ()):
             groups.append(self._group(("groups", index), group, groups))
-        if not self._names and not self.unanswered and not self._package.faults:
-            self._package.fault((), "the problem has no tests: add samples/1.in, or list some under `tests`")
         children = tuple(
             replace(group, children=tuple(self._with_bounds(test) for test in group.tests()))
             for group in groups
