@@ -22,7 +22,7 @@ from judge.contest_file.values import (
     parse_team_size,
     parse_time,
 )
-from judge.errors import PackageError, UsageError, suggestion
+from judge.errors import PackageError, UsageError
 from judge.naming import tidy
 from judge.packages.formats import detect_format
 from judge.standings.model import Rules
@@ -181,7 +181,7 @@ class _Reader:
         known, listed = self._config.languages, [each.lower() for each in self._text.languages]
         for index, language in enumerate(listed):
             if language not in known:
-                hint = suggestion(language, known) or f" The languages are {', '.join(known)}."
+                hint = self._config.language_hint(language)
                 self._fault(("languages", index), f"unknown language '{language}'.{hint}")
         return listed
 
