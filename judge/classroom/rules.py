@@ -183,7 +183,7 @@ def _settle(
             arrived = [each for each in own if lateness[each.id] <= periods] or (own if fill_in else [])
             best = max(arrived, key=_merit, default=None)
             tries = own.index(best) + 1 if best and _merit(best)[0] else len(own)
-            parts.append(Part(problem, points, best, _scaled(best, points), marks.get(problem), tries))
+            parts.append(Part(problem, points, best, scaled(best, points), marks.get(problem), tries))
         return parts
 
     def total_by(periods: int) -> Fraction | None:
@@ -214,7 +214,8 @@ def _merit(attempt: Attempt) -> tuple[bool, bool, Fraction]:
     return not is_open and attempt.score == attempt.max_score, is_open, share
 
 
-def _scaled(attempt: Attempt | None, points: Fraction | None) -> Fraction | None:
+def scaled(attempt: Attempt | None, points: Fraction | None) -> Fraction | None:
+    """Its score, out of the points that its problem has in the assignment."""
     if attempt is None:
         return _ZERO
     if attempt.score is None or points is None or not attempt.max_score:

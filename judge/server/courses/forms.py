@@ -95,6 +95,11 @@ class ExportForm(Form):
     column = forms.CharField(max_length=300, required=False)
     anyway = forms.BooleanField(required=False)
 
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        # A browser forgets the file when the form comes back. The older roster must not take its place.
+        self.fields["export"].required = "had_export" in self.data or "export" in self.files
+
 
 class HomeworkForm(EditForm):
     """Its `cleaned_data` are the fields of a Homework."""

@@ -56,6 +56,10 @@ def test_penalties_extensions_and_marks_survive_a_rejudge(term):
     term.hand_in("ada", LUCKY)
     term.hand_in("bob", RIGHT)
     assert (term.grade("ada"), term.grade("bob")) == ((25, 10, None, 15), (50, 10, None, 40))
+    own = term.text("ada", term.work)
+    assert own.count(">Late<") == 1 and "/ 100" not in own
+    assert "scores 50 of 50" in term.text("bob", f"{term.home}/submissions/{term.latest.pk}")
+    assert "<dd>50</dd>" in term.text("bob", f"{term.work}/problems/sum")
     assert "quiet1" in term.text("abe", f"{term.work}/failures")
     term.decide("bob", due=term.typed(2 * DAY))
     term.decide("ada", score="33.5", comment="Well tried")
@@ -90,7 +94,9 @@ def test_the_upload_file_fills_one_column_and_never_guesses(term):
     assert term.grade("bob") == (None, 0, None, None)
     assert upload(200, anyway="on") == filled
     fresh = SimpleUploadedFile("new.csv", CANVAS.replace("Loops", "Week 1").encode())
-    assert "Type the column to fill" in upload(400, export=fresh)
+    asked = upload(400, export=fresh)
+    assert "Type the column to fill" in asked and 'name="had_export"' in asked
+    assert "Choose the file again" in upload(400, had_export="", anyway="on")
 
 
 def test_a_backup_holds_a_course(term, home, tmp_path, monkeypatch):

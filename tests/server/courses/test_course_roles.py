@@ -137,9 +137,7 @@ def test_hidden_tests_change_no_page_until_the_students_own_time_is_up(term):
     term.minute = 200
     assert verdict("ada", right) == verdict("ada", lucky)
     pages = "".join(term.text("ada", path) for path in (term.home, term.work, lucky))
-    assert "Visible tests: 1 passed, 0 failed" in pages and not re.search(
-        "70001|quiet|Wrong answer|Your grade", pages
-    )
+    assert "1 passed, 0 failed" in pages and not re.search("70001|quiet|Wrong answer|Your grade", pages)
     term.minute = 201
     assert "70001" in term.text("ada", lucky) and "Your grade" in term.text("ada", term.work)
     assert "Wrong answer" not in term.text("bob", bobs)

@@ -75,12 +75,13 @@ def student(here: CourseVisit, pk: int) -> HttpResponse:
     form = TermsForm(homework, before, **here.visit.posted())
     if form.attempt(save):
         return here.done("homework-student", pk, notice=_("Saved."))
+    terms = before.under(homework.policy)
     return here.render(
         "student.html",
         person=person,
         grade=grade_of(homework, person),
-        has_results=here.attendee.now > homework.results_come(before.under(homework.policy)),
-        lines=lines_of(here, here.attendee.submissions().filter(user=person.user)),
+        has_results=here.attendee.now > homework.results_come(terms),
+        lines=lines_of(here, here.attendee.submissions().filter(user=person.user), terms),
         form=form,
     )
 

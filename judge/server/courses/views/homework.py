@@ -1,5 +1,7 @@
 """Setting homework, and doing it."""
 
+from datetime import datetime
+from fractions import Fraction
 from functools import partial
 from http import HTTPStatus
 from typing import Any
@@ -9,8 +11,8 @@ from django.db.models import QuerySet
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from judge.classroom.rules import Attempt, periods_late
-from judge.model import Frozen, Problem, SubmissionResult
+from judge.classroom.rules import Attempt, Terms, periods_late, scaled
+from judge.model import Frozen, Problem, SubmissionResult, Verdict
 from judge.reports.messages import translate_result
 from judge.server import throttle
 from judge.server.access.courses import shown_at_once
@@ -42,10 +44,25 @@ class Line(Frozen):
     problem: HomeworkProblem
     result: SubmissionResult | None  # as far as the reader may see it; None: it is being judged
     has_remarks: bool
+    is_late: bool
+
+    @property
+    def score(self) -> Fraction | None:
+        return _score_in_homework(self.problem, self.result)
 
 
-def lines_of(here: CourseVisit, submissions: QuerySet[Submission]) -> list[Line]:
-    """The latest of these in this homework."""
+def _score_in_homework(problem: HomeworkProblem, result: SubmissionResult | None) -> Fraction | None:
+    if result is None or result.verdict is Verdict.JE:
+        return None
+    return scaled(Attempt("", problem.task.name, None, result.score, result.max_score), problem.worth)
+
+
+def _is_late(homework: Homework, terms: Terms, when: datetime) -> bool:
+    return periods_late(homework.policy, terms, Attempt("", "", when)) > 0
+
+
+def lines_of(here: CourseVisit, submissions: QuerySet[Submission], terms: Terms) -> list[Line]:
+    """The latest of these in this homework. `terms` are their author's."""
     problems = {each.task_id: each for each in here.homework.problems}
     latest = list(submissions.filter(task__in=problems).order_by("-pk")[:_SHOWN])
     results = {
@@ -56,9 +73,9 @@ def lines_of(here: CourseVisit, submissions: QuerySet[Submission]) -> list[Line]
     lines = []
     for each in latest:
         problem, result = problems[each.task_id], results[each.pk]
-        lines.append(
-            Line(each, problem, result and here.attendee.result(problem, result), each.pk in remarked)
-        )
+        shown = result and here.attendee.result(problem, result)
+        is_late = _is_late(here.homework, terms, each.received)
+        lines.append(Line(each, problem, shown, each.pk in remarked, is_late))
     return lines
 
 
@@ -150,7 +167,7 @@ def overview(here: CourseVisit) -> HttpResponse:
         extension=terms.due,
         comment=terms.comment,
         grade=own and grade_of(homework, own),
-        lines=lines_of(here, attendee.submissions().filter(user=here.visit.user)),
+        lines=lines_of(here, attendee.submissions().filter(user=here.visit.user), terms),
     )
 
 
@@ -177,7 +194,7 @@ def statement(here: CourseVisit, name: str) -> HttpResponse:
         versions=list(dict.fromkeys(each.language for each in package.statements)),
         form=form,
         submit_address=partial(here.url, "homework-problem", name),
-        is_late=periods_late(homework.policy, attendee.terms(homework), Attempt("", name, attendee.now)) > 0,
+        is_late=_is_late(homework, attendee.terms(homework), attendee.now),
     )
 
 
@@ -232,6 +249,8 @@ def submission(here: CourseVisit, pk: int) -> HttpResponse:
         task=problem.task,
         author=author,
         result=result,
+        score=_score_in_homework(problem, result),
+        worth=problem.worth,
         obstacle=why_waiting(judgement),
         sources={} if visit.is_poll else sent.sources(),
         remarks=sent.remarks.select_related("author").order_by("pk"),
