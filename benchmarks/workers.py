@@ -16,6 +16,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
 import psutil
 import psycopg
@@ -112,7 +113,7 @@ class Site(ExitStack):
         web_s, database_s = cpu_s(web), self._database_s()
         for _ in range(count):
             self._sent += 1
-            unique = f"{source}# {self._sent}\n" if name.endswith(".py") else source  # so that none is cached
+            unique = f"{source}# {uuid4()}\n" if name.endswith(".py") else source  # so that none is cached
             body = {"problem_id": problem, "files": as_files(name, unique.encode())}
             token = self._tokens[self._sent // EACH_TEAM_SENDS]
             reply = self._server.request("/api/contests/load/submissions", token=token, data=body)

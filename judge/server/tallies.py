@@ -59,13 +59,14 @@ def count_verdict(submission: Submission, verdict: Verdict) -> None:
     """
     user_id, problem_id = submission.user_id, submission.problem_id
     [is_counted] = execute(_REVISE, problem_id)  # which also locks the problem
-    if verdict is Verdict.JE or not (roles := _role_if_it_counts(submission.pk)):
-        return
     before = row_where(Attempt, "user_id = %s AND problem_id = %s", user_id, problem_id)
     solved = submission.received if verdict is Verdict.AC else None
+    is_news = before is None or (solved and (before.solved is None or solved < before.solved))
+    if verdict is Verdict.JE or not is_news or not (roles := _role_if_it_counts(submission.pk)):
+        return
     if before is None:
         insert_row(Attempt(problem_id=problem_id, user_id=user_id, solved=solved))
-    elif solved and (before.solved is None or solved < before.solved):
+    else:
         update_row(Attempt, {"id": before.pk}, solved=solved)
     is_first_try, is_first_solve = before is None, bool(solved and not (before and before.solved))
     if roles == [[Role.CONTESTANT]] and (is_first_try or is_first_solve):
