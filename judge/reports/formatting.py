@@ -15,7 +15,7 @@ _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u
 
 def visible(text: str) -> str:
     """Replaces each character that would hide or rearrange others with a visible sign, such as ␛."""
-    return _INVISIBLE.sub(_sign, text.replace("\r\n", "\n"))
+    return text if text.isprintable() else _INVISIBLE.sub(_sign, text.replace("\r\n", "\n"))
 
 
 def _sign(match: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from django.db.models import QuerySet
 
@@ -38,7 +39,5 @@ class Paging:
         return self._address(self.number + 1) if self._has_more else ""
 
     def _address(self, number: int) -> str:
-        query = self._request.GET.copy()
-        query.pop("live", None)
-        query["page"] = str(number)
-        return f"{self._request.path}?{query.urlencode()}"
+        kept = {name: values for name, values in self._request.GET.lists() if name != "live"}
+        return f"{self._request.path}?{urlencode(kept | {'page': [str(number)]}, doseq=True)}"
