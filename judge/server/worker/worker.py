@@ -16,9 +16,10 @@ from dbos import DBOS
 from django.db import connection, transaction
 from django.db.models import Q
 from django.db.models.functions import Now
+from sqlalchemy.exc import OperationalError
 
 from judge import __version__, cache
-from judge.errors import JudgeError
+from judge.errors import JudgeError, UsageError
 from judge.grading import Judge
 from judge.model import MIB
 from judge.server.models import ARCHIVE, Task, Worker
@@ -88,6 +89,13 @@ class Service:
         self._trust_heartbeats_from_s = 0.0
 
     def start(self) -> None:
+        """Raises UsageError if the database does not answer. Once started, a worker waits for it instead."""
+        try:
+            self._start()
+        except (*OUTAGE, OperationalError) as error:
+            raise UsageError(f"cannot use the site's database: {first_line(error)}") from None
+
+    def _start(self) -> None:
         limit_idle_transactions(engine.IDLE_TRANSACTION_S)
         connection.close()
         engine.migrate_queue()

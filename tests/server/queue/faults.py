@@ -85,6 +85,7 @@ class Drill(ExitStack):
         faults = self.random.sample(faults, len(faults))
         with ThreadPoolExecutor(2) as senders:
             for index, fault in enumerate(faults):
+                assert all(worker.name for worker in self.workers)  # one that is starting needs the database
                 sent = [senders.submit(self._submit, *each) for each in plan[index :: len(faults)]]
                 getattr(self, fault)()
                 for each in sent:

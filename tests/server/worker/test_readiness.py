@@ -3,10 +3,11 @@
 from datetime import timedelta
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 from msgspec.structs import replace
 
-from judge.errors import JudgeError
+from judge.errors import JudgeError, UsageError
 from judge.grading import Judge
 from judge.server.models import Contest, ProblemVersion
 from judge.server.problems import editing
@@ -30,6 +31,16 @@ def test_a_worker_without_python_has_no_calibration(engine):
 def test_a_machine_that_fails_a_correct_program_is_refused(engine):
     with with_python(engine, run="{executable} -c 1/0") as judge, pytest.raises(JudgeError, match="gets RTE"):
         calibrate(judge)
+
+
+def test_a_database_that_goes_away_during_the_start_is_named(db, engine, monkeypatch):
+    def refuse():
+        raise OperationalError("connection refused\nIs the server running?")
+
+    monkeypatch.setattr(worker, "calibrate", lambda judge: None)
+    monkeypatch.setattr(worker.engine, "migrate_queue", refuse)
+    with pytest.raises(UsageError, match=r"cannot use the site's database: connection refused$"):
+        worker.Service(engine).start()
 
 
 def test_limits_are_derived_at_once_and_tests_made_before_the_start(
