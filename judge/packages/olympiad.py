@@ -158,8 +158,9 @@ class Task:
         for files in graders:
             for name, path in files.items():
                 if name == stem + path.suffix and (language := self._languages.get(path.suffix)):
+                    near = {**self._handed_out(path), **files}
                     support: dict[str, Content] = {
-                        other: file for other, file in files.items() if _serves(other, path.suffix)
+                        other: file for other, file in near.items() if _serves(other, path.suffix)
                     }
                     flags = tuple(filter(None, [_EVAL_FLAGS.get(language)]))
                     included[language] = Program(
@@ -217,6 +218,12 @@ class Task:
             used = f"{limits.time_s:g} s and {limits.memory_mib} MiB"
             self.findings.warn(place, f"time_limit or memory_limit is missing, so the limits are {used}")
         return limits
+
+    def _handed_out(self, grader: Path) -> dict[str, Path]:
+        """The headers that a grader includes, from the contestants' files. Some tasks keep no other copy."""
+        wanted = re.findall(r'#\s*include\s*"(.+?)"', self.text(grader))
+        folders = (self.files(each, needed=False) for each in ("att", "attachments", "public"))
+        return {path.name: path for files in folders for path in files.values() if path.name in wanted}
 
     def _used(self, path: Path, beside: Mapping[str, Path]) -> dict[str, Path]:
         """The headers and sources that `path` names, directly or not."""

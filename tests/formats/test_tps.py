@@ -174,3 +174,13 @@ def test_what_cannot_be_judged_is_refused_by_name(tmp_path, files, cause):
 def test_a_statement_does_not_repeat_the_title(bench):
     problem = bench.load(tps() | {"statement/index.md": "# Double\r\n# Story\nTwice."})
     assert problem.statement().content == b"# Story\nTwice."
+
+
+def test_a_header_that_the_grader_lacks_is_the_contestants_copy(bench):
+    problem = bench.load(
+        tps(has_grader=True)
+        | {"grader/cpp/grader.cpp": '#include "a.h"\n#include "b.h"', "grader/py/grader.py": ""}
+        | dict.fromkeys(("grader/cpp/a.h", "public/cpp/a.h", "public/cpp/b.h", "public/cpp/c.h"), "")
+    )
+    headers = problem.included["cpp"].support
+    assert {name: path.parts[-3] for name, path in headers.items()} == {"a.h": "grader", "b.h": "public"}
