@@ -12,7 +12,7 @@ from ninja import Field, NinjaAPI, Schema
 from pydantic import AwareDatetime, BeforeValidator
 
 from judge.errors import suggestion
-from judge.server import throttle
+from judge.server import clarifying
 from judge.server.access import Viewer
 from judge.server.api import activity, configuration, shapes
 from judge.server.api.callers import Basic, Bearer, signed_in, viewer_of
@@ -22,8 +22,6 @@ from judge.server.api.submit_form import FORM
 from judge.server.contest_settings import save_settings
 from judge.server.judging import submitting
 from judge.server.models import (
-    Announcement,
-    Change,
     Clarification,
     Contest,
     Phase,
@@ -31,7 +29,6 @@ from judge.server.models import (
     User,
     changing,
 )
-from judge.server.participating import participation_for
 from judge.server.refusals import Refusal
 
 _NOTICE = timedelta(seconds=30)  # CLICS lets a start be moved only while it is this far away
@@ -117,28 +114,19 @@ def submit(request: HttpRequest, contest_id: str, body: NewSubmission) -> HttpRe
 def clarify(request: HttpRequest, contest_id: str, body: NewClarification) -> HttpResponse:
     """A team asks a question. An organiser answers one or, without `reply_to_id`, announces."""
     viewer = viewer_of(request, contest_id)
-    user = _acting_for(viewer, body.from_team_id)
+    _acting_for(viewer, body.from_team_id)
     task = _task(viewer, body.problem_id) if body.problem_id else None
     recipients = {*(body.to_team_ids or ()), *filter(None, [body.to_team_id])}
     if not (text := body.text.strip()):
         raise Refusal("text: it is empty.")
     if recipients and not (viewer.is_organiser and body.reply_to_id):
         raise Refusal("Only an organiser's answer to a question can go to one team.", HTTPStatus.FORBIDDEN)
-    with changing(viewer.contest.pk) as changes:
-        if not viewer.is_organiser:
-            throttle.MESSAGES.charge(user)
-            participation_for(viewer, changes)
-            asked = Clarification.objects.create(
-                contest=viewer.contest, task=task, author=user, question=text
-            )
-            id, change = f"q{asked.pk}", (Change.CLARIFICATION, asked.pk)
-        elif body.reply_to_id:
-            asked = _answer(viewer, body.reply_to_id, text, recipients)
-            id, change = f"a{asked.pk}", (Change.CLARIFICATION, asked.pk)
-        else:
-            told = Announcement.objects.create(contest=viewer.contest, task=task, text=text)
-            id, change = f"n{told.pk}", (Change.ANNOUNCEMENT, told.pk)
-        changes.add(*change)
+    if not viewer.is_organiser:
+        id = f"q{clarifying.ask(viewer, task, text).pk}"
+    elif body.reply_to_id:
+        id = f"a{_answer(viewer, body.reply_to_id, text, recipients).pk}"
+    else:
+        id = f"n{clarifying.announce(viewer, task, text).pk}"
     return _created(request, id, next(each for each in activity.clarifications(viewer) if each["id"] == id))
 
 
@@ -150,8 +138,7 @@ def _answer(viewer: Viewer, question_id: str, text: str, recipients: set[str]) -
         configuration.team_ids(viewer.contest, User.objects.filter(pk=asked.author_id)).values()
     ):
         raise Refusal("An answer goes to the team that asked, or to everyone.")
-    asked.answer, asked.answered, asked.public = text, viewer.now, not recipients
-    asked.save()
+    clarifying.answer(viewer, asked, text, public=not recipients)
     return asked
 
 

@@ -77,8 +77,6 @@ def add_problem(
         task = contest.tasks.filter(name=name).first()
         alike = ProblemVersion.objects.filter(package=package_id)
         alike = alike.exclude(problem__status=Problem.Status.COURSE)
-        if time_s:
-            alike = alike.filter(time_limit_s=time_s, time_limit_pending=False)
         if contest.is_archive and not given_name and not (task and alike.filter(problem=task.problem_id)):
             # A contest's problem gets another name in the archive if its own is taken there.
             twins = contest.tasks.filter(problem__in=alike.values("problem"))
@@ -96,6 +94,7 @@ def add_problem(
             version = unused.filter(problem__name=name).first() or unused.first()
             version = version or _new_problem(name, Problem.Status.CONTEST, package_id, loaded).version
             task = _add_task(changes, version, name, loaded, visible=visible)
+            _replace_package(changes, task, package_id, loaded, time_s)  # if only its time limit differs
         if label and label != task.label:
             task.label = label
             task.save(update_fields=["label"])

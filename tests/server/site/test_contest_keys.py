@@ -97,3 +97,4 @@ def test_the_listed_time_limit_applies_to_a_package_that_states_none(season, rea
         package = package_of(open_contest(read(listed)).tasks.get())
         assert (package.limits.time_s, package.time_rule) == (time_s, None)
     assert Contest.objects.get(slug="a").tasks.get().version.time_limit_s == 7
+    assert Problem.objects.count() == 1

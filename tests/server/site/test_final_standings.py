@@ -12,7 +12,7 @@ from judge.server.apply_contest_file import open_contest
 from judge.server.final_standings import Unconfirmed
 from judge.server.models import Contest, Problem, Rejudge, User
 from judge.server.problems.editing import add_problem
-from tests.server.queue.sums import HACKABLE, LUCKY, WRONG
+from tests.server.queue.sums import HACKABLE, LUCKY, SUM, WRONG
 from tests.server.site.browsing import form_with
 
 ORGANISE = "/contests/cup/organise"
@@ -146,14 +146,14 @@ def test_a_rejudge_counts_nothing_twice_and_a_later_start_drops_earlier_solves(s
     assert Problem.objects.get().solved_count == 1
 
 
-def test_another_problem_is_uploaded_only_after_a_preview(season, task, tmp_path):
-    archive = Path(shutil.make_archive(tmp_path / "extra", "zip", season.package(files=STRICTER)))
-
-    def upload(status, **form):
-        with archive.open("rb") as package:
-            return season.post("cyd", f"{ORGANISE}/problems", status, package=package, **form).text
-
-    preview = upload(409)
-    assert "Choose extra.zip again" in preview and Problem.objects.count() == 1
-    upload(302, **form_with("confirmed", preview))
+def test_another_problem_joins_only_after_a_preview(season, task, tmp_path):
+    with Path(shutil.make_archive(tmp_path / "extra", "zip", season.package(files=STRICTER))).open(
+        "rb"
+    ) as file:
+        season.post("cyd", f"{ORGANISE}/problems", package=file)
+    path = f"{ORGANISE}/problems/extra"
+    preview = season.post("cyd", path, 409, **form_with("seen", season.text("cyd", path)) | {"visible": "on"})
+    assert season.status("ada", "/contests/cup/problems/extra") == 404
+    season.post("cyd", path, **form_with("confirmed", preview.text))
     assert season.status("ada", "/contests/cup/problems/extra") == 200
+    season.post("cyd", f"{ORGANISE}/problems", 409, existing=season.publish("easy", SUM).name)

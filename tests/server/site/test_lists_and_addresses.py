@@ -7,8 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from judge.server.access import Viewer
 from judge.server.models import Contest
+from judge.server.participating import start_virtual
 from judge.server.web.revision_cache import RevisionCache
+from judge.server.web.statistics import statistics_for
 from tests.server.queue.sums import SUM
 
 
@@ -33,6 +36,18 @@ def test_lists_of_submissions_are_paged_by_key_and_count_nothing(season):
             assert listed(season, f"{path}?before={second.pk}") == {first.pk}
         reads = [each["sql"] for each in queries if "server_submission" in each["sql"]]
         assert reads and not any(re.search(r"COUNT\(|OFFSET", each) for each in reads)
+
+
+def test_managers_and_virtual_runs_are_in_none_of_a_contests_figures(season):
+    task = season.contest("cup")
+    task.contest.managers.add(season.users["cyd"])
+    season.send("cyd", task), season.send("ada", task)
+    season.minute = 200
+    start_virtual(task.contest, season.users["bob"])
+    season.send("bob", task)
+    for who in ("ada", "olga"):
+        figures = statistics_for(Viewer(Contest.objects.get(slug="cup"), season.users[who]), task)
+        assert (figures.submissions, figures.solved, len(figures.fastest)) == (1, 1, 1)
 
 
 def test_one_reader_renews_a_costly_value_while_the_others_go_on():

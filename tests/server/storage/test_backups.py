@@ -71,7 +71,7 @@ def fill_the_other_tables(submission):
     contest.managers.add(bob), task.problem.setters.add(bob), task.problem.tags.create(name="maths")
     invite(create_team(ada, "Pair"), bob, ada)
     ada.problem_lists.create(title="Mine").entries.create(problem=task.problem, position=0)
-    ada.attempts.create(problem=task.problem, solved=now)
+    bob.attempts.create(problem=task.problem, solved=now)
     contest.clarifications.create(author=ada, question="Why?")
     task.comments.create(author=ada, text="Easy."), task.issue_reports.create(author=ada, text="Too easy.")
     models.RatedResult.objects.create(contest=contest, revision=1, ended=now, places=[[ada.pk]])

@@ -9,9 +9,8 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.utils.text import Truncator
 
-from judge.server import throttle
-from judge.server.models import Announcement, Change, Clarification, Comment, IssueReport, changing
-from judge.server.participating import participation_for
+from judge.server import clarifying, throttle
+from judge.server.models import Announcement, Change, Comment, IssueReport, changing
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.forms import TextForm, TopicForm, offered
@@ -27,19 +26,14 @@ _NEWS_OF_A_KIND = 3
 @page(Who.ANYONE, "GET", "POST")
 def clarifications(visit: Visit) -> HttpResponse:
     """The form asks a question, or for an organiser makes an announcement."""
-    viewer, contest = visit.viewer, visit.contest
+    viewer = visit.viewer
 
     def send(given: dict[str, Any]) -> str:
-        throttle.MESSAGES.charge(visit.user)
-        topic = {"contest": contest, "task": given["problem"]}
-        with changing(contest.pk) as changes:
-            if viewer.is_organiser:
-                changes.add(Change.ANNOUNCEMENT, Announcement.objects.create(text=given["text"], **topic).pk)
-                return _("Announced.")
-            participation_for(viewer, changes)
-            asked = Clarification.objects.create(author=visit.user, question=given["text"], **topic)
-            changes.add(Change.CLARIFICATION, asked.pk)
-            return _("Your question was sent. The answer will appear here.")
+        if viewer.is_organiser:
+            clarifying.announce(viewer, given["problem"], given["text"])
+            return _("Announced.")
+        clarifying.ask(viewer, given["problem"], given["text"])
+        return _("Your question was sent. The answer will appear here.")
 
     if visit.is_post:
         visit.require_user()
@@ -62,9 +56,7 @@ def answer(visit: Visit, pk: int) -> HttpResponse:
     question = get_object_or_404(visit.viewer.clarifications(), pk=pk)
 
     def save(given: dict[str, Any]) -> bool:
-        with changing(visit.contest.pk) as changes:
-            Clarification.objects.filter(pk=pk).update(answered=visit.viewer.now, **given)
-            changes.add(Change.CLARIFICATION, pk)
+        clarifying.answer(visit.viewer, question, given["answer"], public=given["public"])
         return True
 
     form = AnswerForm(initial={"answer": question.answer, "public": question.public}, **visit.posted())
