@@ -6,7 +6,7 @@ the clock can change which those are, call `catch_up_archive` before reading it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from django.db import transaction
@@ -30,9 +30,9 @@ from judge.server.models import (
     lock_problems,
     log_in_archive,
 )
+from judge.server.models.batches import BATCH, batches
 from judge.server.models.rows import built_once, execute, insert_row, row_where, update_row
 
-_BATCH = 500
 _REVISE = "UPDATE server_problem SET revision = revision + 1 WHERE id = %s RETURNING counted"
 _ADD_TO_PROBLEM = """
 UPDATE server_problem SET tried_count = tried_count + %s, solved_count = solved_count + %s WHERE id = %s
@@ -48,7 +48,7 @@ def recount(users_by_problem: Mapping[int, Collection[int] | None]) -> None:
     with transaction.atomic(savepoint=False):
         lock_problems(users_by_problem)
         for problem_id, users in users_by_problem.items():
-            _recount(problem_id, None if users is None or len(users) > _BATCH else users, gains)
+            _recount(problem_id, None if users is None or len(users) > BATCH else users, gains)
         _credit(gains)
 
 
@@ -106,7 +106,7 @@ def _recount(problem_id: int, users: Collection[int] | None, gains: Counter[int]
     now: dict[int, datetime | None] = dict(judged.values_list("user").annotate(solved=first))
     before: dict[int, datetime | None] = dict(Attempt.objects.filter(scope).values_list("user", "solved"))
     problem, tried, solved = Problem.objects.filter(pk=problem_id), 0, 0
-    for batch in _batches(sorted({user for user, _ in now.items() ^ before.items()})):
+    for batch in batches(sorted({user for user, _ in now.items() ^ before.items()})):
         Attempt.objects.filter(problem=problem_id, user__in=batch).delete()
         Attempt.objects.bulk_create(
             Attempt(problem_id=problem_id, user_id=user, solved=now[user]) for user in batch if user in now
@@ -125,7 +125,7 @@ def _recount(problem_id: int, users: Collection[int] | None, gains: Counter[int]
 
 
 def _credit(gains: Counter[int]) -> None:
-    for batch in _batches(sorted(user for user, gain in gains.items() if gain)):
+    for batch in batches(sorted(user for user, gain in gains.items() if gain)):
         # Locking in one order keeps two of these from waiting for each other.
         list(
             User.objects.filter(pk__in=batch).order_by("pk").select_for_update(no_key=True).values_list("pk")
@@ -147,10 +147,10 @@ def catch_up_archive() -> Contest:
     archive, waiting = Contest.archive(), Event.objects.filter(contest=None).order_by("pk")
     while waiting.exists():
         with changing(archive.pk) as changes:
-            archive, events = changes.contest, list(waiting[:_BATCH])
+            archive, events = changes.contest, list(waiting[:BATCH])
             Event.objects.filter(pk__in=[each.pk for each in events]).delete()
             changes.events += [Event(kind=e.kind, object_id=e.object_id, time=e.time) for e in events]
-        if len(events) < _BATCH:
+        if len(events) < BATCH:
             break
     return archive
 
@@ -165,7 +165,7 @@ def _follow_public_problems() -> None:
         Problem.objects.filter(pk__in=rules.held_problems(now), counted=True),
     )
     for problems in stale:
-        for batch in _batches(list(problems.values_list("pk", flat=True))):
+        for batch in batches(list(problems.values_list("pk", flat=True))):
             with transaction.atomic():
                 lock_problems(batch)
                 gains: Counter[int] = Counter()
@@ -177,7 +177,3 @@ def _follow_public_problems() -> None:
                 _credit(gains)
                 tasks = Task.objects.filter(contest__slug=ARCHIVE, problem__in=flipped)
                 log_in_archive(Change.TASK, tasks.values_list("pk", flat=True))
-
-
-def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH))
