@@ -6,7 +6,6 @@ from http import HTTPStatus
 from django.http import FileResponse, Http404, HttpResponse
 from msgspec.structs import replace
 
-from judge.model import Markup, read_content
 from judge.reports.statements.view import StatementView, statement_view
 from judge.server.access import Viewer
 from judge.server.models import Phase, Task
@@ -16,7 +15,7 @@ from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.text import language
 from judge.server.web.pages import Visit, Who, page
-from judge.server.web.views.problems import find_task
+from judge.server.web.views.problems import find_task, pdf_file
 
 
 @page(Who.ANYONE)
@@ -38,11 +37,7 @@ def editorial_pdf(visit: Visit, name: str) -> HttpResponse:
     task = find_task(visit, name)
     if obstacle := _why_locked(visit.viewer, task):
         raise Refusal(obstacle, HTTPStatus.FORBIDDEN)
-    found = package_of(task).editorial(visit.query("language") or language())
-    if found is None or found.markup is not Markup.PDF:
-        raise Http404
-    headers = {"Content-Disposition": f'attachment; filename="{name}-editorial.pdf"'}
-    return HttpResponse(read_content(found.content), content_type="application/pdf", headers=headers)
+    return pdf_file(package_of(task).editorial(visit.query("language") or language()), f"{name}-editorial")
 
 
 @page(Who.ANYONE)

@@ -7,7 +7,7 @@ from django.db.models import Max, QuerySet
 from django.http import Http404, HttpResponse
 from msgspec.structs import replace
 
-from judge.model import Markup, read_content
+from judge.model import Markup, Statement, read_content
 from judge.server.access import Viewer
 from judge.server.judging import submitting
 from judge.server.models import Submission, Task
@@ -72,10 +72,13 @@ def statement_pdf(visit: Visit, name: str) -> HttpResponse:
 
 
 def pdf_of(visit: Visit, task: Task) -> HttpResponse:
-    found = package_of(task).statement(visit.query("language") or language())
+    return pdf_file(package_of(task).statement(visit.query("language") or language()), task.problem.name)
+
+
+def pdf_file(found: Statement | None, name: str) -> HttpResponse:
     if found is None or found.markup is not Markup.PDF:
         raise Http404
-    headers = {"Content-Disposition": f'attachment; filename="{task.problem.name}.pdf"'}
+    headers = {"Content-Disposition": f'attachment; filename="{name}.pdf"'}
     return HttpResponse(read_content(found.content), content_type="application/pdf", headers=headers)
 
 
