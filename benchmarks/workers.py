@@ -31,8 +31,8 @@ from tests.server.queue.sums import RIGHT, SUM
 
 DATABASES = ("sqlite", "postgresql")
 ROUNDS = 3
-TEAMS, EACH_TEAM_SENDS = 300, 3
-EMPTY_JOBS = 200
+TEAMS, EACH_TEAM_SENDS = 450, 3
+EMPTY_JOBS = 400
 PYTHON_JOBS = 30
 PYTHON_TESTS = 10
 ONE_SECOND_JOBS = 20

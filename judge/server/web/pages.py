@@ -21,6 +21,7 @@ from django.http import (
     JsonResponse,
 )
 from django.middleware.csrf import get_token
+from django.utils.functional import SimpleLazyObject
 from markupsafe import Markup
 
 from judge.server.access import Viewer, Visitor
@@ -46,7 +47,9 @@ class Who(Enum):
 
 
 def user_of(request: HttpRequest) -> User | None:
-    user = get_user(request) if hasattr(request, "user") else None  # `request.user` is a slow proxy of it
+    user = getattr(request, "user", None)
+    if type(user) is SimpleLazyObject:  # which is slow to pass on each attribute
+        user = get_user(request)
     return user if isinstance(user, User) else None
 
 

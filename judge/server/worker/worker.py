@@ -13,6 +13,7 @@ from typing import Any
 from uuid import UUID
 
 from dbos import DBOS
+from dbos import error as dbos_errors
 from django.db import connection, transaction
 from django.db.models import Q
 from django.db.models.functions import Now
@@ -81,6 +82,8 @@ class Service:
         )
         self._pool = pool_name(self.row)
         self._runner = JobRunner(judge, self.row)
+        self._job_threads = ThreadPoolExecutor(self.row.slots, "job")  # each keeps one connection
+        self._in_hand: set[UUID] = set()  # the tickets of the running and the reserved jobs
         self._prepared: set[int] = set()
         self._done, self._counted_from_s = 0, time.monotonic()
         self._reserved: int | None = None
@@ -100,14 +103,10 @@ class Service:
         connection.close()
         engine.migrate_queue()
         DBOS(config=engine.worker_config(self.row.name))
-        job_threads = ThreadPoolExecutor(self.row.slots, "job")
 
         @DBOS.workflow(name=engine.WORKFLOW)
         def run_job(ticket: str) -> None:
-            # DBOS has a thread for each reserved job too, and lets none of them add to the queue. So jobs
-            # run on our own threads, each of which keeps one connection.
-            job_threads.submit(self._runner.run, UUID(ticket)).result()
-            self._done += 1
+            self._run(UUID(ticket))
 
         self._reserve(0)
         DBOS.listen_queues([self._pool])
@@ -155,6 +154,18 @@ class Service:
                 limit = self.row.slots + count
                 queue.register_queue(self._pool, worker_concurrency=limit, polling_interval_sec=_POLL_S)
             self._reserved = count
+
+    def _run(self, ticket: UUID) -> None:
+        """Uses a thread of ours. DBOS has one for each reserved job, and none may queue a job."""
+        self._in_hand.add(ticket)
+        try:
+            self._job_threads.submit(self._runner.run, ticket).result()
+        finally:
+            self._in_hand.discard(ticket)
+        self._done += 1
+        if len(self._in_hand) < self.row.slots:
+            with suppress(dbos_errors.DBOSException):  # raised while DBOS shuts down
+                DBOS.wake_queue(self._pool)  # so that it fetches more now, and not at its next poll
 
     def _jobs_a_second(self) -> float:
         """Since the last call."""
