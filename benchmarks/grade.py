@@ -1,21 +1,22 @@
 """Times `judge grade` on 150 small Python submissions against running them bare on the same cores.
 
+If JUDGE_BASE names another checkout, that one is timed too.
 With the argument `scale`, it compares a Canvas class of 1,000 students with one of 100 instead.
 """
 
 import json
 import os
-import resource
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from statistics import median
+
+from timing import CHECKOUTS, Checkout, Timing, against, in_scratch_folder, median, timed
 
 from judge.config import load_config
 from judge.grading import Judge
@@ -25,7 +26,7 @@ STUDENTS = 30
 PROBLEMS = 5
 TESTS = 3
 ROUNDS = 3
-TARGET_RATIO = 1.5
+TARGET_RATIO = 0.7
 CLASS_SIZES = (100, 1000)
 TARGET_SCALING = 11
 
@@ -59,23 +60,10 @@ def run_bare(folder: Path, python: str) -> None:
         list(pool.map(run, folder.glob("class/*/*.py")))
 
 
-def grade(folder: Path) -> None:
-    command = [sys.executable, "-m", "judge", "grade", "class", "--out", "out", "--json"]
-    rows = json.loads(subprocess.check_output(command, cwd=folder))["rows"]
+def grade(checkout: Checkout) -> None:
+    rows = json.loads(checkout.run("judge", "grade", "class", "--out", checkout.name, "--json"))["rows"]
     if [row["solved"] for row in rows] != [PROBLEMS] * STUDENTS:
         sys.exit("some submissions were not accepted")
-
-
-def measure(work: Callable[[], None]) -> tuple[float, float]:
-    """The wall time, and the CPU time of this process and its children."""
-
-    def cpu_s() -> float:
-        children = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return time.process_time() + children.ru_utime + children.ru_stime
-
-    wall_before_s, cpu_before_s = time.perf_counter(), cpu_s()
-    work()
-    return time.perf_counter() - wall_before_s, cpu_s() - cpu_before_s
 
 
 def grade_download(folder: Path, students: int) -> tuple[float, float]:
@@ -113,25 +101,26 @@ def scale() -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        os.environ["JUDGE_HOME"] = str(folder / "home")
-        config = load_config()
+    with in_scratch_folder():
+        folder, config = Path.cwd(), load_config()
         with Judge(config) as judge:
             python = str(judge.toolbox.builder.toolchain(config.languages["python"]).executable)
             print(f"{STUDENTS * PROBLEMS} submissions, {default_jobs()} cores, level {judge.level}")
         write_problems(folder)
-        times: dict[str, list[tuple[float, float]]] = {"bare": [], "judge grade": [], "again, unchanged": []}
+        bare: list[Timing] = []
+        graded: dict[Checkout, list[Timing]] = {checkout: [] for checkout in CHECKOUTS}
         for round in range(ROUNDS):
             write_submissions(folder, round)
-            shutil.rmtree(folder / "out", ignore_errors=True)
-            times["bare"].append(measure(lambda: run_bare(folder, python)))
-            times["judge grade"].append(measure(lambda: grade(folder)))
-        times["again, unchanged"].append(measure(lambda: grade(folder)))
-    wall_s = {label: median(wall for wall, _ in each) for label, each in times.items()}
-    for label, each in times.items():
-        print(f"{label:<18}{wall_s[label]:6.2f} s  ({median(cpu for _, cpu in each):.2f} s of CPU)")
-    print(f"ratio {wall_s['judge grade'] / wall_s['bare']:.2f}   target: at most {TARGET_RATIO}")
+            bare.append(timed(partial(run_bare, folder, python)))
+            for checkout in CHECKOUTS:
+                shutil.rmtree(checkout.name, ignore_errors=True)
+                graded[checkout].append(timed(partial(grade, checkout)))
+        again = timed(partial(grade, CHECKOUTS[0]))
+    print(f"{'bare':18}{median(bare)}")
+    for checkout, timings in graded.items():
+        ratio = median(timings).wall_s / median(bare).wall_s
+        print(f"{checkout.name:18}{median(timings)} over bare: {against(ratio, TARGET_RATIO)}")
+    print(f"{'again, unchanged':18}{again}")
 
 
 if __name__ == "__main__":

@@ -1,18 +1,21 @@
 """The cost of `judge run`, beside a shell loop and problemtools. Usage: running.py [PART...]
 
 Wall times, as the median of runs that alternate between the things compared. Use a quiet machine.
+The part `bundled` also times the checkout that JUDGE_BASE names.
 """
 
 import io
 import os
 import shutil
-import statistics
 import subprocess
 import sys
-import tempfile
 import time
+import venv
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+
+from timing import CHECKOUTS, SUM_CPP, SUM_PY, alternating, in_scratch_folder, write, write_sums
 
 from judge.checking.standard import compare
 from judge.grading import Judge
@@ -25,8 +28,6 @@ BIN = Path(sys.executable).parent
 JUDGE = str(BIN / "judge")
 PYTHON = sys.executable
 
-SUM_CPP = '#include <iostream>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b << "\\n"; }\n'
-SUM_PY = "#!/usr/bin/env python3\nprint(sum(map(int, input().split())))\n"
 TYPICAL_CPP = """#include <bits/stdc++.h>
 using namespace std;
 int main() {
@@ -63,13 +64,9 @@ def run(*command: str | Path, check: bool = True) -> subprocess.CompletedProcess
 
 
 def medians(*works: Callable[[], object], repeats: int = 5, warm_up: bool = True) -> list[float]:
-    times: list[list[float]] = [[] for _ in works]
-    for _ in range(repeats + warm_up):
-        for work, taken in zip(works, times, strict=True):
-            start = time.perf_counter()
-            work()
-            taken.append(time.perf_counter() - start)
-    return [statistics.median(taken[warm_up:]) for taken in times]
+    if warm_up:
+        alternating(*works, repeats=1)
+    return [each.wall_s for each in alternating(*works, repeats=repeats)]
 
 
 def report(what: str, ours: float, base: float, most: float, unit: str = "s") -> None:
@@ -78,20 +75,6 @@ def report(what: str, ours: float, base: float, most: float, unit: str = "s") ->
         f"{what:46} {ours:7.3f} / {base:7.3f} {unit} = {ours / base:5.2f}, at most {most:g}: {verdict}",
         flush=True,
     )
-
-
-def write_sums(folder: Path, count: int) -> Path:
-    folder.mkdir(parents=True, exist_ok=True)
-    for number in range(count):
-        (folder / f"{number}.in").write_text(f"{number} {3 * number}\n")
-        (folder / f"{number}.ans").write_text(f"{4 * number}\n")
-    return folder
-
-
-def write(name: str, text: str) -> Path:
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_text(text)
-    return Path(name)
 
 
 def tiny_tests() -> None:
@@ -200,27 +183,26 @@ def interactive() -> None:
 
 def bundled() -> None:
     """Each problem's Python main solution: from an empty cache, then beside the same tests run bare."""
+    venv.create("empty", symlinks=True)  # as submissions get: no package's start-up hook slows it
     for problem in sorted(path.name for path in (ROOT / "problems").iterdir()):
         os.environ["JUDGE_HOME"] = str(Path(f"home-{problem}").resolve())
         solution = ROOT / "reference" / problem / "accepted/main.py"
-        command = (JUDGE, "run", problem, solution, "--jobs", "2")
-        [first] = medians(lambda command=command: run(*command), repeats=1, warm_up=False)
+        judges = [partial(each.run, "judge", "run", problem, solution, "--jobs", "2") for each in CHECKOUTS]
+        first, *_ = medians(*judges, repeats=1, warm_up=False)
         report(f"{problem}: first run / 15 s", first, 15, 1)
-        run(JUDGE, "gen", problem, "--out", problem + "-tests")
+        CHECKOUTS[0].run("judge", "gen", problem, "--out", problem + "-tests")
         tokens = sum(len(path.read_bytes().split()) for path in Path(problem + "-tests").rglob("*.ans"))
-        one = f"exec {PYTHON} {solution} <$0 >/dev/null"
+        one = f"exec empty/bin/python {solution} <$0 >/dev/null"
         bare = f"find {problem}-tests -name '*.in' | xargs -P2 -n1 sh -c '{one}'"
-        ours, own = medians(
-            lambda command=command: run(*command), lambda bare=bare: run("sh", "-c", bare), repeats=3
-        )
-        report(f"  time added to {own:.2f} s / allowed", ours - own, 0.5 + 0.4 * tokens / 1e6, 1)
+        own, *ours = medians(partial(run, "sh", "-c", bare), *judges, repeats=3, warm_up=False)
+        for checkout, taken in zip(CHECKOUTS, ours, strict=True):
+            label = f"  {checkout.name}: time added to {own:.2f} s / allowed"
+            report(label, taken - own, 0.5 + 0.4 * tokens / 1e6, 1)
 
 
 def main(names: Sequence[str]) -> None:
     parts = (tiny_tests, recompile, start_up, large_output, scaling, interactive, bundled)
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        os.environ["JUDGE_HOME"] = str(Path(folder, "home"))
+    with in_scratch_folder():
         for part in parts:
             if not names or part.__name__ in names:
                 part()

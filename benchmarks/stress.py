@@ -1,6 +1,6 @@
 """`judge stress`: inputs a second, and how soon and how small it finds each wrong solution's failure.
 
-Give `speed` or `finds` to run one part.
+Give `speed` or `finds` to run one part. `speed` also times the checkout that JUDGE_BASE names.
 """
 
 import sys
@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from itertools import count, islice, product
 
 import psutil
+from timing import CHECKOUTS, in_scratch_folder
 
 from judge.api import read_submission
 from judge.authoring.stress import Inputs, Jury, Search, Trial, stress
@@ -76,22 +77,29 @@ def cpu_s() -> float:
     return sum(sum(each.cpu_times()[:4]) for each in family)
 
 
+def print_rate(solution: str) -> None:
+    """Inputs a second, and the CPU time of each in ms. Each checkout's own interpreter runs this."""
+    with Judge(jobs=2) as judge:
+        problem, program = load(judge, solution)
+        jury = Jury(judge, problem)
+        inputs = Inputs(jury)
+        search, makers = Search(Trial(jury, program, problem.limits), inputs, 2), inputs.fresh()
+        search.find(islice(makers, 50), TARGET_S)  # starts the warm programs
+        before, before_s, start_s = search.tried, cpu_s(), time.monotonic()
+        search.find(makers, SPEED_S)
+        tried = search.tried - before
+        print(tried / (time.monotonic() - start_s), 1000 * (cpu_s() - before_s) / tried)
+
+
 def speed() -> bool:
-    print(f"{'solution':46} {'inputs/s':>8} {'CPU ms each':>12}  target")
-    rates = []
-    for solution in RIGHT_IN_CPP:
-        with Judge(jobs=2) as judge:
-            problem, program = load(judge, solution)
-            jury = Jury(judge, problem)
-            inputs = Inputs(jury)
-            search, makers = Search(Trial(jury, program, problem.limits), inputs, 2), inputs.fresh()
-            search.find(islice(makers, 50), TARGET_S)  # starts the warm programs
-            before, before_s, start_s = search.tried, cpu_s(), time.monotonic()
-            search.find(makers, SPEED_S)
-            rates.append((search.tried - before) / (time.monotonic() - start_s))
-            each_ms = 1000 * (cpu_s() - before_s) / (search.tried - before)
-        print(f"{solution:46} {rates[-1]:8.0f} {each_ms:12.1f}  {TARGET_RATE}/s", flush=True)
-    return min(rates) >= TARGET_RATE
+    print(f"{'solution':52} {'inputs/s':>8} {'CPU ms each':>12}  target")
+    met = True
+    with in_scratch_folder():
+        for solution, checkout in product(RIGHT_IN_CPP, CHECKOUTS):
+            rate, each_ms = map(float, checkout.run("python", __file__, "rate", solution).split())
+            print(f"{solution:46}{checkout.name:6} {rate:8.0f} {each_ms:12.1f}  {TARGET_RATE}/s", flush=True)
+            met &= rate >= TARGET_RATE or checkout is not CHECKOUTS[0]
+    return met
 
 
 def smallest_bytes(judge: Judge, problem: Problem, program: Program, found_bytes: int) -> tuple[int, bool]:
@@ -134,5 +142,7 @@ def finds() -> bool:
 
 
 if __name__ == "__main__":
+    if sys.argv[1:2] == ["rate"]:
+        sys.exit(print_rate(sys.argv[2]))
     parts = [{"speed": speed, "finds": finds}[name]() for name in sys.argv[1:] or ("speed", "finds")]
     sys.exit(not all(parts))
