@@ -35,7 +35,9 @@ if hasattr(resource, "RLIMIT_SIGPENDING"):
 # Every run is promised this many open files and pending signals.
 _PROMISED = {"n": 128, "i": 64}
 _PLENTY_OF_TASKS = 1024
-_CPU_SHARE = 0.9  # of the hard limit: the kernel's own count, by which it kills, is not exact
+# Shares of the hard limit on CPU time. The kernel kills by a count of clock ticks, which on a busy machine
+# can be well ahead of the true time. judge stops a run at the first, and suspects the kernel from the second.
+_CPU_SHARE, _SUSPECT_CPU_SHARE = 0.9, 0.5
 _RUNTIME_RESERVE_BYTES = 512 * MIB
 
 # When a limit hits a child process, the only sign is what its parent prints.
@@ -99,8 +101,9 @@ def require_fair_rejection(result: RunResult, memory_bytes: int, *, has_own_stac
     if result.stop in (Stop.CPU, Stop.MEMORY, Stop.OUTPUT):
         return
     hard, crashed = raise_limits(), result.stop is None and not result.succeeded
+    hung = result.stop is Stop.WALL  # as Mono does when it is refused address space
     for letter in "vd":
-        if letter in hard and (crashed or hard[letter] < 2 * memory_bytes + _RUNTIME_RESERVE_BYTES):
+        if letter in hard and (crashed or hung or hard[letter] < 2 * memory_bytes + _RUNTIME_RESERVE_BYTES):
             raise _limit_error(letter)
     could_overflow = "s" in hard and not has_own_stack and hard["s"] <= result.memory_bytes < memory_bytes
     if crashed and could_overflow and result.signal in (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT):
@@ -148,6 +151,9 @@ class MachineCheck:
 
         asked, hard = self._asked, self._hard
         if self.command.cpu_s < asked.cpu_s and result.stop is Stop.CPU:
+            return "t"
+        was_killed = result.stop is None and result.signal in (signal.SIGKILL, signal.SIGXCPU)
+        if "t" in hard and was_killed and result.cpu_s > hard["t"] * _SUSPECT_CPU_SHARE:
             return "t"
         if self.command.output_bytes < asked.output_bytes and (
             result.stop is Stop.OUTPUT or reported(_FILE_TOO_LARGE)

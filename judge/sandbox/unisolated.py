@@ -100,7 +100,7 @@ class WatchedRun(Run):
         environment = {**BASE_ENVIRONMENT, "HOME": folder, "TMPDIR": folder, **command.env}
         limits = {
             resource.RLIMIT_CORE: 0,
-            resource.RLIMIT_CPU: int(min(command.cpu_s, 1e9)) + 2,
+            resource.RLIMIT_CPU: 2 * int(min(command.cpu_s, 1e9)) + 4,
             resource.RLIMIT_FSIZE: min(command.output_bytes, UNLIMITED) + 1,
             resource.RLIMIT_NPROC: count_tasks() + command.threads + _SPARE_PROCESSES,
             resource.RLIMIT_STACK: min(command.memory_bytes, psutil.virtual_memory().total // 2),

@@ -120,7 +120,7 @@ int main(int argc, char **argv) {
     }
     PART("daemons") {
         for (int i = 0; i < amount; i++, wait(NULL))
-            if (!fork()) return fork() || doze(NULL);
+            if (!fork()) return fork() > 0 || doze(NULL); /* if refused, it stays, over the limit */
         doze(NULL);
     }
     PART("print") for (long i = 0; i < amount; i++) putchar('x');

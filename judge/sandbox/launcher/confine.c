@@ -103,7 +103,7 @@ static struct sysinfo limit_stack(void) {
 static void limit_resources(void) {
     struct sysinfo machine = limit_stack();
     limit(RLIMIT_FSIZE, run.limits.output_bytes + 1);
-    limit(RLIMIT_CPU, run.limits.cpu_ns / 1000000000 + 2);
+    limit(RLIMIT_CPU, 2 * (run.limits.cpu_ns / 1000000000) + 4); /* the kernel's count can be far ahead */
     bool counted_apart = jail.full && kernel_at_least(5, 14);
     limit(RLIMIT_NPROC, run.limits.threads + (counted_apart ? 1 : machine.procs + SPARE_PROCESSES));
     limit(RLIMIT_NOFILE, jail.forking ? 1024 : 128); /* the buffers of pipes are memory that nothing counts */
