@@ -10,6 +10,7 @@ from judge.checking.warm import Reply, WarmHosts
 from judge.config import Config
 from judge.errors import SandboxError, ToolError
 from judge.languages import Builder, CompileError, Executable
+from judge.languages.warm_start import allowing_fork
 from judge.model import Content, Frozen, Limits, Program, RunResult, Stop, Tool
 from judge.sandbox import Command, Run, Sandbox
 
@@ -55,19 +56,13 @@ class Toolbox:
             raise ToolError(f"the {role} {tool.program.name} {error}") from None
 
     def command(self, tool: Tool, role: str, limits: Limits, call: Call) -> Command:
-        command = self.build(tool.program, role).command(limits, (*call.args, *tool.args), forks=True)
-        return replace(
-            command,
-            env={**command.env, **call.env},
-            files=call.files,
-            folders=call.folders,
-            start_in=call.start_in,
-            keep_files=True,
-        )
+        return _command(self.build(tool.program, role), tool, limits, call)
 
     def run(self, tool: Tool, role: str, limits: Limits, call: Call) -> Run:
         """Runs a program to its end, whatever its exit code. The caller closes the run."""
-        run = self.sandbox.run(self.command(tool, role, limits, call), stdin=call.stdin)
+        executable = self.build(tool.program, role)
+        command = allowing_fork(_command(executable, tool, limits, call), executable)
+        run = self.sandbox.run(command, stdin=call.stdin)
         if run.result.stop is not None:
             with run:
                 raise self.failure(tool.program, role, limits, run.result, run.stderr)
@@ -82,3 +77,15 @@ class Toolbox:
         executable = self.build(program, role)
         ending = describe_ending(result, limits, executable.language, executable.as_known(stderr))
         return ToolError(f"the {role} {program.name} {ending.replace(' instead of 0', '', 1)}")
+
+
+def _command(executable: Executable, tool: Tool, limits: Limits, call: Call) -> Command:
+    command = executable.command(limits, (*call.args, *tool.args), forks=True)
+    return replace(
+        command,
+        env={**command.env, **call.env},
+        files=call.files,
+        folders=call.folders,
+        start_in=call.start_in,
+        keep_files=True,
+    )

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, BinaryIO, Protocol, TypedDict, Unpack
 from msgspec.structs import replace
 
 from judge.checking import TestData, Toolbox
-from judge.execution.forking import can_fork, needs_cold_run, preloads_for
+from judge.execution.forking import clear_miss_s, needs_cold_run
 from judge.languages.executable import Executable, own_folders
 from judge.languages.sources import sources_in
+from judge.languages.warm_start import allowing_fork
 from judge.model import Content, Convention, Frozen, Limits, OutputRule, Problem, RunResult, TestCase
-from judge.sandbox import Command, Run
+from judge.sandbox import Command, Profile, Run
 from judge.sandbox.inputs import anonymous_file
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ class ProcessExecutor:
         self._toolbox, self._problem = toolbox, problem
         # A carried script would be one more file in the working folder, where the ICPC format allows none.
         self._executable = executable if problem.shows_submitted_files else executable.as_carried()
-        self._preloads = preloads_for(self._executable)
+        self._may_fork = True
         self._hidden = (problem.folder, *own_folders())
         # Included files that are not compiled, such as data, are in the working folder in every format.
         names = {name for included in problem.included.values() for name in included.support}
@@ -134,14 +135,18 @@ class ProcessExecutor:
     def _finished(
         self, command: Command, stdin: Content, limits: Limits, on_start: Callable[[Run], None]
     ) -> Iterator[Run]:
-        with self._toolbox.sandbox.start(command, stdin=stdin) as run:
+        if command.preloads is not None:
+            # Letting a slow program show that it is far too slow costs less than running it again.
+            patient = replace(command, cpu_s=max(command.cpu_s, clear_miss_s(limits)))
+            with self._toolbox.sandbox.start(patient, stdin=stdin) as run:
+                on_start(run)
+                is_as_asked = run.result.cpu_s <= command.cpu_s and not run.was_forked
+                if is_as_asked or not needs_cold_run(run.result, limits):
+                    yield run
+                    return
+            self._may_fork = False  # its other tests are likely to end in the same way
+        with self._toolbox.sandbox.start(replace(command, preloads=None), stdin=stdin) as run:
             on_start(run)
-            result = run.wait()
-            if not (run.was_forked and needs_cold_run(result, limits)):
-                yield run
-                return
-        self._preloads = None  # its other tests are likely to end in the same way
-        with self._finished(replace(command, preloads=None), stdin, limits, on_start) as run:
             yield run
 
     def _command(self, test: TestCase, input: Content, limits: Limits, options: RunOptions) -> Command:
@@ -165,11 +170,7 @@ class ProcessExecutor:
             stderr_copy=options.get("stderr_copy"),
             keep_files=problem.output_file is not None,
         )
-        if (
-            self._preloads is None
-            or problem.interactor
-            or test.interactor
-            or not can_fork(command, executable)
-        ):
-            return command
-        return replace(command, preloads=() if modules else self._preloads)
+        # The cold run that may follow a fork would add to a dialogue, or to the copy of standard error.
+        can_repeat = not (problem.interactor or test.interactor) and command.stderr_copy is None
+        may_fork = self._may_fork and can_repeat and command.profile is Profile.SOLUTION
+        return allowing_fork(command, executable) if may_fork else command

@@ -54,6 +54,6 @@ class Command(Frozen):
     # A descriptor that gets standard error as it comes, until that passes `output_bytes`. The caller keeps
     # it open until the run has ended and, if it is a pipe, keeps reading it.
     stderr_copy: int | None = None
-    # Allows a solution's `PYTHON -B SCRIPT ...` to be forked from an interpreter that has imported these
-    # modules. It must start in the working folder, and have no `fifos` and no HOME or TMPDIR of its own.
+    # Allows `PYTHON -B SCRIPT ...` to be forked from an interpreter that has imported these modules.
+    # `env` must not set HOME or TMPDIR.
     preloads: tuple[str, ...] | None = None

@@ -183,7 +183,7 @@ class Isolator:
             | (protocol.CAPTURE_STDOUT if stdout is None else 0)
             | (protocol.KEEP_FILES if command.keep_files else 0)
         )
-        if command.preloads is not None and stdout is None and not isinstance(stdin, int):
+        if command.preloads is not None and stdout is None and not (isinstance(stdin, int) or command.fifos):
             flags |= protocol.MAY_FORK
         request = protocol.encode_request(command, flags, len(entries) + len(command.fifos))
         channel, theirs = protocol.connected_pair()

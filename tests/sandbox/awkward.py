@@ -90,6 +90,40 @@ AWKWARD = {
     """,
     "unflushed": "import re\nout = open(1, 'w')\ndef solve():\n    out.write('never flushed')\nsolve()",
     "replaced_stdout": "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\nprint(1)",
+    "own_stdout": """
+        import os, sys
+        class Writer(list):
+            write = list.append
+            def flush(self):
+                os.write(1, b"flushed")
+        print("lost?")
+        sys.stdout = Writer()
+    """,
+    "stubbed_flush": "import sys\nsys.stdout.buffer.write(b'buffered')\nsys.stdout.flush = lambda: None",
+    "closed_stdout": "import sys\nprint(1)\nsys.stdout.close()",
+    "own_file": "out = open(1, 'w')\nout.write('flushed as it is freed')",
+    "old_file": "out = open(1, 'w')\nout.write('older than a collection')\nkept = [[] for _ in range(9000)]",
+    "frozen_file": "import gc\nout = open(1, 'w')\nout.write('frozen')\ngc.freeze()",
+    "destructor": "class Last:\n    __slots__ = ()\n    def __del__(self): print('deleted')\nkept = Last()",
+    "open_generator": """
+        def numbers():
+            try:
+                yield 1
+            finally:
+                print("closed")
+        next(kept := numbers())
+    """,
+    "weak_callback": "import sys, _weakref\nsys.kept = _weakref.ref(target := {1}, lambda _, say=print: say('gone'))",
+    "only_exit_handler": "import atexit\natexit.register(print, 'at exit')",
+    "traced": "import sys\nsys.settrace(lambda frame, event, _: print(frame.f_code.co_name, event))",
+    "profiled": "import sys\nsys.setprofile(lambda frame, event, _: print(frame.f_code.co_name, event))",
+    "changed_builtins": "import builtins\nbuiltins.any = builtins.vars = print\nout = open(1, 'w')\nout.write('1')",
+    "low_recursion_limit": "import sys\nsys.setrecursionlimit(3)\nsys.stdout.write('1')",
+    "c_stream": "import ctypes\nctypes.CDLL(None).printf(b'buffered by C')",
+    "byte_order_mark": "\ufeffimport math\r\nprint(math.pi)\r",
+    "other_encoding": "# coding: latin-1\nprint(len('é'))",
+    "null_byte": "print(1)\0",
+    "future": "from __future__ import annotations\nx: nothing = 1\nprint(__annotations__)",
     "failed_flush": "import os\nprint(1)\nos.close(1)",
     "abrupt_exit": "import os\nprint('lost')\nos._exit(3)",
     "exit_code": "print(1)\nexit(259)",
@@ -110,4 +144,21 @@ AWKWARD = {
     "hashes": "print(hash('a'), {'a', 'b', 'c', 'd'})",
     "files": "open('made', 'w').write('x' * 3_000_000)\nprint(len(open('made').read()))",
     "memory": "import decimal\nprint(len(bytearray(b'x') * 40_000_000))",
+}
+
+# What a package's own programs may do besides.
+FORKING = {
+    "children": """
+        import multiprocessing, os, subprocess
+        print(subprocess.check_output("env; ls /proc/self/fd", shell=True), flush=True)
+        if not os.fork():
+            exit(3)
+        print(os.wait()[1], len([open(__file__) for _ in range(500)]))
+    """,
+    "own_child_killed": """
+        import subprocess
+        child = subprocess.Popen(["sleep", "20"])
+        child.terminate()
+        print(child.wait())
+    """,
 }

@@ -3,7 +3,6 @@
 import re
 import signal
 import textwrap
-from itertools import islice
 from pathlib import Path
 
 import psutil
@@ -11,17 +10,23 @@ import pytest
 from msgspec.structs import replace
 
 from judge import checking, model
+from judge.checking.toolbox import Call
 from judge.execution import executor_for
-from judge.execution.forking import needs_cold_run, preloads_for
-from judge.grading import Judge
+from judge.execution.forking import needs_cold_run
+from judge.languages.warm_start import allowing_fork
 from judge.model import MIB, Limits, Program, RunResult, Stop
 from judge.packages import load_problem
 from judge.sandbox import Level
 from judge.testdata.generate import generate_input
 from tests.conftest import ROOT, write_files
-from tests.sandbox.awkward import AWKWARD, INPUT
+from tests.sandbox.awkward import AWKWARD, FORKING, INPUT
 
 LIMITS = Limits(time_s=20, memory_mib=256, output_mib=8)
+
+
+# An ordinary user may be unable to reach the tests' own interpreter. This one is also built differently.
+SYSTEM_PYTHON = "/usr/bin/python3"
+ENDLESS = ("every_subset", "random_search")  # bundled solutions that cannot finish even a sample
 
 
 @pytest.fixture
@@ -35,62 +40,104 @@ def build(engine):
     return build_one
 
 
-def outcome(sandbox, executable, *, forked, stdin=INPUT, limits=LIMITS):
+@pytest.fixture(params=["full", "landlock", "full/user", "landlock/user"])
+def as_each_user(request, open_stage):
+    return open_stage(request.param)
+
+
+def command_for(stage, executable, limits=LIMITS, *, forks=False):
+    if stage.circumstance:
+        executable = replace(
+            executable,
+            toolchain=replace(executable.toolchain, executable=SYSTEM_PYTHON, readable=()),
+        )
+    return allowing_fork(executable.command(limits, ("an argument", "é"), forks=forks), executable)
+
+
+def outcome(stage, executable, *, forked, stdin=INPUT, limits=LIMITS, forks=False):
     """All that a verdict can depend on, and then the memory."""
-    command = executable.command(limits, ("an argument", "é"))
-    if forked:
-        command = replace(command, preloads=preloads_for(executable))
-    with sandbox.run(command, stdin=stdin) as run:
-        assert run.was_forked == (forked and sandbox.level is not Level.NONE)
+    command = command_for(stage, executable, limits, forks=forks)
+    with stage.sandbox.run(command if forked else replace(command, preloads=None), stdin=stdin) as run:
+        assert run.was_forked == (forked and stage.sandbox.level is not Level.NONE)
         texts = [re.sub(rb"judge-run-\w+", b"", each) for each in (run.stdout.read(), run.stderr)]
         return (*texts, run.result.stop, run.result.exit_code, run.result.signal), run.result.memory_bytes
 
 
-def assert_same(sandbox, executable, label="", **options):
-    cold, cold_bytes = outcome(sandbox, executable, forked=False, **options)
-    forked, forked_bytes = outcome(sandbox, executable, forked=True, **options)
+def assert_same(stage, executable, label="", **options):
+    cold, cold_bytes = outcome(stage, executable, forked=False, **options)
+    forked, forked_bytes = outcome(stage, executable, forked=True, **options)
     assert forked == cold, label
-    assert abs(forked_bytes - cold_bytes) <= 2 * MIB, label
+    assert cold[2] is Stop.CPU or abs(forked_bytes - cold_bytes) <= 2 * MIB, label
     return cold
 
 
-def test_awkward_programs_end_alike(build, each_isolating_level):
+def test_awkward_programs_end_alike(build, as_each_user):
     for name, source in AWKWARD.items():
-        assert_same(each_isolating_level.sandbox, build(source), name)
+        assert_same(as_each_user, build(source), name)
+
+
+def test_bundled_solutions_end_alike(build, engine, as_each_user):
+    paths = sorted((ROOT / "reference").glob("*/*/*.py"))
+    assert len(paths) > 20
+    for path in paths:
+        stdin = next(load_problem(path.parts[-3], engine.config).root.tests()).input
+        if isinstance(stdin, model.Generated):
+            stdin = generate_input(engine.toolbox, stdin)
+        limits = replace(LIMITS, time_s=0.1) if path.stem in ENDLESS else LIMITS
+        ending = assert_same(as_each_user, build(path.read_text()), path, stdin=stdin, limits=limits)
+        assert ending[2] is (Stop.CPU if path.stem in ENDLESS else None), path
 
 
 def test_it_is_confined_alike_in_every_circumstance(build, isolated):
-    executable = build(AWKWARD["surroundings"] + AWKWARD["denied"])
-    python = "/usr/bin/python3"  # any user can run it
-    toolchain = replace(executable.toolchain, executable=python, readable=())
-    output, *_, exit_code, _ = assert_same(isolated.sandbox, replace(executable, toolchain=toolchain))
+    output, *_, exit_code, _ = assert_same(isolated, build(AWKWARD["surroundings"] + AWKWARD["denied"]))
     assert exit_code == 0 and b"Operation not permitted" in output
 
 
 def test_level_none_starts_cold(build, open_stage):
-    executable = build("print(input())")
-    assert outcome(open_stage("none").sandbox, executable, forked=True)[0][0] == b"3 4\r\n"
+    assert outcome(open_stage("none"), build("print(input())"), forked=True)[0][0] == b"3 4\r\n"
 
 
-@pytest.mark.parametrize(
-    "name", sorted(each.name for each in (ROOT / "reference").iterdir() if each.is_dir())
-)
-def test_bundled_solutions_end_alike(name, engine, build):
-    problem = load_problem(name, engine.config)
-    inputs = [each.input for each in islice(problem.root.tests(), 2)]  # the samples come first
-    inputs = [
-        generate_input(engine.toolbox, each) if isinstance(each, model.Generated) else each for each in inputs
-    ]
-    for level in (Level.FULL, Level.LANDLOCK):
-        with Judge(sandbox=level) as judge:
-            for path in (ROOT / "reference" / name).glob("*/*.py"):
-                for stdin in inputs:
-                    assert_same(judge.toolbox.sandbox, build(path.read_text()), path, stdin=stdin)
+@pytest.mark.parametrize("name", ["full", "full/no-landlock", "full/sanitized", "landlock/user"])
+def test_programs_that_may_start_processes_end_alike(name, build, open_stage):
+    for label, source in (FORKING | {"surroundings": AWKWARD["surroundings"]}).items():
+        stage = open_stage(name)  # at level full, a run that starts a process takes the parents with it
+        cold, forked = (outcome(stage, build(source), forked=each, forks=True)[0] for each in (False, True))
+        assert forked == cold and cold[3] == 0, label
+
+
+def test_a_forked_run_leaves_no_process_behind(build, each_isolating_level):
+    stage = each_isolating_level
+    executable = build(f"""
+        import contextlib, os
+        ready, writer = os.pipe()
+        if not os.fork():
+            with contextlib.suppress(OSError):
+                os.setsid()
+            os.execv("{stage.actor}", ["{stage.actor}", "sleep", "20000"])
+        os.close(writer)
+        os.read(ready, 1)
+    """)
+    command = replace(
+        command_for(stage, executable, forks=True),
+        readable=(*executable.toolchain.readable, stage.actor.parent),
+    )
+    with stage.sandbox.run(command) as run:
+        assert run.was_forked and run.result.succeeded and not run.stderr and not stage.actors()
+
+
+def test_a_packages_script_is_forked_and_starts_in_its_folder(engine):
+    source = b"import os, sys\nprint(os.listdir(), sys.argv[1:], input())\nexit(42)\n"
+    tool = model.Tool(Program("check.py", {"check.py": source}), model.Convention.ICPC)
+    call = Call(["a"], b"line", {"inner/given": b""}, start_in="inner")
+    for _ in range(4):
+        with engine.toolbox.run(tool, "checker", LIMITS, call) as run:
+            assert run.was_forked and run.result.exit_code == 42
+            assert run.stdout.read() == b"['given'] ['a'] line\n"
 
 
 def test_a_sibling_takes_the_place_of_a_standard_module(build, each_isolating_level):
     executable = build("import random, sys\nprint(random.__name__, sys.path)", bisect="raise SystemExit(5)")
-    assert assert_same(each_isolating_level.sandbox, executable)[3] == 5
+    assert assert_same(each_isolating_level, executable)[3] == 5
 
 
 def test_nothing_passes_from_one_run_to_the_next(build, each_isolating_level):
@@ -99,7 +146,7 @@ def test_nothing_passes_from_one_run_to_the_next(build, each_isolating_level):
         print(hasattr(math, "seen"), os.listdir(), random.getrandbits(64))
         math.seen = open("left", "w")
     """)
-    outputs = {outcome(each_isolating_level.sandbox, executable, forked=True)[0][0] for _ in range(6)}
+    outputs = {outcome(each_isolating_level, executable, forked=True)[0][0] for _ in range(6)}
     assert len(outputs) == 6
     assert all(each.startswith(b"False ['.program'] ") for each in outputs)
 
@@ -111,7 +158,8 @@ def parents():
 
 
 @pytest.mark.parametrize("name", ["full", "full/no-landlock", "landlock", "landlock/first-version"])
-def test_a_run_cannot_reach_its_parent(name, build, open_stage):
+@pytest.mark.parametrize("forks", [False, True])
+def test_a_run_cannot_reach_its_parent(name, forks, build, open_stage):
     executable = build("""
         import os
         for pid in map(int, input().split()):
@@ -122,19 +170,19 @@ def test_a_run_cannot_reach_its_parent(name, build, open_stage):
                     print("denied")
     """)
     others = parents()
-    sandbox = open_stage(name).sandbox
+    stage = open_stage(name)
     for _ in range(4):
-        outcome(sandbox, executable, forked=True, stdin=b"\n")
+        outcome(stage, executable, forked=True, stdin=b"\n", forks=forks)
     own = [each for each in parents() if each not in others]
     statuses = [Path(f"/proc/{each.pid}/status").read_text() for each in own]
     pids = [re.search(r"NSpid:.*?(\d+)\n", each)[1] for each in statuses]
-    output = outcome(sandbox, executable, forked=True, stdin=" ".join(pids).encode())[0][0]
+    output = outcome(stage, executable, forked=True, stdin=" ".join(pids).encode(), forks=forks)[0][0]
     assert pids and output.split() == [b"denied"] * 2 * len(pids)
 
 
 def test_a_run_starts_cold_if_its_parent_was_killed(build, each_isolating_level):
     executable, others = build("print(1)"), parents()
-    outcome(each_isolating_level.sandbox, executable, forked=True)
+    outcome(each_isolating_level, executable, forked=True)
     for parent in set(parents()) - set(others):
         parent.send_signal(signal.SIGKILL)
     for _ in range(3):
@@ -156,9 +204,7 @@ def test_another_program_than_python_starts_cold(each_isolating_level):
     ],
 )
 def test_limits_hold(source, limits, stop, build, each_isolating_level):
-    ended, _ = outcome(
-        each_isolating_level.sandbox, build(source), forked=True, limits=replace(LIMITS, **limits)
-    )
+    ended, _ = outcome(each_isolating_level, build(source), forked=True, limits=replace(LIMITS, **limits))
     assert ended[2] is stop
 
 
@@ -170,12 +216,15 @@ def test_limits_hold(source, limits, stop, build, each_isolating_level):
             ("heapq", "math"),
         ),
         ("import re; import numpy, threading\r\nimport json  # why\r\nx = 1", ("json", "re")),
+        ("\ufeffimport sys;input = sys.stdin.readline\nsys.setrecursionlimit(10**6)\nimport re\n1", ("re",)),
+        ("import sys\nsys.setrecursionlimit(10)\nimport re\n1", ()),
         ("if 0:\n    import re\nimport json", ()),
         ("text = '''\nimport re\n'''", ()),
     ],
 )
 def test_only_leading_imports_are_preloaded(source, modules, build):
-    assert preloads_for(build(source)) == modules
+    executable = build(source)
+    assert allowing_fork(executable.command(LIMITS), executable).preloads == modules
 
 
 @pytest.mark.parametrize(
@@ -210,6 +259,8 @@ def test_which_endings_are_doubtful(changes, expected):
     [
         ("print(1)", {}, [True]),
         ("kept = b'x' * (64 << 20)", {}, [True, False]),
+        ("while True: pass", {}, [True]),
+        ("print(1)", {"forks": True}, [False]),
         ("print(1)", {"warm_start": False}, [False]),
         ("print(1)", {"env": {"PYTHONHASHSEED": "random"}}, [False]),
         ("print(1)", {"run": "{executable} -B -O {build}/{entry}"}, [False]),
@@ -220,6 +271,7 @@ def test_which_runs_an_executor_makes(source, language, forked, engine, build, t
     executable, runs = build(source), []
     executable = replace(executable, language=replace(executable.language, **language))
     test, data, limits = model.TestCase("1", b""), checking.TestData(b"", b""), replace(LIMITS, memory_mib=64)
+    limits = replace(limits, time_s=0.1) if "while" in source else limits
     with executor_for(engine.toolbox, problem, executable).run(
         test, data, limits, on_start=runs.append
     ) as made:

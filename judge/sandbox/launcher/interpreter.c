@@ -18,7 +18,9 @@ PYTHON void *PyDict_New(void), *PyDict_GetItemString(void *, const char *), *PyS
 PYTHON void *PyRun_StringFlags(const char *, int, void *, void *, void *);
 PYTHON void *PyBytes_FromStringAndSize(const char *, ssize_t);
 PYTHON void *PyObject_CallFunction(void *, const char *, ...), *PyExc_KeyboardInterrupt;
-enum { FILE_INPUT = 257, FLUSH_FAILED = 120 };
+PYTHON void PyErr_Clear(void);
+PYTHON char _Py_NoneStruct, _Py_TrueStruct;
+enum { FILE_INPUT = 257, FLUSH_FAILED = 120, SHORT_RUN_NS = 20000000 };
 
 static const char PREPARATION[] =
     "import os, site, sys\n"
@@ -33,6 +35,49 @@ static const char PREPARATION[] =
     "    sys.path_importer_cache[os.fsdecode(script)] = None\n"
     "    os.environb[b'HOME'] = os.environb[b'TMPDIR'] = folder\n"
     "    site.USER_BASE = site.USER_SITE = None\n";
+
+/* Tearing the interpreter down takes most of a short run's time, as it writes to nearly every page that the
+ * copy shares. `ends_plainly` flushes the streams, and is true if nothing else could come of a teardown: no
+ * thread, no exit handler, and no object with a destructor, such as a file or a generator. The parent's
+ * objects are put in the oldest generation, so that the younger ones are exactly the program's. */
+static const char PLAIN_ENDING[] =
+    "import sys\n"
+    "from _thread import _count as count_threads\n"
+    "from _weakref import CallableProxyType, ProxyType, ref\n"
+    "modules = set(sys.modules) - {'atexit', 'gc', 'threading'}\n"
+    "had_gc = 'gc' in sys.modules\n"
+    "from gc import freeze, get_objects, get_stats, unfreeze\n"
+    "if not had_gc: del sys.modules['gc']\n"
+    "__builtins__ = dict(vars(sys.modules['builtins']))\n"
+    "def state():\n"
+    "    streams = sys.stdout, sys.stderr\n"
+    "    return get_stats()[1:], count_threads(), [(id(each), *vars(each)) for each in streams]\n"
+    "def has_destructor(each):\n"
+    "    kind = type(each)\n"
+    "    if kind is ref: return each.__callback__ is not None\n"
+    "    if issubclass(kind, (ref, ProxyType, CallableProxyType)): return True\n"
+    "    return any('__del__' in vars(base) for base in (each if issubclass(kind, type) else kind).__mro__)\n"
+    "def ends_plainly():\n"
+    "    if not modules.issuperset(sys.modules): return False\n"
+    "    young = get_objects(0), get_objects(1)\n"
+    "    if state() != at_start or any(has_destructor(each) for part in young for each in part): return False\n"
+    "    sys.stdout.flush(), sys.stderr.flush()\n"
+    "    return True\n"
+    "freeze(), unfreeze()\n"
+    "at_start = state()\n";
+
+static int64_t cpu_ns(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return used.tv_sec * INT64_C(1000000000) + used.tv_nsec;
+}
+
+/* Returns the globals that it leaves. */
+static void *run_code(const char *code) {
+    void *globals = PyDict_New();
+    if (!PyRun_StringFlags(code, FILE_INPUT, globals, globals, NULL)) _exit(1);
+    return globals;
+}
 
 /* A fork leaves out the pages of a mapped file unless one of them was written. They must be in the copy,
  * or it would measure less memory than a cold run. */
@@ -52,13 +97,13 @@ static int keep_pages_in_forks(struct dl_phdr_info *object, size_t size, void *u
 
 /* Returns only in a copy, with the socket on which its orders come. The C library's fork cannot give the
  * copy to the keeper, so what it does for the thread's records is done here. */
-static int serve_forks(int64_t cpu_ns) {
+static int serve_forks(int64_t start_up_ns) {
     pid_t *thread_id;
     void *robust_list;
     size_t robust_size;
     if (prctl(PR_GET_TID_ADDRESS, &thread_id, 0, 0, 0) || !thread_id || *thread_id != getpid() ||
         syscall(SYS_get_robust_list, 0, &robust_list, &robust_size) ||
-        write(PARENT_FD, &cpu_ns, sizeof cpu_ns) < 0)
+        write(PARENT_FD, &start_up_ns, sizeof start_up_ns) < 0)
         _exit(1);
     int fds[MAX_FDS];
     for (char byte; receive(PARENT_FD, &byte, 1, fds) == 1;) {
@@ -78,11 +123,12 @@ static void confine_as_ordered(int socket, struct orders *orders) {
     int fds[MAX_FDS];
     if (receive(socket, orders, sizeof *orders, fds) != sizeof *orders) _exit(1);
     jail.full = orders->full;
+    jail.forking = orders->forking;
     jail.landlock_abi = orders->landlock_abi;
     jail.run_filter = (struct sock_fprog){orders->filter_length, orders->filter};
     run.limits = orders->limits;
     run.shares_stdin = orders->shares_stdin;
-    run.start_in = orders->folder_path;
+    run.start_in = orders->start_in;
     memcpy(run.streams, fds, sizeof run.streams);
     run.ruleset = fds[3];
     run.listener = -1;
@@ -106,9 +152,24 @@ static void adopt_run(void *globals, const struct orders *orders, char script[2 
     PyDict_Clear(globals);
 }
 
-static _Noreturn void run_script(const char *script) {
+static bool returns(void *function, void *expected) {
+    bool is_expected = function && PyObject_CallFunction(function, NULL) == expected;
+    PyErr_Clear();
+    return is_expected;
+}
+
+/* A longer run may have made much, and a cold run would be charged for freeing that. */
+static bool can_skip_teardown(void *ending) {
+    return cpu_ns() < SHORT_RUN_NS && returns(PySys_GetObject("gettrace"), &_Py_NoneStruct) &&
+           returns(PySys_GetObject("getprofile"), &_Py_NoneStruct) &&
+           returns(PyDict_GetItemString(ending, "ends_plainly"), &_Py_TrueStruct);
+}
+
+static _Noreturn void run_script(const char *script, void *ending) {
     FILE *file = fopen(script, "rbe");
     int status = !file || PyRun_AnyFileExFlags(file, script, true, NULL);
+    if (!status && can_skip_teardown(ending)) _exit(0);
+    PyDict_Clear(ending);
     bool interrupted = status && PySys_GetObject("last_type") == PyExc_KeyboardInterrupt;
     if (Py_FinalizeEx() < 0) status = FLUSH_FAILED;
     if (interrupted && signal(SIGINT, SIG_DFL) != SIG_ERR) kill(getpid(), SIGINT);
@@ -118,17 +179,16 @@ static _Noreturn void run_script(const char *script) {
 static _Noreturn void be_parent(void) {
     static struct orders orders;
     static char script[2 * PATH_MAX];
-    struct timespec used;
     if (!PyOS_BeforeFork || !PyRun_AnyFileExFlags) _exit(1);
     close(LIBRARY_FD);
     PyGILState_Ensure();
-    void *globals = PyDict_New();
-    if (!PyRun_StringFlags(PREPARATION, FILE_INPUT, globals, globals, NULL)) _exit(1);
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    void *globals = run_code(PREPARATION);
+    int64_t start_up_ns = cpu_ns();
+    void *ending = run_code(PLAIN_ENDING);
     if (dl_iterate_phdr(keep_pages_in_forks, NULL)) _exit(1);
     PyOS_BeforeFork();
 
-    int socket = serve_forks(used.tv_sec * INT64_C(1000000000) + used.tv_nsec);
+    int socket = serve_forks(start_up_ns);
     close(PARENT_FD);
     confine_as_ordered(socket, &orders);
     adopt_run(globals, &orders, script);
@@ -136,7 +196,7 @@ static _Noreturn void be_parent(void) {
     int fds[] = {run.listener, open("/proc/self", O_PATH)};
     if (!send_message(socket, &(struct iovec){"r", 1}, 1, fds, LENGTH(fds))) _exit(1);
     close_from(STDERR_FILENO + 1);
-    run_script(script);
+    run_script(script, ending);
 }
 
 __attribute__((visibility("default"))) FILE *fopen64(const char *path, const char *mode) {

@@ -62,10 +62,8 @@ static bool first_process_ended(void) {
     CHECK(read(keeper.child_signals, &signal_info, sizeof signal_info), "cannot read a signal");
     for (;;) {
         siginfo_t child = {0};
-        idtype_t which = jail.has_parents ? P_PID : P_ALL; /* a parent is no part of the run */
-        if (waitid(which, run.pid, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) || !child.si_pid)
-            return false;
-        if (run.report.wall_ns > SAMPLE_NS) sample_starvation(child.si_pid);
+        if (waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) || !child.si_pid) return false;
+        if (run.report.wall_ns > SAMPLE_NS && !is_parent(child.si_pid)) sample_starvation(child.si_pid);
         if (child.si_pid == run.pid) return true;
         reap(child.si_pid);
     }
@@ -123,12 +121,26 @@ static enum stop watch(int64_t started) {
     }
 }
 
-/* Kills all of the run's processes with one signal, so that none escapes by forking. It is sent to the whole
- * PID namespace, or to a process group that they cannot leave. */
+/* Level full: whether no process or thread was started after the run's first. Ids that wrap around begin
+ * at 300, so they never come back to its id. */
+static bool ran_alone(void) {
+    char last[32];
+    return run.pid < 300 && read_text(keeper.proc, "sys/kernel/ns_last_pid", last, sizeof last) &&
+           atoi(last) == run.pid;
+}
+
+static void kill_and_reap(pid_t processes) {
+    kill(processes, SIGKILL);
+    while (reap(processes) > 0) {}
+}
+
+/* Kills all of the run's processes with one signal, so that none escapes by forking. Only a forking run at
+ * level full can leave its process group. Then the whole PID namespace is killed, parents included. */
 void end_processes(void) {
     if (run.pid <= 0) return;
-    kill(jail.full && jail.forking ? -1 : -run.pid, SIGKILL);
-    while (reap(jail.has_parents ? run.pid : -1) > 0) {}
+    bool may_leave_group = jail.full && jail.forking;
+    if (!may_leave_group || (jail.has_parents && ran_alone())) kill_and_reap(-run.pid);
+    if (may_leave_group && !(jail.has_parents && ran_alone())) kill_and_reap(-1);
     run.pid = 0;
 }
 

@@ -73,10 +73,10 @@ enum { PARENT_FD = 3, LIBRARY_FD = 4, MAX_RUN_FILTER = 256 };
 /* For a parent's copy. Carries the three streams and the Landlock ruleset. */
 struct orders {
     struct request limits;
-    bool full, shares_stdin;
+    bool full, forking, shares_stdin;
     int landlock_abi, filter_length, argv_bytes;
     struct sock_filter filter[MAX_RUN_FILTER];
-    char folder_path[PATH_MAX], argv[PATH_MAX];
+    char folder_path[PATH_MAX], start_in[PATH_MAX], argv[PATH_MAX];
 };
 
 /* One step of building a run's view of the file system; view.py says what each kind means. */
@@ -183,6 +183,8 @@ void start_run(void);
 /* parents.c */
 int reserve_parent_sockets(void);
 int64_t fork_run(void);
+bool is_parent(pid_t pid);
+bool forget_parent(pid_t pid);
 
 /* notify.c */
 void answer_notification(void);

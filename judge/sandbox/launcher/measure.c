@@ -46,7 +46,7 @@ static void visit_processes(void (*visit)(pid_t, struct sample *), struct sample
     }
     DIR *processes = list_proc(0, "");
     for (pid_t pid; (pid = next_number(processes)) >= 0;)
-        if (jail.full ? pid != 1 : getpgid(pid) == run.pid) visit(pid, sample);
+        if (jail.full ? pid != 1 && !is_parent(pid) : getpgid(pid) == run.pid) visit(pid, sample);
 }
 
 /* A process whose first thread has ended shows its memory and files only through its other threads. */
@@ -86,7 +86,7 @@ static void add_process(pid_t pid, struct sample *sample) {
         return;
     sample->cpu_ticks += ticks[0] + ticks[1] + ticks[2] + ticks[3];
     sample->threads += threads;
-    sample->shares_pages |= jail.forking && flags & FORKED_WITHOUT_EXEC;
+    sample->shares_pages |= pid != run.pid && flags & FORKED_WITHOUT_EXEC;
     if (state == 'Z') pid = live_thread(pid);
     if (!read_proc(pid, "status", text, sizeof text)) return;
     int64_t mapped = field_bytes(text, "\nRssFile:") + field_bytes(text, "\nRssShmem:");
@@ -154,11 +154,11 @@ void sample_starvation(pid_t pid) {
         run.report.starved_ns = MAX(run.report.starved_ns, waited_ns);
 }
 
-/* Waits for a child (-1: any), and adds it and the children that it has reaped to the run's totals. */
+/* Waits for a child, named as for wait4. Adds it and the children that it has reaped to the run's totals. */
 pid_t reap(pid_t pid) {
     struct rusage usage;
     int status;
-    if ((pid = wait4(pid, &status, __WALL, &usage)) < 0) return pid;
+    if ((pid = wait4(pid, &status, __WALL, &usage)) < 0 || forget_parent(pid)) return pid;
     if (pid == run.pid) run.report.wait_status = status;
     run.reaped_cpu_ns += (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * INT64_C(1000000000) +
                          (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * INT64_C(1000);

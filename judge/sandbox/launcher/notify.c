@@ -60,10 +60,11 @@ bool image_cannot_fit(void) {
 }
 
 /* Before its sixth version Landlock lets a run signal any process, so the target is checked here. At level
- * landlock, and beside parents, the run's processes are exactly those of its process group. */
+ * full only parents need that. At level landlock, the run's processes are those of its process group. */
 static int check_signal(pid_t target, int signal_number) {
     run.report.sent_kill |= signal_number == SIGKILL;
     if ((jail.full && !jail.has_parents) || jail.landlock_abi >= 6) return PROCEED;
+    if (jail.full) return target == -1 || is_parent(labs((long)target)) ? -ESRCH : PROCEED;
     if (target == 0 || target == -run.pid) return PROCEED;
     pid_t group = target > 0 ? getpgid(target) : 0;
     return group == run.pid ? PROCEED : group < 0 ? -ESRCH : -EPERM;

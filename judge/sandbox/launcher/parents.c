@@ -14,7 +14,7 @@ enum { MAX_PARENTS = 6, PATIENCE_S = 10 };
 
 static struct parent {
     char recipe[4096]; /* all that its start depended on */
-    pid_t pid;         /* 0 if this recipe does not work */
+    pid_t pid;         /* 0 if it failed or was killed: its runs start cold until it is due again */
     int socket;
     int64_t started_ns, used_ns, cpu_ns;
 } parents[MAX_PARENTS];
@@ -25,6 +25,20 @@ int reserve_parent_sockets(void) {
     for (size_t i = 0; jail.has_parents && i < LENGTH(parents); i++)
         CHECK(highest = parents[i].socket = fcntl(keeper.proc, F_DUPFD_CLOEXEC, 0), "too many open files");
     return highest;
+}
+
+bool is_parent(pid_t pid) {
+    for (struct parent *each = parents; each < parents + MAX_PARENTS; each++)
+        if (pid > 0 && each->pid == pid) return true;
+    return false;
+}
+
+/* For a child that has been reaped. False if it was no parent. */
+bool forget_parent(pid_t pid) {
+    bool found = is_parent(pid);
+    for (struct parent *each = parents; found && each < parents + MAX_PARENTS; each++)
+        if (each->pid == pid) each->pid = 0;
+    return found;
 }
 
 static void kill_child(pid_t pid) {
@@ -61,6 +75,10 @@ static _Noreturn void become_parent(int socket, int output, int errors) {
     _exit(127);
 }
 
+static void limit_patience(int socket) {
+    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){PATIENCE_S, 0}, sizeof(struct timeval));
+}
+
 static bool is_empty(int fd) {
     int bytes;
     return !ioctl(fd, FIONREAD, &bytes) && !bytes;
@@ -74,7 +92,7 @@ static void start_parent(struct parent *parent) {
     parent->pid = syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
     if (parent->pid == 0) become_parent(pair[1], output, errors[1]);
     close(pair[1]);
-    setsockopt(pair[0], SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){PATIENCE_S, 0}, sizeof(struct timeval));
+    limit_patience(pair[0]);
     bool ready = read(pair[0], &parent->cpu_ns, sizeof parent->cpu_ns) == sizeof parent->cpu_ns;
     bool silent = lseek(output, 0, SEEK_END) == 0 && is_empty(errors[0]); /* a cold run would print it too */
     if (!ready || !silent || dup3(pair[0], parent->socket, O_CLOEXEC) < 0) end_parent(parent);
@@ -105,6 +123,7 @@ static bool can_fork(void) {
     if (!(run.limits.flags & MAY_FORK) || jail.library < 0) return false;
     if (run.shares_stdin && !jail.full) return false; /* the parent's Landlock rules do not cover that file */
     if (jail.run_filter.len > MAX_RUN_FILTER || run.env[0] - run.argv[0] > PATH_MAX) return false;
+    if (run.limits.argc < 3 || strlen(run.start_in) + strlen(run.folder_path) + 1 >= PATH_MAX) return false;
     return !fstat(run.streams[0], &input) && !fstat(run.streams[1], &output) &&
            input.st_blksize == output.st_blksize; /* it is the size of Python's buffer */
 }
@@ -115,14 +134,17 @@ static bool send_orders(int socket) {
     memset(&orders, 0, sizeof orders);
     orders.limits = run.limits;
     orders.full = jail.full;
+    orders.forking = jail.forking;
     orders.shares_stdin = run.shares_stdin;
     orders.landlock_abi = jail.landlock_abi;
     orders.filter_length = jail.run_filter.len;
     memcpy(orders.filter, jail.run_filter.filter, jail.run_filter.len * sizeof *orders.filter);
     strcpy(orders.folder_path, run.folder_path);
+    strcat(strcat(strcpy(orders.start_in, run.folder_path), "/"), run.start_in);
     memcpy(orders.argv, run.argv[0], orders.argv_bytes = run.env[0] - run.argv[0]);
     int fds[MAX_FDS] = {run.streams[0], run.streams[1], run.streams[2], run.ruleset};
     char byte;
+    limit_patience(socket);
     if (!send_message(socket, &(struct iovec){&orders, sizeof orders}, 1, fds, jail.landlock_abi ? 4 : 3) ||
         receive(socket, &byte, 1, fds) != 1)
         return false;
