@@ -67,6 +67,7 @@ class Compiler:
         language, layout = recipe.language, recipe.layout
         folder = cached(_BUILDS, self.key(recipe), lambda folder: self._make(recipe, hidden, folder))
         log = (folder / _LOG).read_text("utf-8") if language.compile else ""
+        prebuilt = self._prebuilt(recipe) if language.prebuild and "{prebuilt}" in language.run else None
         return Executable(
             language,
             recipe.toolchain,
@@ -76,6 +77,7 @@ class Compiler:
             restore_names(log, layout.renamed),
             layout.main_class,
             tuple(dict.fromkeys((*layout.sources, *sources_in(language, layout.files)))),
+            prebuilt=prebuilt if prebuilt and (prebuilt / _LOG).exists() else None,
         )
 
     def _make(self, recipe: Recipe, hidden: tuple[Path, ...], folder: Path) -> None:

@@ -19,10 +19,12 @@ SANITIZER_ENVIRONMENT = {
 def debug_language(language: Language) -> Language:
     """Edits the commands instead of replacing them, so that a user's own compiler and standard still hold."""
     debug, step = language.debug, language.prebuild
+    if step and step.command.startswith("{executable}"):  # only the compiler takes the compiler's flags
+        step = replace(step, command=_edited(step.command, debug, debug.compile_flags))
     return replace(
         language,
         compile=language.compile and _edited(language.compile, debug, debug.compile_flags),
-        prebuild=step and replace(step, command=_edited(step.command, debug, debug.compile_flags)),
+        prebuild=step,
         run=_edited(language.run, debug, debug.run_flags),
         env={**SANITIZER_ENVIRONMENT, **language.env, "LOCAL": "1", **debug.env},
     )

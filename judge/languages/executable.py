@@ -91,6 +91,7 @@ class Executable(Frozen):
     carried: Mapping[str, Content] = {}  # see `as_carried`
     stack_mib: int | None = None  # see `with_small_stack`
     small_stacks_library: Path | None = None
+    prebuilt: Path | None = None  # what the language's `prebuild` made, if it worked and runs use it
 
     def command(self, limits: Limits, args: Sequence[str] = (), *, forks: bool = False) -> Command:
         command = self._command(self.language.run + " {args}", limits, args, forks or self.language.forks)
@@ -158,6 +159,10 @@ class Executable(Frozen):
             values["stack_mib"] = str(min(self.stack_mib, _MAX_STACK_MIB // 2))
         if self.carried:
             folders, values = {}, {**values, "build": _CARRIED}
+        if self.prebuilt:
+            folders["prebuilt"] = self.prebuilt
+        elif "{prebuilt}" in template:
+            template = shlex.join(word for word in _words(template) if "{prebuilt}" not in word)
         command = sandbox_command(
             template, self.language, self.toolchain, limits, profile, folders, values, {"{args}": args}
         )
