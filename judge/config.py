@@ -26,7 +26,7 @@ PLACEHOLDER = re.compile(r"(?<!\$)\{(\w+)(?:([*/])([1-9]\d*))?\}")
 _SIZES = ("memory_mib", "heap_mib", "stack_mib")
 _ANYWHERE = ("executable", "bin", "runtime_bin", *_SIZES)
 _PLACEHOLDERS = {
-    "run": (*_ANYWHERE, "build", "entry", "main_class"),
+    "run": (*_ANYWHERE, "build", "entry", "main_class", "prebuilt"),
     "recursion_probe": (*_ANYWHERE, "build", "entry", "main_class"),
     "check": (*_ANYWHERE, "build", "entry", "main_class"),
     "compile": (*_ANYWHERE, "sources", "siblings", "flags", "entry", "main_class", "prebuilt"),
@@ -47,7 +47,7 @@ Extension = Annotated[str, msgspec.Meta(pattern=r"^\.")]
 
 
 class Prebuild(Frozen, forbid_unknown_fields=True):
-    """Something that is built once for many compilations, such as a precompiled header, in `{prebuilt}`."""
+    """Something that is built once for many programs, such as a precompiled header, in `{prebuilt}`."""
 
     command: str
     when: str = ""  # a pattern that some source must match

@@ -1,25 +1,28 @@
 """Where judge keeps its files. `JUDGE_HOME` moves everything that it writes."""
 
 import os
+from functools import cache
 from pathlib import Path
+
+_real = cache(Path.resolve)  # these folders are asked for several times in each test
 
 
 def cache_folder() -> Path:
     """The folder for what can be made again, such as compiled programs and generated tests."""
     if home := os.environ.get("JUDGE_HOME"):
-        return Path(home, "cache").expanduser().resolve()
+        return _real(Path(home, "cache").expanduser().absolute())
     import platformdirs
 
-    return platformdirs.user_cache_path("judge").resolve()
+    return _real(platformdirs.user_cache_path("judge").absolute())
 
 
 def data_folder() -> Path:
     """The folder for what must be kept, such as recorded runs and a site's data."""
     if home := os.environ.get("JUDGE_HOME"):
-        return Path(home).expanduser().resolve()
+        return _real(Path(home).expanduser().absolute())
     import platformdirs
 
-    return platformdirs.user_data_path("judge").resolve()
+    return _real(platformdirs.user_data_path("judge").absolute())
 
 
 def config_folder() -> Path:
@@ -31,6 +34,7 @@ def config_folder() -> Path:
     return platformdirs.user_config_path("judge")
 
 
+@cache
 def bundled_folder() -> Path:
     """The folder of `problems/`, `checkers/`, `reference/` and `config.yaml`, in a wheel or a checkout."""
     package = Path(__file__).resolve().parent

@@ -1,7 +1,8 @@
 """Builds and runs a package's own programs. Any failure of theirs is a ToolError that names them."""
 
+import copy
 from collections.abc import Mapping, Sequence
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Self
 
 from msgspec.structs import replace
 
@@ -34,16 +35,27 @@ class Toolbox:
         self.sandbox = sandbox
         self.builder = Builder(config, sandbox)
         self.hosts = WarmHosts(sandbox)
+        # The program is stored too, so that Python cannot reuse its id.
+        self._built: dict[int, tuple[Program, Executable]] | None = None
+
+    def settled(self) -> Self:
+        """Shares this one's sandbox, but assumes that no source changes, so it builds each only once."""
+        settled = copy.copy(self)
+        settled._built = {}
+        return settled
 
     def close(self) -> None:
         self.sandbox.close()
         self.hosts.close()
 
     def build(self, program: Program, role: str) -> Executable:
+        built = {} if self._built is None else self._built
         try:
-            return self.builder.build(program, scripts=True)
+            if id(program) not in built:
+                built[id(program)] = program, self.builder.build(program, scripts=True)
         except CompileError as error:
             raise ToolError(f"the {role} {program.name} does not compile:\n{error.output}") from None
+        return built[id(program)][1]
 
     def call(
         self, tool: Tool, role: str, limits: Limits, name: str, *blobs: Content | BinaryIO, **arguments: Any

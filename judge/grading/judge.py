@@ -219,7 +219,8 @@ class Judge:
     def _judge(
         self, problem: Problem, program: Program, blank: SubmissionResult, options: Options, listen: Listener
     ) -> SubmissionResult:
-        store, tests = TestStore(self.toolbox, problem), problem.tests()
+        toolbox = self.toolbox.settled()
+        store, tests = TestStore(toolbox, problem), problem.tests()
         with workers(options.jobs or self.slots.count) as pool:
             # Tests are made while the submission compiles.
             making = [
@@ -228,7 +229,7 @@ class Judge:
                 if not store.is_ready(test)
             ]
             listen(Progress(Stage.COMPILING))
-            grader = grader_for(self.toolbox, self.slots, problem, program, blank.limits, options)
+            grader = grader_for(toolbox, self.slots, problem, program, blank.limits, options)
             blank = replace(blank, compile_output=grader.compile_output)
             _await_tests(making, listen, stop_at_fault=True)
             if problem.hashes and (differing := [name for test in tests for name in store.differing(test)]):
@@ -245,7 +246,7 @@ class Judge:
                         test.name, Verdict.JE, message=describe_error(error), sample=test.sample
                     )
 
-            return tally(self.toolbox, problem, Schedule(problem.root, pool, grade), blank, options, listen)
+            return tally(toolbox, problem, Schedule(problem.root, pool, grade), blank, options, listen)
 
 
 def _await_tests(making: Sequence[Future[None]], listen: Listener, *, stop_at_fault: bool = False) -> None:

@@ -20,20 +20,6 @@ class TooSlow(Exception):
     """The program used up the time that it was given."""
 
 
-class SettledToolbox(Toolbox):
-    """Shares another toolbox's sandbox, but assumes that no source changes, so it builds each only once."""
-
-    def __init__(self, toolbox: Toolbox) -> None:
-        vars(self).update(vars(toolbox))
-        # The program is stored too, so that Python cannot reuse its id.
-        self._built: dict[int, tuple[Program, Executable]] = {}
-
-    def build(self, program: Program, role: str) -> Executable:
-        if id(program) not in self._built:
-            self._built[id(program)] = program, super().build(program, role)
-        return self._built[id(program)][1]
-
-
 def is_python(executable: Executable) -> bool:
     return ".py" in executable.language.extensions and executable.language.compile is None
 

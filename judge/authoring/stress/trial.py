@@ -6,7 +6,6 @@ import io
 from msgspec.structs import replace
 
 from judge.authoring.stress.runner import (
-    SettledToolbox,
     TooSlow,
     TrustedProgram,
     WarmPython,
@@ -44,7 +43,7 @@ class Jury:
 
     def __init__(self, judge: Judge, problem: Problem) -> None:
         self.judge, self.problem = judge, problem
-        self.toolbox = SettledToolbox(judge.toolbox)
+        self.toolbox = judge.toolbox.settled()
         last = problem.tests()[-1]
         self.test = replace(
             own_test(problem, b""), validators=None if problem.validators else last.validators
