@@ -151,12 +151,42 @@ languages:
       } }
     compile: >-
       {executable} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-XX:ActiveProcessorCount=1
-      -J-Xss64m -J-Xmx{heap_mib}m -encoding UTF-8 -proc:none -cp . -d . {flags} {sources}
+      -J-Xss64m -J-Xmx{heap_mib}m -encoding UTF-8 -proc:none -XDstringConcat=inline -cp . -d . {flags} {sources}
+    # An archive of the JDK's classes that solutions often load, so that no run has to parse and verify them.
+    prebuild: &jvm_archive
+      files:
+        Usual.java: |
+          import java.io.*;
+          import java.math.*;
+          import java.util.*;
+          import java.util.stream.*;
+          class Usual { public static void main(String[] args) throws IOException {
+            Scanner in = new Scanner(new ByteArrayInputStream("1 2 0.5 a b\n".getBytes()));
+            PrintWriter out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out)));
+            out.printf("%d %d %.3f %s%n", in.nextInt(), in.nextLong(), in.nextDouble(), in.next() + in.nextLine());
+            new StreamTokenizer(new BufferedReader(new InputStreamReader(System.in))).nextToken();
+            int[] numbers = Arrays.stream("2 1".split("\\s+")).mapToInt(Integer::parseInt).sorted().toArray();
+            List<Integer> list = Arrays.stream(numbers).boxed().collect(Collectors.toList());
+            list.sort(Comparator.comparingInt(each -> -each));
+            out.println(Arrays.asList(new TreeSet<>(list), new PriorityQueue<>(list), new LinkedList<>(list)));
+            out.println(new BigDecimal(new BigInteger(new StringTokenizer("7").nextToken()).pow(40)));
+            out.println(list.stream().map(String::valueOf).collect(Collectors.joining(" ")));
+            out.close();
+          } }
+      command: >-
+        /bin/sh -c 'set -e; export JAVA_TOOL_OPTIONS="-XX:-UsePerfData -Xmx256m";
+        "$0/javac" -J-XX:TieredStopAtLevel=1 -d usual Usual.java;
+        "$0/java" -XX:+UseSerialGC -XX:DumpLoadedClassList=loaded -cp usual Usual;
+        "$0/java" -Xshare:dump -XX:ExtraSharedClassListFile=loaded -XX:SharedArchiveFile=classes.jsa;
+        "$0/java" -XX:+UseSerialGC -Xshare:on -XX:SharedArchiveFile=classes.jsa -cp usual Usual' {runtime_bin}
     # NewRatio gives most of the heap to the old generation, since a large array must fit in it whole.
     # With reserved pages, an overflow of the stack takes three times the stack's memory to report.
+    # The higher thresholds keep the JIT from compiling code that only the JVM's start uses.
     run: >-
       {bin}/java -XX:+UseSerialGC -XX:ActiveProcessorCount=1 -XX:-UsePerfData
       -Xms{heap_mib}m -Xmx{heap_mib}m -Xss{stack_mib}m -XX:NewRatio=15 -XX:StackReservedPages=0
+      -XX:SharedArchiveFile={prebuilt}/classes.jsa
+      -XX:Tier3InvocationThreshold=2000 -XX:Tier3MinInvocationThreshold=1000 -XX:Tier3CompileThreshold=15000
       -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning:stderr
       -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -cp {build} {main_class}
     debug: {drop_pattern: -DONLINE_JUDGE=true, compile_flags: "-Xlint:all,-serial,-path", run_flags: -ea -DLOCAL=true}
@@ -296,6 +326,7 @@ languages:
       {executable} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-XX:ActiveProcessorCount=1
       -J-Xss64m -J-Xmx{memory_mib/2}m -J-Djava.io.tmpdir=. -J-Dfile.encoding=UTF-8 -include-runtime -no-reflect
       {flags} -d main.jar {sources}
+    prebuild: *jvm_archive
     # The compiler accepts a program with no main function, or with several.
     check: >-
       /bin/sh -c '"$0" -XX:-UsePerfData -Xmx64m --dry-run -jar "$1" 2>/dev/null ||
@@ -303,6 +334,8 @@ languages:
     run: >-
       {runtime_bin}/java -XX:+UseSerialGC -XX:ActiveProcessorCount=1 -XX:-UsePerfData
       -Xms{heap_mib}m -Xmx{heap_mib}m -Xss{stack_mib}m -XX:NewRatio=15 -XX:StackReservedPages=0
+      -XX:SharedArchiveFile={prebuilt}/classes.jsa
+      -XX:Tier3InvocationThreshold=2000 -XX:Tier3MinInvocationThreshold=1000 -XX:Tier3CompileThreshold=15000
       -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning:stderr
       -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -jar {build}/main.jar
     debug: {drop_pattern: -DONLINE_JUDGE=true, run_flags: -ea -DLOCAL=true}
