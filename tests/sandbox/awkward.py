@@ -113,7 +113,7 @@ AWKWARD = {
                 print("closed")
         next(kept := numbers())
     """,
-    "weak_callback": "import sys, _weakref\nsys.kept = _weakref.ref(target := {1}, lambda _, say=print: say('gone'))",
+    "weak_callback": "import sys, _weakref\nsys.kept = _weakref.ref(target := {1}, len)  # which complains",
     "only_exit_handler": "import atexit\natexit.register(print, 'at exit')",
     "traced": "import sys\nsys.settrace(lambda frame, event, _: print(frame.f_code.co_name, event))",
     "profiled": "import sys\nsys.setprofile(lambda frame, event, _: print(frame.f_code.co_name, event))",

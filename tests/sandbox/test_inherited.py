@@ -8,8 +8,8 @@ from functools import partial
 import pytest
 
 from judge.errors import SandboxError
-from judge.model import MIB
-from judge.sandbox import Profile
+from judge.model import MIB, RunResult
+from judge.sandbox import Command, Profile, inherited
 from tests.conftest import write_files
 
 SUM = {"sum/1.in": "1 2\n", "sum/1.ans": "3\n"}
@@ -60,6 +60,17 @@ def test_a_soft_limit_changes_nothing(cli, tmp_path, letter, level):
 )
 def test_a_hard_limit_that_played_no_part_changes_nothing(cli, tmp_path, letter, value, source, verdict):
     assert judge_under(cli, tmp_path, LIMITS[letter][0], (value, value), source).json["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("cpu_s", "cause"), [(7, "ulimit -Ht"), (1, "out of memory")])
+def test_the_kernel_may_kill_for_cpu_time_before_it_has_been_used(monkeypatch, cpu_s, cause):
+    monkeypatch.setattr(inherited, "raise_limits", lambda: {"t": 10})
+    check = inherited.MachineCheck(Command(("a",), cpu_s=20, wall_s=40, memory_bytes=MIB, output_bytes=MIB))
+    killed = RunResult(
+        stop=None, exit_code=None, signal=9, cpu_s=cpu_s, wall_s=9, starved_s=0, memory_bytes=1
+    )
+    with pytest.raises(SandboxError, match=cause):
+        check.require_fair(killed, b"", sent_kill=False)
 
 
 def test_a_compiler_under_a_hard_limit_does_not_give_ce(cli, tmp_path):

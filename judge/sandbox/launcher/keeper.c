@@ -29,7 +29,10 @@ static void become_busy(void) {
 static void take_request(void) {
     static char message[MAX_REQUEST_BYTES + 1];
     int fds[MAX_FDS];
-    ssize_t length = receive(keeper.control, message, MAX_REQUEST_BYTES, fds);
+    ssize_t length;
+    while ((length = receive(keeper.control, message, MAX_REQUEST_BYTES, fds)) < 0 &&
+           (errno == EAGAIN || errno == EINTR))
+        if (errno == EAGAIN) end_parents(); /* it has been idle for longer than they may live */
     if (length == 0) {
         remove_folder();
         _exit(0);

@@ -183,6 +183,7 @@ void start_run(void);
 /* parents.c */
 int reserve_parent_sockets(void);
 int64_t fork_run(void);
+void end_parents(void);
 bool is_parent(pid_t pid);
 bool forget_parent(pid_t pid);
 

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 
 enum { MAX_PARENTS = 6, PATIENCE_S = 10 };
-#define LIFETIME_NS INT64_C(60000000000) /* so that an upgrade of Python is soon noticed */
+enum { LIFETIME_S = 60 }; /* so that an upgrade of Python is soon noticed, and an idle judge frees them */
 
 static struct parent {
     char recipe[4096]; /* all that its start depended on */
@@ -19,9 +19,14 @@ static struct parent {
     int64_t started_ns, used_ns, cpu_ns;
 } parents[MAX_PARENTS];
 
+static void limit_waits(int socket, int seconds) {
+    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){seconds, 0}, sizeof(struct timeval));
+}
+
 /* Their descriptors must lie below those of a run. Returns the highest. */
 int reserve_parent_sockets(void) {
     int highest = 0;
+    if (jail.has_parents) limit_waits(keeper.control, LIFETIME_S);
     for (size_t i = 0; jail.has_parents && i < LENGTH(parents); i++)
         CHECK(highest = parents[i].socket = fcntl(keeper.proc, F_DUPFD_CLOEXEC, 0), "too many open files");
     return highest;
@@ -52,6 +57,10 @@ static void end_parent(struct parent *parent) {
     parent->pid = 0;
 }
 
+void end_parents(void) {
+    for (struct parent *each = parents; each < parents + MAX_PARENTS; each++) end_parent(each);
+}
+
 /* Python chooses how to buffer its streams as it starts, so they are of the same kinds as a run's. */
 static _Noreturn void become_parent(int socket, int output, int errors) {
     char preload[64], modules[1024], **argv = run.argv, **env = run.env, **end = env;
@@ -75,10 +84,6 @@ static _Noreturn void become_parent(int socket, int output, int errors) {
     _exit(127);
 }
 
-static void limit_patience(int socket) {
-    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){PATIENCE_S, 0}, sizeof(struct timeval));
-}
-
 static bool is_empty(int fd) {
     int bytes;
     return !ioctl(fd, FIONREAD, &bytes) && !bytes;
@@ -92,7 +97,7 @@ static void start_parent(struct parent *parent) {
     parent->pid = syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
     if (parent->pid == 0) become_parent(pair[1], output, errors[1]);
     close(pair[1]);
-    limit_patience(pair[0]);
+    limit_waits(pair[0], PATIENCE_S);
     bool ready = read(pair[0], &parent->cpu_ns, sizeof parent->cpu_ns) == sizeof parent->cpu_ns;
     bool silent = lseek(output, 0, SEEK_END) == 0 && is_empty(errors[0]); /* a cold run would print it too */
     if (!ready || !silent || dup3(pair[0], parent->socket, O_CLOEXEC) < 0) end_parent(parent);
@@ -109,7 +114,7 @@ static struct parent *find_parent(void) {
     for (struct parent *each = parents; each < parents + MAX_PARENTS && strcmp(found->recipe, recipe); each++)
         if (!strcmp(each->recipe, recipe) || each->used_ns < found->used_ns) found = each;
     found->used_ns = now_ns();
-    if (strcmp(found->recipe, recipe) || found->used_ns - found->started_ns > LIFETIME_NS) {
+    if (strcmp(found->recipe, recipe) || found->used_ns - found->started_ns > LIFETIME_S * INT64_C(1000000000)) {
         end_parent(found);
         strcpy(found->recipe, recipe);
         found->started_ns = found->used_ns;
@@ -144,7 +149,7 @@ static bool send_orders(int socket) {
     memcpy(orders.argv, run.argv[0], orders.argv_bytes = run.env[0] - run.argv[0]);
     int fds[MAX_FDS] = {run.streams[0], run.streams[1], run.streams[2], run.ruleset};
     char byte;
-    limit_patience(socket);
+    limit_waits(socket, PATIENCE_S);
     if (!send_message(socket, &(struct iovec){&orders, sizeof orders}, 1, fds, jail.landlock_abi ? 4 : 3) ||
         receive(socket, &byte, 1, fds) != 1)
         return false;
