@@ -4,7 +4,10 @@ import os
 from functools import cache
 from pathlib import Path
 
-_real = cache(Path.resolve)  # these folders are asked for several times in each test
+
+@cache  # these folders are asked for several times in each test
+def _real(folder: Path) -> Path:
+    return folder.resolve()
 
 
 def cache_folder() -> Path:

@@ -24,7 +24,7 @@ AWKWARD = {
         print(list(globals()), __name__, __file__, __spec__, __package__, __cached__, type(__loader__))
         print(__main__.__dict__ is globals(), __builtins__, __loader__.path, sys._getframe().f_back)
         print(sys.argv, sys.orig_argv, sys.path, sys.flags, sys.executable, sys.prefix, sys.warnoptions)
-        print(sorted(sys.modules), sorted(sys.path_importer_cache), sys.meta_path[0], dir(sys))
+        print(sorted(sys.modules), sorted(sys.path_importer_cache), len(sys.meta_path), dir(sys))
     """,
     "preloaded": """
         '''Imports all that may be preloaded.'''

@@ -26,7 +26,7 @@ LIMITS = Limits(time_s=20, memory_mib=256, output_mib=8)
 
 # An ordinary user may be unable to reach the tests' own interpreter. This one is also built differently.
 SYSTEM_PYTHON = "/usr/bin/python3"
-ENDLESS = ("every_subset", "random_search")  # bundled solutions that cannot finish even a sample
+ENDLESS = "random_search"  # the bundled solution that cannot finish even its first test
 
 
 @pytest.fixture
@@ -76,16 +76,25 @@ def test_awkward_programs_end_alike(build, as_each_user):
         assert_same(as_each_user, build(source), name)
 
 
-def test_bundled_solutions_end_alike(build, engine, as_each_user):
+@pytest.fixture(scope="module")  # made before a stage replaces the launcher
+def first_inputs(engine):
+    inputs = {}
+    for folder in filter(Path.is_dir, (ROOT / "problems").iterdir()):
+        first = next(load_problem(folder, engine.config).root.tests()).input
+        inputs[folder.name] = (
+            generate_input(engine.toolbox, first) if isinstance(first, model.Generated) else first
+        )
+    return inputs
+
+
+def test_bundled_solutions_end_alike(build, first_inputs, as_each_user):
     paths = sorted((ROOT / "reference").glob("*/*/*.py"))
     assert len(paths) > 20
     for path in paths:
-        stdin = next(load_problem(path.parts[-3], engine.config).root.tests()).input
-        if isinstance(stdin, model.Generated):
-            stdin = generate_input(engine.toolbox, stdin)
-        limits = replace(LIMITS, time_s=0.1) if path.stem in ENDLESS else LIMITS
+        stdin = first_inputs[path.parts[-3]]
+        limits = replace(LIMITS, time_s=0.1) if path.stem == ENDLESS else LIMITS
         ending = assert_same(as_each_user, build(path.read_text()), path, stdin=stdin, limits=limits)
-        assert ending[2] is (Stop.CPU if path.stem in ENDLESS else None), path
+        assert ending[2] is (Stop.CPU if path.stem == ENDLESS else None), path
 
 
 def test_it_is_confined_alike_in_every_circumstance(build, isolated):
