@@ -447,6 +447,9 @@ languages:
     install: sudo apt install php-cli
     readable: [/etc/php, /etc/php.ini, /etc/php.d]  # these load the installed extensions, such as ctype
     imports: php
+    # PHP follows the link /dev/stdin by itself, and so looks for a path that a run's streams do not have.
+    rewrites:
+      '\b((?:fopen|file|file_(?:get|put)_contents|SplFileObject)\s*\(\s*["''])/dev/(?=std(?:in|out|err)["''])': '\1php://'
     example: <?php fscanf(STDIN, "%d %d", $a, $b); echo $a + $b, "\n";
     check: "{executable} -n -d display_errors=stderr -d short_open_tag=1 -l {build}/{entry}"
     run: >-

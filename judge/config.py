@@ -86,6 +86,7 @@ class Language(Frozen, forbid_unknown_fields=True):
     example: str | None = None
     install: str = ""
     files: dict[str, str] = {}
+    rewrites: dict[str, str] = {}
     main: str | None = None
     entry_pattern: str | None = None
     imports: Literal["c", "python", "java", "rust", "javascript", "pascal", "ruby", "php"] | None = None
@@ -332,7 +333,7 @@ def _check_value(key: str, value: Any) -> None:
             if group not in re.compile(value).groupindex:
                 raise ValueError(f"the pattern needs a group (?P<{group}>...)")
         re.compile(value)
-    elif key == "hints":
+    elif key in ("hints", "rewrites"):
         for pattern in value:
             re.compile(pattern)
     elif key in ("files", "main"):

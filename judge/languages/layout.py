@@ -41,7 +41,7 @@ def lay_out(program: Program, language: Language) -> Layout:
     sources = sources or list(program.sources)
     imported = RULES[language.imports].extensions if language.imports else ()
     code = *sources, *sources_in(language, files), *(name for name in files if name.endswith(imported))
-    files |= {name: as_utf8(files[name]) for name in code}
+    files |= {name: _rewritten(as_utf8(files[name]), language) for name in code}
     supplied = {name: text.encode() for name, text in language.files.items()}
     main = language.main or f"main{language.extensions[0]}"
     if language.uses("main_class"):
@@ -56,6 +56,12 @@ def lay_out(program: Program, language: Language) -> Layout:
     needs_entry = language.uses("entry") or language.uses("siblings")
     entry = program.entry or (_find_entry(files, sources, main, language) if needs_entry else "")
     return _clear_of_output(Layout(supplied | files, sources, entry), language)
+
+
+def _rewritten(source: bytes, language: Language) -> bytes:
+    for pattern, replacement in language.rewrites.items():
+        source = re.sub(pattern.encode(), replacement.encode(), source)
+    return source
 
 
 def _clear_of_output(layout: Layout, language: Language) -> Layout:

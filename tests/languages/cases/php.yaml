@@ -28,3 +28,8 @@ endless recursion: {files: *all, problem: {1.in: "recurse\n"}, memory_mib: 64, v
 syntax error: {files: {sol.php: "<?php\necho 1 +;"}, verdict: CE, says: 'sol.php on line 2'}
 more than PHP's usual 128 MiB: {files: {a.php: "<?php echo strlen(str_repeat('x', 150000000)) / 50000000;"}}
 several files: {files: {start.php: "<?php require 'lib/three.php'; echo THREE;", lib/three.php: "<?php const THREE = 3;"}}
+streams by their device names:
+  files:
+    a.php: |
+      <?php $words = explode(' ', file_get_contents('/dev/stdin'));
+      fwrite(fopen("/dev/stdout", "w"), array_sum($words) + strlen('/dev/stdin') - 10);
