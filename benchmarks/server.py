@@ -14,8 +14,9 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property
 
 from benchmarks.server_load.seeding import PROBLEMS, TEAMS, contest_id
-from benchmarks.server_load.sites import CHECKOUTS, Checkout, new_home, report, timed_s, times_base
+from benchmarks.server_load.sites import new_home, report, timed_s, times_base
 from benchmarks.server_load.traffic import API, Visits, cookie_of, cpu_s, following, submitting, visit
+from benchmarks.timing import CHECKOUTS, Checkout
 from judge.folders import bundled_folder
 from tests.server.live import LiveServer
 
@@ -40,10 +41,11 @@ def seeded_site(
 ) -> Iterator[tuple[LiveServer, list[str]]]:
     """`sizes` are the number of submissions and, if there are several, of contests. Gives the tokens too."""
     with new_home() as home:
-        command = [checkout.python, "-c", _SEED, home, *map(str, sizes)]
-        tokens = json.loads(subprocess.check_output(command, cwd=checkout.folder))
+        python = checkout.bin / "python"
+        command = [python, "-c", _SEED, home, *map(str, sizes)]
+        tokens = json.loads(subprocess.check_output(command, cwd=checkout.bin.parents[1]))
         env = {"JUDGE_DATABASE_URL": ""}
-        with LiveServer(home, "--workers", workers, env=env, python=checkout.python) as server:
+        with LiveServer(home, "--workers", workers, env=env, python=python) as server:
             for path in (*ORDINARY_PAGES, *OTHER_PAGES):
                 assert server.request(path).status == 200, (path, server.log)
             assert b'href="/account"' in server.request("/scoreboard", headers=cookie_of(TEAMS)).body

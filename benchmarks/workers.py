@@ -21,8 +21,9 @@ from uuid import uuid4
 import psutil
 import psycopg
 
-from benchmarks.server_load.sites import CHECKOUTS, Checkout, new_home, report, times_base
+from benchmarks.server_load.sites import new_home, report, times_base
 from benchmarks.server_load.traffic import as_files
+from benchmarks.timing import CHECKOUTS, Checkout
 from tests.conftest import write_files
 from tests.server.live import LiveServer, wait_for
 from tests.server.postgres import Postgres
@@ -69,7 +70,7 @@ class Site(ExitStack):
 
     def __init__(self, checkout: Checkout, postgres: Postgres | None) -> None:
         super().__init__()
-        self._python, self._postgres, self._sent = checkout.python, postgres, 0
+        self._python, self._postgres, self._sent = checkout.bin / "python", postgres, 0
         self._env = {"JUDGE_DATABASE_URL": postgres.create_database() if postgres else ""}
         self._workers: list[WorkerProcess] = []
 

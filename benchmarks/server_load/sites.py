@@ -1,25 +1,12 @@
-"""What the site's benchmarks share: the checkouts that they compare, their homes, and how they report."""
+"""What the site's benchmarks share: their homes, and how they report."""
 
-import os
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from judge.folders import cache_folder
-
-
-class Checkout(NamedTuple):
-    folder: Path
-    python: str
-
-
-CHECKOUTS = [Checkout(Path(__file__).parents[2], sys.executable)]
-if _base := os.environ.get("JUDGE_BASE"):
-    CHECKOUTS.append(Checkout(Path(_base).absolute(), str(Path(_base, ".venv/bin/python").absolute())))
 
 
 @contextmanager
