@@ -13,11 +13,12 @@ from tests.server.queue.inline import judge_pending
 from tests.server.web.test_roles import ROUTES, address, things  # noqa: F401 (a fixture)
 
 KOREAN = {"headers": {"Accept-Language": "ko"}}
+TIME_ZONE = re.compile(r"\b[A-Z][a-z]+/[A-Z][\w/+-]*")
 USERS_TEXT = "ada bob olga sum Sum of two Add and is easy"
 NAMES = """
-    beautiful square logo make white matrix flip rectangle sums  Polygon Library Checker
+    beautiful square logo make white matrix flip rectangle sums  spring
     judge worker  csv html json zip results scoreboard site standings  name affiliation password label ordinal
-"""  # of problems, formats, commands, files, and columns or fields
+"""  # of problems, a contest, commands, files, and columns or fields
 
 
 def test_every_page_and_every_empty_form(scene, things):  # noqa: F811
@@ -25,7 +26,7 @@ def test_every_page_and_every_empty_form(scene, things):  # noqa: F811
     for name in sorted(ROUTES.keys() - {"language", "logout"}):
         for response in (client.get(address(name, things)), client.post(address(name, things))):
             if response.get("Content-Type", "").startswith("text/html") and "<main" in response.text:
-                found |= english_in(response.text)
+                found |= english_in(TIME_ZONE.sub("", response.text))
     languages = {word for each in site_config().languages.values() for word in each.name.split()}
     assert found - {*USERS_TEXT.split(), *NAMES.split(), *languages} == set()
 
