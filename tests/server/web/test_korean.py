@@ -13,12 +13,12 @@ from tests.server.queue.inline import judge_pending
 from tests.server.web.test_roles import ROUTES, address, things  # noqa: F401 (a fixture)
 
 KOREAN = {"headers": {"Accept-Language": "ko"}}
-TIME_ZONE = re.compile(r"\b[A-Z][a-z]+/[A-Z][\w/+-]*")
+TIME_ZONE = re.compile(r"\b[A-Z]\w+/[A-Z][\w/+-]*")
 USERS_TEXT = "ada bob olga sum Sum of two Add and is easy"
 NAMES = """
-    beautiful square logo make white matrix flip rectangle sums  spring
+    beautiful square logo make white matrix flip rectangle sums  spring  Ctrl Enter Esc
     judge worker  csv html json zip results scoreboard site standings  name affiliation password label ordinal
-"""  # of problems, a contest, commands, files, and columns or fields
+"""  # of problems, a contest, keys, commands, files, and columns or fields
 
 
 def test_every_page_and_every_empty_form(scene, things):  # noqa: F811
