@@ -25,6 +25,8 @@ _MAX_MESSAGE_CHARACTERS = 3000
 _MAX_STEPS = 200  # how many parts of one line are looked up, which bounds its cost
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _QUOTED = re.compile(r'(?<![^\s(])".{0,200}?"(?![^\s,.:;)])', re.DOTALL)
+# A line of `Evidence.calls`. Strings in the call are skipped, unless one was cut short and has no end.
+_CALL = re.compile(r"""((?>'(?:\\.|[^'\\])*'|"[^"]*"|.)+?|.+?) (gave|raised|did not return)( .*|$)""")
 _SVG_TEXT = re.compile(r"(<text\b[^<>]*>)([^<>]+)(?=</text>)")
 
 _Catalogues = tuple[tuple[Path, int], ...]  # each file with the time of its last change, so that edits count
@@ -84,10 +86,16 @@ def translate_result(result: SubmissionResult, language: str, problem: Problem |
     if not catalogues:
         return result
 
+    def translate_call(line: str) -> str:
+        found = _CALL.fullmatch(line)
+        return f"{found[1]} {_translate(found[2], catalogues)}{found[3]}" if found else line
+
     def translate(test: TestResult) -> TestResult:
         evidence = test.evidence
         if evidence and evidence.picture:
             evidence = replace(evidence, picture=translate_picture(evidence.picture, language, problem))
+        if evidence and (calls := evidence.calls):
+            evidence = replace(evidence, calls=replace(calls, lines=tuple(map(translate_call, calls.lines))))
         return replace(test, message=_translate(test.message, catalogues), evidence=evidence)
 
     # When judge stops a compiler, it adds the reason as the last line of the compiler's output.

@@ -9,10 +9,11 @@ from html import unescape
 import pytest
 import yaml
 
+from judge import model
 from judge.checking import sanitizer_reports
 from judge.model import Verdict
 from judge.packages import load_problem
-from judge.reports.messages import read_patterns, translate_message, translate_picture
+from judge.reports.messages import read_patterns, translate_message, translate_picture, translate_result
 from judge.reports.pages import run_page
 from judge.reports.statements.view import statement_view
 from judge.reports.translation import LOCALE
@@ -110,6 +111,21 @@ def test_a_bundled_problem_s_catalogue_follows_its_programs(name):
 def test_parts_are_translated_in_turn_and_users_text_is_not(message, korean):
     assert translate_message(message, "ko-KR") == korean
     assert translate_message(message, "en") == translate_message(message, "../ko") == message
+
+
+def test_a_unit_test_s_calls_are_translated_and_their_values_are_not():
+    korean = {
+        "f('he gave up') gave 'she raised it'": "f('he gave up') 결과: 'she raised it'",
+        "f('cut…) gave 'x'": "f('cut…) 결과: 'x'",
+        "f(0) raised KeyError": "f(0) 예외: KeyError",
+        "f(1) did not return": "f(1) 반환되지 않음",
+        "f(1, 2…": "f(1, 2…",
+    }
+    test = model.TestResult("t", Verdict.WA, evidence=model.Evidence(calls=model.Excerpt(tuple(korean), 1)))
+    result = model.SubmissionResult(
+        "p", "python", "full", Verdict.WA, 0, None, problem().limits, tests=(test,)
+    )
+    assert translate_result(result, "ko", None).tests[0].evidence.calls.lines == tuple(korean.values())
 
 
 def test_every_finding_of_the_sanitizers_is_translated():

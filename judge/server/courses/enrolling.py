@@ -68,14 +68,23 @@ def join(user: User, typed: str) -> Course:
 
 
 def link(student: Enrolment, row: Enrolment | None) -> None:
-    """Gives a student a free row of the roster, with what the staff decided about that row."""
+    """Gives a student a free row of the roster, with what the staff decided about either.
+
+    Where they decided the same thing for both, what they gave the account holds.
+    """
     with _locked(student.course_id):
         student.refresh_from_db()
         if student.role != Enrolment.Role.STUDENT or student.roster_id:
             raise Refusal(_("This account cannot take a row of the roster."), HTTPStatus.CONFLICT)
         if row is None or not Enrolment.objects.filter(pk=row.pk, user=None).exists():
             raise Refusal(_("That row of the roster is taken."), HTTPStatus.CONFLICT)
-        row.terms.filter(homework__in=student.terms.values("homework")).delete()
+        for theirs in row.terms.filter(homework__in=student.terms.values("homework")):
+            own = student.terms.get(homework=theirs.homework_id)
+            for name in ("due", "score", "excused", "comment"):
+                setattr(own, name, getattr(own, name) or getattr(theirs, name))
+            own.marks = theirs.marks | own.marks
+            own.save()
+            theirs.delete()
         student.terms.update(enrolment=row)
         student.delete()
         Enrolment.objects.filter(pk=row.pk).update(user=student.user, code=None)

@@ -11,7 +11,7 @@ from judge import spreadsheet
 from judge.classroom import gradebook
 from judge.classroom.people import Person
 from judge.classroom.roster import Column, Roster, UnclearColumn
-from judge.classroom.rules import Attempt, Grade, Terms, grade_student
+from judge.classroom.rules import Attempt, Grade, Terms, eligible, grade_student
 from judge.classroom.similarity import SimilarPair, similar_pairs
 from judge.errors import UsageError
 from judge.model import Frozen, SubmissionResult, Verdict
@@ -54,7 +54,7 @@ class Gradebook:
             Terms, {each.enrolment_id: each.under(policy) for each in homework.terms.all()}
         )
         self.verdicts: dict[str, Verdict | None] = {}  # by the attempt's id; None: it is being judged
-        attempts = self._attempts()
+        self._sent = attempts = self._attempts()
         # Work from an account that is not on the roster may be that of any row that has no account.
         is_unclear = any(attempts[each.user_id] for each in students if not each.roster_id)
         self.grades = {
@@ -79,6 +79,20 @@ class Gradebook:
             out_of = Fraction(maximum) if maximum else tasks[task].version.max_score
             attempts[user].append(Attempt(str(pk), tasks[task].name, received, known, out_of))
         return attempts
+
+    def needing_rejudge(self) -> list[Enrolment]:
+        """Those with an attempt that may count, but was judged on a package that has been replaced."""
+        outdated: set[str] = set()
+        for problem in self.homework.problems:
+            judged = Judgement.objects.filter(current=True, submission__task=problem.task).exclude(verdict="")
+            older = judged.exclude(version__package=problem.task.version.package_id)
+            outdated.update(map(str, older.values_list("submission", flat=True)))
+
+        def needs_it(student: Enrolment) -> bool:
+            counting = eligible(self.homework.policy, self.terms[student.pk], self._sent[student.user_id])
+            return any(each.id in outdated for each in counting)
+
+        return list(filter(needs_it, self.students))
 
     @property
     def mean(self) -> Fraction | None:

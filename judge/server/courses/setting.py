@@ -16,7 +16,7 @@ from judge.model import MIB
 from judge.packages import load_problem
 from judge.server import throttle
 from judge.server.access import Visitor
-from judge.server.judging.rejudging import add_rejudge
+from judge.server.judging.rejudging import PENDING, add_rejudge
 from judge.server.models import (
     Contest,
     Course,
@@ -69,7 +69,7 @@ def delete_homework(homework: Homework) -> None:
     with changing(contest.pk):
         if has_students_work(homework):
             raise Refusal(_("Homework that has students' work cannot be deleted."), HTTPStatus.CONFLICT)
-        if Judgement.objects.filter(submission__contest=contest, finished=None).exists():
+        if Judgement.objects.filter(submission__contest=contest, state__in=PENDING).exists():
             raise Refusal(_("A submission is being judged. Try again in a moment."), HTTPStatus.CONFLICT)
         uploaded = contest.tasks.filter(problem__status=Problem.Status.COURSE)
         listed = [archive_task(each.problem_id) for each in uploaded]

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from judge.server import throttle
 from judge.server.backups import back_up, restore
 from judge.server.courses import enrolling
-from judge.server.models import Enrolment, Package, Problem, Worker
+from judge.server.models import Enrolment, Judgement, Package, Problem, Worker
 from judge.server.refusals import Refusal
 from tests.server.conftest import empty_database
 from tests.server.courses.term import CANVAS, DAY, PACKAGE
@@ -47,6 +47,37 @@ def test_a_row_of_the_roster_goes_only_to_the_holder_of_its_code(term):
     assert term.status("ada", term.home) == 404 and code_of("Li, Ann") != code
     term.post("tess", f"{term.home}/settings", action="no-code")
     term.post("cyd", "/courses", 403, code=term.course.code)
+
+
+def test_taking_a_row_keeps_what_was_decided_for_the_row_and_for_the_account(term):
+    term.roster()
+    row = Enrolment.objects.get(roster_name="Lee, Ann")
+    for_row = {"due": term.typed(200), "comment": "For the row", "problem-sum": "7"}
+    term.post("abe", f"{term.work}/students/{row.pk}", **for_row)
+    term.decide("ada", comment="For the account", score="0")
+    term.post("ada", "/courses", code=code_of("Lee, Ann"))
+    kept = term.row("ada").terms.values_list("due", "comment", "marks", "score").get()
+    assert kept == (term.at(200), "For the account", {"sum": "7"}, "0")
+
+
+def test_the_staff_hear_of_work_that_was_judged_on_a_replaced_package(term):
+    def pages(expected):
+        upload = term.post("abe", f"{term.work}/upload", expected).getvalue().decode()
+        return term.text("abe", f"{term.work}/gradebook"), upload
+
+    term.roster()
+    for who, name in (("ada", "Lee, Ann"), ("bob", "Ray, Bob")):
+        term.post(who, "/courses", code=code_of(name))
+        term.hand_in(who, LUCKY)
+    term.upload({**PACKAGE, "quiet1.out": "3\n"})
+    term.minute = 5
+    term.hand_in("bob", LUCKY)
+    book, upload = pages(409)
+    assert "has changed: <bdi>Lee, Ann</bdi>" in book
+    assert "has changed: Lee, Ann" in upload and "Ray, Bob" not in upload
+    term.post("abe", f"{term.work}/rejudge")
+    term.judge()
+    assert "has changed" not in "".join(pages(200))
 
 
 def test_penalties_extensions_and_marks_survive_a_rejudge(term):
@@ -134,6 +165,7 @@ def test_homework_is_deleted_with_its_packages_unless_it_has_students_work(term)
     term.hand_in("ada", RIGHT)
     term.post("tess", f"{term.work}/rules", 409, action="delete")
     term.latest.delete()
+    Judgement.objects.update(state="cancelled", finished=None)  # as when a rejudge overtakes it
     name = Problem.objects.get().name
     term.post("tess", f"{term.work}/rules", action="delete")
     term.post("tess", f"{term.home}/settings", action="delete")

@@ -105,3 +105,5 @@ def test_homework_closes_the_hints_to_its_problem_for_each_student_until_their_t
         (206, []),
     ]:
         assert [who for who in ("ada", "bob", "cyd") if not has_hints(who)] == locked, season.minute
+    season.minute = 10
+    assert "your homework" in season.client("ada").post("/archive/sum/discussion", {"text": "Easy."}).text

@@ -53,7 +53,11 @@ def course_sheet(here: CourseVisit) -> FileResponse:
 def grades(here: CourseVisit) -> HttpResponse:
     is_rejudging = here.homework.contest.rejudges.filter(state=Rejudge.State.OPEN).exists()
     is_over = here.attendee.now > here.homework.results_come(Terms())
-    return here.render("grades.html", book=_book(here), is_rejudging=is_rejudging, is_over=is_over)
+    book = _book(here)
+    outdated = _some(each.name for each in book.needing_rejudge())
+    return here.render(
+        "grades.html", book=book, is_rejudging=is_rejudging, outdated=outdated, is_over=is_over
+    )
 
 
 @course_page(For.STAFF)
@@ -121,6 +125,9 @@ def upload(here: CourseVisit) -> HttpResponseBase:
             _("Students who are not in this file:"): _some(each.name for each in made.left_out),
             _("Rows that stay as they are, since their total is open or they are not in the course:"): _some(
                 each.label for each in made.unfilled
+            ),
+            _("Students whose work needs a rejudge, as a problem has changed:"): _some(
+                each.name for each in made.book.needing_rejudge()
             ),
             _("Grades in the file that would be replaced:"): _some(
                 each.label for each in roster.replaced(column, made.grades)

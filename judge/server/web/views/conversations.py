@@ -127,7 +127,8 @@ def discussion(visit: Visit, name: str) -> HttpResponse:
     if visit.is_post:
         visit.require_user()
         if not visit.viewer.discussion_is_open(task):
-            raise Refusal(_("The discussion is closed until the contest ends."), HTTPStatus.FORBIDDEN)
+            message = _("The discussion is closed while a contest or your homework is using this problem.")
+            raise Refusal(message, HTTPStatus.FORBIDDEN)
     form = TextForm(**visit.posted())
     if comment := form.attempt(post):
         return visit.done(f"{url('discussion', task)}#comment-{comment.pk}")
