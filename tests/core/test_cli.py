@@ -75,6 +75,7 @@ def test_blanks_are_made_visible_where_they_matter(cli, tmp_path):
         (["run", "right.py", "tests"], "the problem comes before the file"),
         (["run", "tests", "tests/1.in"], "cannot tell the language"),
         (["run", "tests", "right.py", "--lang", "pyhton"], "Did you mean 'python'?"),
+        (["run", "tests", "right.py", "--lang", "py"], "Did you mean 'python'?"),
         (["run", "tests", "right.py", "--time-limit", "nan"], "time limit in seconds must be from"),
         (["run", "tests", "right.py", "--test", "7"], "no test of tests matches '7'"),
         (["run", "logo", "right.py", "--tolerance", "1"], "a tolerance is for the token checker"),
@@ -95,6 +96,13 @@ def test_own_input_and_check_use_the_main_solution(cli):
     done = cli("check", "p", "tests/1.in", "tests/2.out", "--json")
     assert (done.returncode, done.json["verdict"]) == (1, "WA")
     assert cli("check", "p", "tests/1.in", "tests/2.out", "tests/2.out").returncode == 0
+
+
+@pytest.mark.parametrize("name", ["CHECK.PY", "check.py3"])
+def test_a_checker_s_function_is_called_whatever_its_python_extension(cli, tmp_path, name):
+    write_files(tmp_path, {name: "def check(input, output, answer):\n    output.reject('never right')\n"})
+    result = cli("run", "tests", "right.py", "--checker", name, "--json").json
+    assert (result["verdict"], result["message"]) == ("WA", "never right")
 
 
 def test_a_dash_stands_for_standard_input(cli):

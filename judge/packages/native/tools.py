@@ -8,7 +8,7 @@ from pathlib import Path
 from judge.errors import PackageError
 from judge.languages.imports import RULES, Rules
 from judge.languages.sources import sources_in
-from judge.model import Convention, Program, Scale, Tool, read_content
+from judge.model import Content, Convention, Program, Scale, Tool, read_content
 from judge.packages.native.package import Package
 from judge.packages.native.spec import ToolSpec
 from judge.packages.paths import files_below, is_whole
@@ -39,9 +39,8 @@ def load_tool(package: Package, role: str, given: str | ToolSpec | None) -> Tool
     program = load_program(package, (role,), spec.path)
     if program is None:
         return None
-    is_python = any(name.endswith(".py") for name in program.sources)
     must_be_python = role == "visualiser" or spec.convention is Convention.PYTHON
-    if must_be_python and not is_python:
+    if must_be_python and not _python_sources(program):
         package.fault((role,), "this must be a Python file")
         return None
     convention = spec.convention or (Convention.PYTHON if must_be_python else usual_convention(program, role))
@@ -54,8 +53,8 @@ def load_tool(package: Package, role: str, given: str | ToolSpec | None) -> Tool
 
 def usual_convention(program: Program, role: str) -> Convention:
     """How to call a program for which no convention is given."""
-    is_python = any(name.endswith(".py") for name in program.sources)
-    return Convention.PYTHON if is_python and not _is_script(program, role) else Convention.TESTLIB
+    uses_kit = _python_sources(program) and not _is_script(program, role)
+    return Convention.PYTHON if uses_kit else Convention.TESTLIB
 
 
 def only_defines(program: Program, function: str) -> bool:
@@ -76,17 +75,19 @@ def _is_script(program: Program, role: str) -> bool:
     In doubt it is not: run as a script, a checker whose function is misnamed would accept every output.
     """
     text = _python_text(program)
-    if _IMPORTS_KIT.search(text) or not (_READS_STDIN if role == "validator" else _READS_ARGUMENTS).search(
-        text
-    ):
+    fetches_data = _READS_STDIN if role == "validator" else _READS_ARGUMENTS
+    if _IMPORTS_KIT.search(text) or not fetches_data.search(text):
         return False
     function = _FUNCTIONS.get(role)
     return not (function and f"def {function}(" in text and only_defines(program, function))
 
 
+def _python_sources(program: Program) -> list[Content]:
+    return [each for name, each in program.sources.items() if name.lower().endswith((".py", ".py3"))]
+
+
 def _python_text(program: Program) -> str:
-    sources = (each for name, each in program.sources.items() if name.lower().endswith(".py"))
-    return _COMMENT.sub("", "\n".join(decode_lossy(read_content(each)) for each in sources))
+    return _COMMENT.sub("", "\n".join(decode_lossy(read_content(each)) for each in _python_sources(program)))
 
 
 def load_program(package: Package, keys: Keys, relative: str) -> Program | None:
