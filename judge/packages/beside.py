@@ -58,6 +58,12 @@ def named_problem(source: Path) -> Path | None:
     return next((path for name, path in list_problems().items() if fold(name) == fold(source.stem)), None)
 
 
+def is_known_to_cph(source: Path, config: Config) -> bool:
+    """Whether the editor CPH keeps a problem, with its limits, for this source."""
+    source = _absolute(source)
+    return (source.parent / CPH_FOLDER).is_dir() and bool(_cph_file(source, _Owners(source, config).own))
+
+
 def tests_beside(source: Path, config: Config) -> Beside:
     """The tests in the source's folder, without those of other problems there. Raises PackageError."""
     source = _absolute(source)

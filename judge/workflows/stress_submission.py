@@ -18,7 +18,7 @@ from judge.errors import PackageError, UsageError
 from judge.languages import CompileError
 from judge.model import Frozen, Group, Program
 from judge.overwriting import Receipt, real_path, refuse_overwrite
-from judge.packages.beside import package_of
+from judge.packages.beside import is_known_to_cph, package_of
 from judge.packages.plain import answer_path
 from judge.workflows.choose_problem import Chosen, SubmissionFlags, choose_problem, with_checking
 from judge.workflows.session import Session
@@ -27,7 +27,7 @@ _KEY_DIGITS = 10
 
 
 class StressRequest(SubmissionFlags, kw_only=True):
-    problem: str | None  # None: the package that the submission lies in, or else `gen` and `brute`
+    problem: str | None  # None: the submission's own package or CPH problem, or else `gen` and `brute`
     submission: str
     gen: Path | None = None
     gen_args: str = DEFAULT_GENERATOR_ARGS
@@ -99,7 +99,7 @@ def stress_submission(session: Session, request: StressRequest) -> Stressed:
         explanation = explain_run(judge, problem, program, problem.tests()[-1], data, found.result)
     answer = result.answer if problem.main_solution and not problem.interactor else None
     kept = keep_input(found.input, answer if brute else None)
-    replay = _replay_command(request, chosen.package, kept, is_checked=bool(problem.checkers))
+    replay = _replay_command(request, chosen, kept, is_checked=bool(problem.checkers))
     can_keep = request.gen and not request.save and (answer is not None or chosen.problem.checks_new_inputs())
     keep = ["judge", "add", request.problem or request.submission, str(kept)]
     can_keep = can_keep and (chosen.package is None or takes_new_tests(chosen.problem))
@@ -133,7 +133,7 @@ def keep_input(input: bytes, answer: bytes | None = None) -> Path:
 
 def _choose(session: Session, request: StressRequest) -> Chosen:
     source = Path(request.submission)
-    if request.problem is not None or package_of(source):
+    if request.problem is not None or package_of(source) or is_known_to_cph(source, session.config):
         try:
             return choose_problem(request.problem, source, session.config)
         except PackageError as error:
@@ -145,14 +145,14 @@ def _choose(session: Session, request: StressRequest) -> Chosen:
     return Chosen(blank_problem(session.config))
 
 
-def _replay_command(request: StressRequest, package: Path | None, kept: Path, *, is_checked: bool) -> str:
+def _replay_command(request: StressRequest, chosen: Chosen, kept: Path, *, is_checked: bool) -> str:
     flags = {
         "--lang": request.language,
         "--time-limit": request.time_limit,
         "--memory-limit": request.memory_limit,
     }
     input = ["--input", str(request.save or kept)]
-    if package is not None:
+    if chosen.package or chosen.files:
         words = ["run", *filter(None, [request.problem]), request.submission, *input]
     elif is_checked:
         words = ["run", str(kept.parent), request.submission, "--no-record"]

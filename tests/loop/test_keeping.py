@@ -1,5 +1,6 @@
 """`judge stress` and `judge add` without a package."""
 
+import json
 import shlex
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from judge.authoring.stress.setup import is_seeded_by_clock
 from judge.model import Program
 from tests.conftest import write_files
-from tests.loop.running import RIGHT
+from tests.loop.running import RIGHT, task
 
 FILES = {
     "gen.py": "import random\nprint(random.randint(0, 9), random.randint(0, 9))",
@@ -75,6 +76,16 @@ def test_a_checker_decides_and_is_in_the_replay(cli, tmp_path):
     found = cli(*SEARCH, "--checker", "small.py")
     assert "│ 99" in found.stdout and "only crashes" not in found.stderr
     assert "WA on test found" in cli(*printed_command(found, "To run it again")).stdout
+
+
+def test_cphs_limits_apply_to_the_search_and_the_replay(cli, tmp_path):
+    stored = {f".cph/.A.py_{'0' * 32}.prob": json.dumps(task("A", memoryLimit=32))}
+    greedy = "a, b = map(int, input().split())\nheld = b'x' * ((a == 0) * 100 << 20)\nprint(a + b)"
+    write_files(tmp_path, FILES | stored | {"A.py": greedy})
+    found = cli("stress", "A.py", "--gen", "gen.py", "--brute", "brute.py")
+    assert found.stdout.startswith("MLE")
+    assert cli(*printed_command(found, "To run it again"), "--json").json["verdict"] == "MLE"
+    assert cli(*printed_command(found, "To keep it"), "--json").json["added"]
 
 
 @pytest.mark.parametrize(
