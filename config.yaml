@@ -151,7 +151,7 @@ languages:
       } }
     compile: >-
       {executable} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-XX:ActiveProcessorCount=1
-      -J-Xss64m -J-Xmx{heap_mib}m -encoding UTF-8 -proc:none -XDstringConcat=inline -cp . -d . {flags} {sources}
+      -J-Xss64m -J-Xmx{heap_mib}m -encoding UTF-8 -proc:none -cp . -d . {flags} {sources}
     # An archive of the JDK's classes that solutions often load, so that no run has to parse and verify them.
     prebuild: &jvm_archive
       files:

@@ -154,3 +154,14 @@ def test_java_shares_an_archive_of_classes_and_can_do_without(engine, works):
     loaded = output_of(engine, builder.build(Program("A.java", {"A.java": source})))
     assert "java.lang.Object source: shared objects file" in loaded and " A source: " in loaded
     assert ("java.util.Scanner source: shared objects file" in loaded) == works
+
+
+def test_java_joins_strings_without_spare_copies(engine):
+    require_language(engine.config, "java")
+    source = b"""class A { public static void main(String[] a) {
+        String text = "x".repeat(55_000_000);
+        System.out.print((text + "y").length() - text.length());
+    } }"""
+    executable = engine.toolbox.builder.build(Program("A.java", {"A.java": source}))
+    with engine.toolbox.sandbox.run(executable.command(Limits(time_s=20, memory_mib=256))) as run:
+        assert run.stdout.read() == b"1"
