@@ -14,12 +14,15 @@ def clear_miss_s(limits: Limits) -> float:
 
 def needs_cold_run(result: RunResult, limits: Limits) -> bool:
     """Whether a forked run ended so that a small difference from a cold one could change its verdict."""
-    if result.stop in (Stop.CANCELLED, Stop.OUTPUT) or result.cpu_s > clear_miss_s(limits):
+    if result.stop is Stop.CANCELLED or result.cpu_s > clear_miss_s(limits):
         return False
+    is_near_time_limit = result.cpu_s > limits.time_s * _NEAR - _NEAR_S
+    if result.stop is Stop.OUTPUT:
+        return is_near_time_limit
     return (
         result.stop is not None
         or result.signal is not None
-        or result.cpu_s > limits.time_s * _NEAR - _NEAR_S
+        or is_near_time_limit
         or result.wall_s > limits.wall_s * _NEAR
         or result.memory_bytes > limits.memory_mib * MIB - _NEAR_BYTES
     )

@@ -229,6 +229,9 @@ def test_limits_hold(source, limits, stop, build, each_isolating_level):
         ("import sys\nsys.setrecursionlimit(10)\nimport re\n1", ()),
         ("if 0:\n    import re\nimport json", ()),
         ("text = '''\nimport re\n'''", ()),
+        ("def main():\n    out = open('a.out', 'w')", None),
+        ("def main():\n\tself.out = io.BufferedWriter(raw)", None),
+        ("def main():\n    text = open('a.in').read()\n    with open('a.out', 'w') as out: pass", ()),
     ],
 )
 def test_only_leading_imports_are_preloaded(source, modules, build):
@@ -245,6 +248,8 @@ def test_only_leading_imports_are_preloaded(source, modules, build):
         ({"cpu_s": 21, "stop": Stop.CPU}, True),
         ({"cpu_s": 30, "stop": Stop.CPU}, False),
         ({"stop": Stop.WALL}, True),
+        ({"signal": 25, "stop": Stop.OUTPUT}, False),
+        ({"cpu_s": 21, "stop": Stop.OUTPUT}, True),  # a cold run would have been stopped for time first
         ({"memory_bytes": 254 * MIB}, True),
         ({"signal": 11}, True),
         ({"signal": 9, "stop": Stop.CANCELLED}, False),
