@@ -8,15 +8,20 @@ from django.contrib.auth.hashers import Argon2PasswordHasher, make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 
 from judge import spreadsheet
 from judge.errors import PackageError, UsageError, suggestion
 from judge.model import Frozen
 from judge.naming import ID_PATTERN
+from judge.server import tallies
+from judge.server.access.rules import has_closed
 from judge.server.account_list import Entry, read_roster
-from judge.server.models import Change, Role, Token, User, log_in_archive
+from judge.server.models import Change, Role, Token, User, lock_problems, log_in_archive
 from judge.server.models.names import name_key
 from judge.server.participating import update_entries
+from judge.server.refusals import Refusal
+from judge.server.text import gettext as _
 
 MAX_IMPORTED = 20_000
 _MAX_FAULTS = 20
@@ -100,8 +105,28 @@ def update_account(user: User, **fields: object) -> None:
         User.objects.filter(pk=user.pk).update(**fields)
         log_in_archive(Change.ENTRANT, [user.pk])
     user.refresh_from_db()
-    ranked = {} if user.is_active == was_active else {"ranked": user.is_active}
-    update_entries(user, name=user.name, affiliation=user.affiliation, **ranked)
+    update_entries(user, was_active=was_active)
+
+
+def set_role(user: User, role: Role) -> None:
+    """Raises Refusal for the last administrator, and for somebody who is competing."""
+    if role == user.role:
+        return
+    entries = user.memberships.filter(is_virtual=False, participation__ranked=True)
+    if role == Role.ORGANISER and (entry := entries.filter(~has_closed(timezone.now(), "contest__")).first()):
+        raise Refusal(
+            _("This account competes in {name}, and cannot be an administrator yet.", name=entry.contest.name)
+        )
+    with transaction.atomic():
+        lock_problems(user.submissions.values_list("problem", flat=True))
+        # With these locked, two administrators cannot dismiss each other at once.
+        admins = User.objects.filter(role=Role.ORGANISER, is_active=True).order_by("pk")
+        if list(admins.select_for_update(no_key=True)) == [user]:
+            raise Refusal(_("The site needs an administrator. Appoint another one first."))
+        if User.objects.filter(pk=user.pk).exclude(role=role).update(role=role):
+            tallies.count_new_role(user, role)
+            log_in_archive(Change.ENTRANT, [user.pk])
+    user.role = role
 
 
 def find_account(name: str) -> User:
@@ -142,7 +167,7 @@ def _create(entries: Sequence[Entry]) -> list[Credentials]:
 
 
 def _set_password(user: User, chosen: str) -> str:
-    parts = ("".join(secrets.choice(_PASSWORD_CHARACTERS) for _ in range(4)) for _ in range(4))
+    parts = ("".join(secrets.choice(_PASSWORD_CHARACTERS) for _sign in range(4)) for _part in range(4))
     password = chosen or "-".join(parts)
     user.password = make_password(password, hasher="default" if chosen else _LightHasher())
     return password

@@ -196,7 +196,15 @@ def set_ranked(participation: Participation, ranked: bool) -> None:
     with changing(participation.contest_id) as changes:
         participation.ranked = ranked
         participation.save(update_fields=["ranked"])
+        changes.add(Change.REINSTATED if ranked else Change.DISQUALIFIED, participation.pk)
         changes.add(Change.ENTRANT, participation.pk)
+
+
+def _is_disqualified(entry: Participation) -> bool:
+    rulings = entry.contest.events.filter(
+        kind__in=[Change.DISQUALIFIED, Change.REINSTATED], object_id=entry.pk
+    )
+    return rulings.order_by("pk").values_list("kind", flat=True).last() == Change.DISQUALIFIED
 
 
 def start_virtual(contest: Contest, entrant: User | Team, now: datetime | None = None) -> Participation:
@@ -218,12 +226,16 @@ def end_virtual(run: Participation, now: datetime) -> None:
         Participation.objects.filter(pk=run.pk, own_end__gt=now).update(own_end=now)
 
 
-def update_entries(user: User, **fields: object) -> None:
-    """Changes the user's own entries in the contests that have not closed. Past standings stay."""
+def update_entries(user: User, *, was_active: bool) -> None:
+    """Fits the user's own entries to their account, in the contests that have not closed."""
     for entry in Participation.objects.filter(user=user, is_virtual=False).select_related("contest"):
         if entry.contest.phase() is not Phase.ENDED:
             with changing(entry.contest_id) as changes:
-                Participation.objects.filter(pk=entry.pk).update(**fields)
+                stored = Participation.objects.filter(pk=entry.pk)
+                stored.update(name=user.name, affiliation=user.affiliation)
+                if user.is_active != was_active:
+                    may_compete = user.is_active and not Visitor(user).manages(entry.contest)
+                    stored.update(ranked=may_compete and not _is_disqualified(entry))
                 changes.add(Change.ENTRANT, entry.pk)
 
 

@@ -13,9 +13,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from judge.server.access.rules import is_over
-from judge.server.models import Contest, RatedResult, RatingChange, User
+from judge.server.models import Contest, RatedResult, RatingChange, Setter, User
 from judge.server.models.batches import BATCH, batches
-from judge.server.standings import standings
+from judge.server.standings import scored_tasks, standings
 
 _FIELDS = ("contest_id", "user_id", "ended", "place", "before", "after", "performance")
 
@@ -51,11 +51,19 @@ def _result_of(contest: Contest) -> RatedResult | None:
     board = standings(contest, frozen=False)
     if any(each.pending for each in board.summary):
         return None
-    users = dict(contest.participations.filter(is_virtual=False).values_list("handle", "user"))
+    entries = contest.participations.filter(is_virtual=False)
+    users = dict(entries.exclude(user__in=_unrated_setters(contest)).values_list("handle", "user"))
     rows = [row for row in board.rows if users.get(row.team.id) and any(c.submission for c in row.cells)]
     places = [sorted(users[row.team.id] for row in tied) for _, tied in groupby(rows, lambda row: row.rank)]
     assert contest.end is not None
     return RatedResult(contest=contest, revision=contest.revision, ended=contest.end, places=places)
+
+
+def _unrated_setters(contest: Contest) -> set[int]:
+    """The setters of its problems, but not those who became one after the contest had rated them."""
+    setters = Setter.objects.filter(problem__in=scored_tasks(contest).values("problem"))
+    rated = contest.rating_changes.values("user")
+    return set(setters.exclude(user__in=rated).values_list("user", flat=True))
 
 
 def _replay(results: Sequence[RatedResult]) -> Iterator[RatingChange]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from http import HTTPStatus
 from typing import Any
 
-from django.db.models import F, Max, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from judge.model import Verdict
@@ -63,8 +63,8 @@ def teams_of(contest: Contest, among: QuerySet[Any, int] | None = None) -> dict[
     """The entrants, each with whether it is on the scoreboard. `among` narrows them to these ids."""
     chosen = {} if among is None else {"pk__in": among}
     if contest.is_archive:
-        users = User.objects.filter(role=Role.CONTESTANT, **chosen).order_by("pk")
-        rows = users.values_list("username", "display_name", "affiliation", "is_active")
+        users = User.objects.filter(**chosen).annotate(ranked=Q(role=Role.CONTESTANT, is_active=True))
+        rows = users.order_by("pk").values_list("username", "display_name", "affiliation", "ranked")
     else:
         entries = contest.participations.filter(is_virtual=False, **chosen).order_by("pk")
         rows = entries.values_list("handle", "name", "affiliation", "ranked")  # type: ignore[assignment]

@@ -80,6 +80,15 @@ def _role_if_it_counts(submission_id: int) -> QuerySet[Submission, tuple[str]]:
     return Submission.objects.filter(rules.counts_for_site(), pk=submission_id).values_list("user__role")
 
 
+def count_new_role(user: User, role: Role) -> None:
+    """The problems' figures count only contestants. Call it in the transaction that changes the role."""
+    step = 1 if role == Role.CONTESTANT else -1
+    tried = Problem.objects.filter(pk__in=user.attempts.values("problem"))
+    tried.update(tried_count=F("tried_count") + step, revision=F("revision") + 1)
+    solved = Problem.objects.filter(pk__in=user.attempts.exclude(solved=None).values("problem"))
+    solved.update(solved_count=F("solved_count") + step)
+
+
 def recount_contest(contest: Contest) -> None:
     """Call it after changing a contest's times or `public`, outside any transaction."""
     for problem_id in contest.submissions.values_list("problem", flat=True).distinct():

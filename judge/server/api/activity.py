@@ -52,7 +52,7 @@ def submissions(viewer: Viewer, among: QuerySet[Submission]) -> list[shapes.Subm
     found = []
     for pk, language, task, received, entry, author, participation, role, team, is_virtual, start in rows:
         window = _window(viewer.contest, start)
-        team = team if role == Role.CONTESTANT and not is_virtual else None
+        team = team if (participation or role == Role.CONTESTANT) and not is_virtual else None
         sees_source = viewer.is_organiser or viewer.owns_work_of(author, participation)
         found.append(_shape(viewer, pk, language, task, team, received, window, entry, sees_source))
     return found

@@ -195,6 +195,8 @@ class Migration(migrations.Migration):
                     ("hack", "Hack"),
                     ("clarification", "Clarification"),
                     ("announcement", "Announcement"),
+                    ("disqualified", "Disqualified"),
+                    ("reinstated", "Reinstated"),
                 ],
                 max_length=16,
             ),

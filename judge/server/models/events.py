@@ -21,6 +21,9 @@ class Change(models.TextChoices):
     HACK = "hack"
     CLARIFICATION = "clarification"
     ANNOUNCEMENT = "announcement"
+    # A manager's rulings on a participation. They tell a disqualified entrant from a disabled account.
+    DISQUALIFIED = "disqualified"
+    REINSTATED = "reinstated"
 
 
 class Event(models.Model):

@@ -19,6 +19,8 @@ from judge.server.monitoring.health import queue_status
 from judge.server.outages import OUTAGE
 from judge.server.queue.pools import live_pools
 
+LATEST_OF_ARCHIVE = 10_000  # counting all of its submissions would be too slow for every scrape
+
 
 @require_safe
 @never_cache
@@ -76,7 +78,7 @@ class _SiteCollector(Collector):
         yield from (up, speed, jobs, busy)
 
         verdicts = GaugeMetricFamily(
-            "judge_submissions", "Those of the featured contest.", labels=["verdict"]
+            "judge_submissions", "Those of the featured contest, or the archive's latest.", labels=["verdict"]
         )
         for verdict, count in _verdict_counts(Contest.current()).items():
             verdicts.add_metric([verdict], count)
@@ -92,8 +94,9 @@ class _SiteCollector(Collector):
 
 
 def _verdict_counts(contest: Contest) -> dict[str, int]:
-    current = Judgement.objects.filter(
-        current=True, submission__contest=contest, submission__kind=Submission.Kind.SOLUTION
-    )
+    counted = contest.submissions.filter(kind=Submission.Kind.SOLUTION)
+    if contest.is_archive:
+        counted = counted.order_by("-pk")[:LATEST_OF_ARCHIVE]
+    current = Judgement.objects.filter(current=True, submission__in=counted)
     counts = dict(current.values_list("verdict").annotate(Count("pk")))
     return {verdict or "pending": counts.get(verdict, 0) for verdict in (*Verdict, "")}

@@ -9,7 +9,7 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 
 from judge.naming import ID_PATTERN, tidy
-from judge.server.models import Team, User
+from judge.server.models import Role, Team, User
 from judge.server.models.names import name_key
 from judge.server.participating import find_users
 from judge.server.text import gettext as _
@@ -119,15 +119,21 @@ class ProfileForm(_AccountForm):
             self.keep_if_left_out("display_name", "affiliation")
 
 
+def role_choices() -> dict[str, str]:
+    return {Role.CONTESTANT: _("Contestant"), Role.ORGANISER: _("Administrator")}
+
+
 class UserForm(_AccountForm):
     """For administrators, whose word for an address needs no confirmation."""
 
     email = _MailField(required=False)
+    role = forms.ChoiceField()
     is_active = forms.BooleanField(required=False)
 
     def __init__(self, account: User, **arguments: Any) -> None:
         super().__init__(account, **arguments)
-        self.keep_if_left_out("email")
+        self.offer("role", role_choices())
+        self.keep_if_left_out("email", "role")
 
 
 class NewUserForm(_NamesForm):

@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 
 from judge.model import Verdict
 from judge.server.judging.rejudging import unresolved_errors
-from judge.server.models import IssueReport, Problem, ProblemVersion, Role, Submission, Task
+from judge.server.models import IssueReport, Problem, ProblemVersion, Submission, Task
 from judge.server.problems.editing import site_config
 from judge.server.text import gettext as _
 from judge.server.text import ngettext
-from judge.server.web.account_forms import IdField, NewUserForm
+from judge.server.web.account_forms import IdField, NewUserForm, role_choices
 from judge.server.web.edit_forms import EditForm
 from judge.server.web.forms import Form, message_field, problem_choices
 
@@ -74,7 +74,7 @@ class AddUserForm(NewUserForm):
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.offer("role", {Role.CONTESTANT: _("Contestant"), Role.ORGANISER: _("Administrator")})
+        self.offer("role", role_choices())
 
 
 class ImportForm(Form):

@@ -27,6 +27,17 @@ def test_a_first_submission_enters_its_author_and_a_finished_board_stays(season)
     assert (season.board("spring"), season.board("autumn")) == ({"ada": solved_in(10)}, {})
 
 
+def test_enabling_an_account_again_does_not_undo_a_disqualification(season):
+    task = season.contest("cup")
+    ada, bob, _cyd = (season.send(who, task).participation for who in ("ada", "bob", "cyd"))
+    participating.set_ranked(ada, False)
+    participating.set_ranked(bob, False), participating.set_ranked(bob, True)
+    for is_active, ranked in ((False, set()), (True, {"bob", "cyd"})):
+        for who in ("ada", "bob", "cyd"):
+            update_account(season.users[who], is_active=is_active)
+        assert season.board("cup").keys() == ranked
+
+
 @pytest.mark.parametrize("entry", ["code", "list"])
 def test_other_entries_need_a_participation(season, entry):
     task = season.contest("cup", entry=entry)

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from judge.server import participating
 from judge.server.judging import submitting
 from judge.server.models import Contest, RatingChange, User
@@ -71,6 +73,27 @@ def test_ties_share_a_place_and_an_all_tied_contest_rates_nobody(season):
         ("cup", 1),
         ("cup", 1),
     ]
+
+
+def test_a_setter_is_not_rated_but_a_later_one_keeps_their_rating(season):
+    task = season.contest("cup", rated=True)
+    task.problem.setters.add(season.users["ada"])
+    play(season, task, "ada", "bob", "cyd")
+    rated = ratings_at(season, 100)
+    assert rated.keys() == {"bob", "cyd"} and history(season, "bob")[0][:2] == ("cup", 1)
+    task.problem.setters.add(season.users["bob"])
+    season.send("cyd", task)  # which has the contest read again
+    assert ratings_at(season, 200) == rated
+
+
+@pytest.mark.parametrize("change", [{"public": False}, {"thawed": None}])
+def test_a_profile_drops_a_contest_that_is_hidden_or_frozen_again(season, change):
+    freeze = {"freeze_duration": timedelta(minutes=10), "thawed": season.at(100)}
+    play(season, season.contest("cup", rated=True, **freeze), "ada", "bob")
+    assert ratings_at(season, 100) and "/contests/cup" in season.text(None, "/users/ada")
+    Contest.objects.filter(slug="cup").update(**change)
+    assert "/contests/cup" not in season.text(None, "/users/ada")  # before any worker has noticed
+    assert ratings_at(season, 100) == {}
 
 
 def test_ratings_wait_for_every_verdict(season):

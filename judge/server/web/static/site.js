@@ -81,13 +81,25 @@
     status.dataset.phase = news.phase;
   }
 
+  const timesOf = (selector) => [...document.querySelectorAll(selector)].map((each) => Date.parse(each.dateTime));
+
+  // The times of the latest entries that the inbox has shown to this user, whichever contest they are of.
+  function readInInbox() {
+    const key = `judge-inbox:${status.dataset.reader.split("/")[1]}`;
+    const times = new Set([...timesOf("[data-in-inbox] time"), ...JSON.parse(localStorage.getItem(key) ?? "[]")]);
+    const latest = [...times].sort((a, b) => b - a).slice(0, 200);
+    if (document.querySelector("[data-in-inbox]")) localStorage.setItem(key, JSON.stringify(latest));
+    return latest;
+  }
+
   async function readNews() {
+    const read = readInInbox();
     const news = await (await ask(status.dataset.news)).json();
     const key = `judge-read:${status.dataset.reader}`;
     if (news.latest && "isRead" in status.dataset) localStorage.setItem(key, news.latest.time_ms);
     const banner = document.getElementById("news");
     // The front page shows the latest announcements itself.
-    const times = [...document.querySelectorAll(".announced time")].map((each) => Date.parse(each.dateTime));
+    const times = [...timesOf(".announced time"), ...read];
     const unread = news.recent.filter(({ time_ms }) => time_ms > Number(localStorage.getItem(key)) && !times.includes(Math.floor(time_ms)));
     banner.hidden = !unread.length;
     banner.querySelector("span").textContent = unread.map(({ text }) => text).join("\n");

@@ -17,9 +17,10 @@ from judge.server.accounts import (
     credentials_csv,
     import_accounts,
     reset_account,
+    set_role,
     update_account,
 )
-from judge.server.models import User
+from judge.server.models import Role, User
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.server.web.account_forms import UserForm
@@ -70,7 +71,8 @@ def edit(visit: Visit, username: str) -> HttpResponse:
     def save(given: dict[str, Any]) -> bool:
         if user == visit.user and not given["is_active"]:
             raise Refusal(_("You cannot disable your own account."))
-        update_account(user, **given)
+        set_role(user, Role(given["role"]))
+        update_account(user, **{name: value for name, value in given.items() if name != "role"})
         return True
 
     if visit.request.POST.get("action") == "reset":
@@ -80,7 +82,10 @@ def edit(visit: Visit, username: str) -> HttpResponse:
         return _show_once(visit, [reset_account(user.username)])
     form = UserForm(user, **visit.posted())
     if form.attempt(save):
-        return visit.done(url("organise-users"), _("Saved."))
+        has_stepped_down = user == visit.user and not user.is_admin
+        return visit.done(
+            url("profile", username) if has_stepped_down else url("organise-users"), _("Saved.")
+        )
     return visit.render("organise/user.html", account=user, form=form, password_mark=mark_of(user.password))
 
 
