@@ -100,11 +100,10 @@ def test_the_ranking_reads_an_index_and_sorts_nothing(season):
 
 def test_the_rating_graph_follows_the_order_in_which_contests_ended(season):
     for slug, minute, rating in (("late", 90, 1700), ("early", 10, 1450)):
-        contest = Contest.objects.create(slug=slug, name=slug)
+        times = {"start": season.at(-100), "duration": timedelta(minutes=minute)}
+        contest = Contest.objects.create(slug=slug, name=slug, **times)
         result = {"place": 1, "after": rating, "performance": rating}
-        RatingChange.objects.create(
-            contest=contest, user=season.users["ada"], ended=season.at(minute), **result
-        )
+        RatingChange.objects.create(contest=contest, user=season.users["ada"], ended=contest.end, **result)
     points = re.findall(r'cx="([\d.]+)%" cy="([\d.]+)%" r="4"><title>(\w+)', season.text(None, "/users/ada"))
     assert points == [("3.0", "87.5", "early"), ("97.0", "25.0", "late")]
 
