@@ -185,7 +185,7 @@ def test_a_terminal_gets_progress_and_colour(tmp_path, home, no_color, coloured)
             seen = b""
             while word not in seen:
                 seen += os.read(ours, 65536)  # this raises if the command ends first
-            process.send_signal(signal.SIGINT)
+            process.kill()  # nothing reads the terminal any more, so a gentler end could block on it
         os.close(ours)
         return seen
 
