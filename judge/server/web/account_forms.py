@@ -42,7 +42,9 @@ def free_name(typed: str, holder: User | Team | None = None) -> str:
 
 @cache
 def _time_zones() -> list[tuple[str, str]]:
-    return [(each, each) for each in ("UTC", *sorted(each for each in available_timezones() if "/" in each))]
+    # Some systems list stray files too, such as conda's build/etc/localtime.
+    places = sorted(each for each in available_timezones() if "/" in each and each[0].isupper())
+    return [(each, each) for each in ("UTC", *places)]
 
 
 def _password_field(*, is_new: bool) -> forms.CharField:
