@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from judge.naming import fold
-from judge.server import throttle
+from judge.server import tallies, throttle
 from judge.server.access import Viewer, Visitor
 from judge.server.models import (
     Change,
@@ -198,6 +198,14 @@ def set_ranked(participation: Participation, ranked: bool) -> None:
         participation.save(update_fields=["ranked"])
         changes.add(Change.REINSTATED if ranked else Change.DISQUALIFIED, participation.pk)
         changes.add(Change.ENTRANT, participation.pk)
+        _recount(participation)
+
+
+def _recount(entry: Participation) -> None:
+    """What an entrant sent counts for the site only while they are on the scoreboard."""
+    sent = list(entry.submissions.values_list("problem", "user").distinct())
+    authors = {user for _problem, user in sent}
+    tallies.recount({problem: authors for problem, _user in sent})
 
 
 def _is_disqualified(entry: Participation) -> bool:
@@ -236,6 +244,7 @@ def update_entries(user: User, *, was_active: bool) -> None:
                 if user.is_active != was_active:
                     may_compete = user.is_active and not Visitor(user).manages(entry.contest)
                     stored.update(ranked=may_compete and not _is_disqualified(entry))
+                    _recount(entry)
                 changes.add(Change.ENTRANT, entry.pk)
 
 

@@ -85,7 +85,12 @@ def is_open_for(student: User, now: datetime) -> Q:
 
 
 def counts_for_site() -> Q:
-    """A filter for the submissions that count towards profiles and the archive's figures.
+    """A filter for the submissions that count towards profiles and the archive's figures."""
+    return is_in_the_open() & ~Q(participation__ranked=False)
+
+
+def is_in_the_open() -> Q:
+    """A filter for the submissions that would count, unless their participation is disqualified.
 
     They were made in the archive, or in a public contest with a clock. So once their problem is
     public, none of them has a frozen or hidden verdict. What managers sent before the end is left out.

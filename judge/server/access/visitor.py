@@ -119,7 +119,7 @@ class Visitor:
             found = found.filter(problem=of)
         shown = Q(user__role=Role.CONTESTANT, user__is_active=True) & ~Q(participation__ranked=False)
         return found.alias(author=F("user") + 0).filter(  # adding 0 keeps SQLite off the index of users
-            rules.counts_for_site(),
+            rules.is_in_the_open(),
             rules.is_public(self.now, "problem__"),
             shown | Q(author=self.user.pk) if self.user else shown,
         )

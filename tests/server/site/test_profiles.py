@@ -7,9 +7,10 @@ from django.db import connection
 from django.http import HttpRequest
 from django.test.utils import CaptureQueriesContext
 
+from judge.server import tallies
 from judge.server.accounts import update_account
-from judge.server.models import Contest, RatingChange, Site, Submission, User
-from judge.server.participating import enter
+from judge.server.models import Contest, Problem, RatingChange, Site, Submission, User
+from judge.server.participating import enter, set_ranked
 from judge.server.web import ranking
 from judge.server.web.pages import Visit
 from judge.server.web.paging import Paging
@@ -30,6 +31,37 @@ def main(season, who, path):
 
 def days(season, name):
     return dict(re.findall(r"<title>([\d-]{10}): (\d+)", season.text(None, f"/users/{name}")))
+
+
+def test_a_disqualified_entrants_solves_count_nowhere(season):
+    def counts():
+        tallies.catch_up_archive()
+        listed = "/archive/sum" in main(season, None, "/users/ada")
+        solvers = re.findall(r"/users/(\w+)", main(season, None, "/archive/sum/solvers"))
+        return (
+            listed,
+            User.objects.get(username="ada").solved_count,
+            Problem.objects.get().solved_count,
+            solvers,
+        )
+
+    task = season.contest("cup")
+    entry = season.send("ada", task).participation
+    season.minute = 1
+    season.send("bob", task)
+    update_account(season.users["ada"], is_active=False)
+    tallies.rebuild()
+    update_account(season.users["ada"], is_active=True)
+    season.minute = 100
+    assert counts() == (True, 1, 2, ["ada", "bob"])
+    set_ranked(entry, False)
+    season.send("ada", task)
+    assert counts() == (False, 0, 1, ["bob"])
+    set_ranked(entry, True)
+    assert counts() == (True, 1, 2, ["ada", "bob"])
+    set_ranked(entry, False)
+    season.send("ada", season.archive.tasks.get())
+    assert counts() == (True, 1, 2, ["bob", "ada"])
 
 
 def test_nothing_moves_on_a_solve_until_its_problem_is_public(season):
