@@ -131,6 +131,13 @@ def is_past_cutoff(policy: Policy, terms: Terms, attempt: Attempt) -> bool:
     return attempt.when > cutoff
 
 
+def awaits_deadline(policy: Policy, terms: Terms, now: datetime) -> bool:
+    """Whether it is too early for a grade: the student still has time, and the teacher has not given one."""
+    due = terms.due or policy.due
+    is_given = terms.excused or terms.score is not None or terms.marks.keys() >= policy.points.keys()
+    return due is not None and now <= due + policy.late.grace and not is_given
+
+
 def eligible(policy: Policy, terms: Terms, attempts: Iterable[Attempt]) -> list[Attempt]:
     """The attempts that may count. Their scores play no part, so only these need to be judged."""
     allowed = [

@@ -17,7 +17,7 @@ from judge.classroom.readers import read_download
 from judge.classroom.readers.folders import LAYOUTS
 from judge.classroom.readers.moodle import write_feedback_zip
 from judge.classroom.roster import MAX_BYTES, Column, Roster
-from judge.classroom.rules import Attempt, Grade, grade_student
+from judge.classroom.rules import Attempt, Grade, awaits_deadline, grade_student
 from judge.classroom.similarity import SimilarPair, similar_pairs
 from judge.classroom.workspace import Memory, Workspace, page_names
 from judge.errors import UsageError, describe_error
@@ -109,13 +109,18 @@ def grade_class(session: Session, request: GradeRequest) -> Graded:
     workspace.write_results(gradebook.standings_json(standings, grades), results.grades_csv())
 
     files: dict[str, Page] = {}
+    now, extended = datetime.now(UTC), {id: terms for id, terms in work.terms.items() if terms.due}
+    running = {id for id, terms in extended.items() if awaits_deadline(work.policy, terms, now)}
+    due = {id: grade for id, grade in grades.items() if id not in running}
     if roster and column:
-        files[upload] = roster.filled(column, grades)
-        for warning in _upload_warnings(work, roster, column, grades):
+        files[upload] = roster.filled(column, due)
+        for warning in _upload_warnings(work, roster, column, due):
             session.warn(warning)
     if participants:
         files[_FEEDBACK] = scratch / _FEEDBACK
-        feedback = ((id, person, results.hand_back(person)) for id, person in participants.items())
+        feedback = (
+            (id, each, results.hand_back(each)) for id, each in participants.items() if each.id in due
+        )
         write_feedback_zip(scratch / _FEEDBACK, feedback)
     similar = similar_pairs(map(workspace.whole, batch.records)) if compare else None
     index = write_site(
@@ -230,6 +235,8 @@ def _upload_warnings(
         yield f"the upload file replaces grades that the roster already has, for: {names}"
     if unknown := [work.names[id] for id, each in grades.items() if each.score is None and not each.excused]:
         yield f"the upload file has no new grade for those whose score is open: {listed(unknown)}"
+    if running := [name for id, name in work.names.items() if id not in grades]:
+        yield f"the upload file has no new grade for those whose extension is running: {listed(running)}"
 
 
 class _Results:

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 
 import pytest
 from click.testing import CliRunner
@@ -35,6 +36,28 @@ def sheet(tmp_path):
 
 def scores(standings):
     return {row["name"]: row["score"] for row in standings["rows"]}
+
+
+def test_nothing_is_uploaded_for_a_student_whose_extension_is_running(cli, hand_in, tmp_path):
+    names = "Ann", "Bob", "Cy", "Dee"
+    rows = "".join(f"Participant {number},{name},,10\n" for number, name in enumerate(names, 1))
+    hand_in({"Ann_1_assignsubmission_file/sum.py": RIGHT})
+    assignment = """
+        problems: {sum: 10}
+        roster: moodle.csv
+        due: 2020-01-01 12:00
+        extensions: {Bob: 2999-01-01 12:00, Cy: 2 days, Dee: 2999-01-01 12:00}
+        marks: {Dee: 7}
+    """
+    write_files(
+        tmp_path, {"moodle.csv": f"Identifier,Full name,Grade,Maximum grade\n{rows}", "a.yaml": assignment}
+    )
+    done = cli(*GRADE, "--assignment", "a.yaml")
+    assert "whose extension is running: Bob\n" in done.stderr
+    with (tmp_path / "out/upload.csv").open() as file:
+        assert [row["Grade"] for row in csv.DictReader(file)] == ["10", "", "0", "7"]
+    with zipfile.ZipFile(tmp_path / "out/feedback.zip") as feedback:
+        assert [name.partition("_")[0] for name in feedback.namelist()] == ["Ann", "Cy", "Dee"]
 
 
 def test_a_class_from_files_to_grades(cli, hand_in, tmp_path):

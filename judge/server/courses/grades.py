@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 
+from django.utils import timezone
 from msgspec.structs import replace
 
 from judge import spreadsheet
 from judge.classroom import gradebook
 from judge.classroom.people import Person
 from judge.classroom.roster import Column, Roster, UnclearColumn
-from judge.classroom.rules import Attempt, Grade, Terms, eligible, grade_student
+from judge.classroom.rules import Attempt, Grade, Terms, awaits_deadline, eligible, grade_student
 from judge.classroom.similarity import SimilarPair, similar_pairs
 from judge.errors import UsageError
 from judge.model import Frozen, SubmissionResult, Verdict
@@ -24,6 +25,7 @@ from judge.server.text import gettext as _
 from judge.standings.model import Task
 
 _BATCH = 200
+_NOT_DUE = "not due yet"
 
 
 class FailedTest(Frozen):
@@ -63,6 +65,9 @@ class Gradebook:
             )
             for each in students
         }
+        now = timezone.now()
+        # The ids of the students whose grade is only what they have so far. It is in no total or upload.
+        self.not_due = {pk for pk in self.grades if awaits_deadline(policy, self.terms[pk], now)}
 
     def _attempts(self) -> dict[int | None, list[Attempt]]:
         """By the user's id. A judge error, or a submission that is waiting, has an open score."""
@@ -96,7 +101,11 @@ class Gradebook:
 
     @property
     def mean(self) -> Fraction | None:
-        scores = [grade.score for grade in self.grades.values() if grade.score is not None]
+        """It leaves out the students whose extension is still running."""
+        extended = {pk for pk in self.not_due if self.terms[pk].due}
+        scores = [
+            each.score for pk, each in self.grades.items() if each.score is not None and pk not in extended
+        ]
         return sum(scores, Fraction(0)) / len(scores) if scores else None
 
     def csv(self) -> bytes:
@@ -105,7 +114,8 @@ class Gradebook:
         tasks = [Task(name, name, "", points) for name, points in self.homework.policy.points.items()]
         judged = {id: (id, verdict) for id, verdict in self.verdicts.items()}
         standings = gradebook.class_standings(self.homework.title, tasks, [*people.values()], grades, judged)
-        return gradebook.grades_csv(standings, grades)
+        notes = {people[pk].id: [_NOT_DUE] for pk in self.not_due}
+        return gradebook.grades_csv(standings, grades, notes)
 
     def _counted(self, problem: HomeworkProblem) -> Iterator[tuple[Enrolment, int, SubmissionResult]]:
         """Each student's attempt that counts, with its id and result, unless its score is open."""
@@ -158,7 +168,8 @@ class Upload:
     def __init__(self, book: Gradebook, roster: Roster) -> None:
         self.book, self.roster = book, roster
         self.rows = match(roster.people, book.students)
-        self.grades = {id: book.grades[row.pk] for id, row in self.rows.items()}
+        self.not_due = {id: row for id, row in self.rows.items() if row.pk in book.not_due}
+        self.grades = {id: book.grades[row.pk] for id, row in self.rows.items() if id not in self.not_due}
 
     @cached_property
     def left_out(self) -> list[Enrolment]:
@@ -173,7 +184,8 @@ class Upload:
         def is_known(grade: Grade | None) -> bool:
             return grade is not None and (grade.excused or grade.score is not None)
 
-        return [each for each in self.roster.people if not is_known(self.grades.get(each.id))]
+        due = (each for each in self.roster.people if each.id not in self.not_due)
+        return [each for each in due if not is_known(self.grades.get(each.id))]
 
     def column(self, wanted: str) -> Column:
         """Raises Refusal rather than guess."""
@@ -192,8 +204,9 @@ def grade_of(homework: Homework, student: Enrolment) -> Grade:
 
 
 def totals(books: Iterable[Gradebook], student: Enrolment) -> tuple[Fraction | None, Fraction | None]:
-    """Their score over several homework, and its maximum. What they are excused from is in neither."""
-    grades = [grade for book in books if not (grade := book.grades[student.pk]).excused]
+    """Their score over several homework, and its maximum. What is excused or not due yet is in neither."""
+    due = (book.grades[student.pk] for book in books if student.pk not in book.not_due)
+    grades = [grade for grade in due if not grade.excused]
 
     def whole(parts: list[Fraction | None]) -> Fraction | None:
         return None if None in parts else sum(filter(None, parts), Fraction(0))
@@ -202,14 +215,17 @@ def totals(books: Iterable[Gradebook], student: Enrolment) -> tuple[Fraction | N
 
 
 def course_csv(books: Sequence[Gradebook], students: Sequence[Enrolment]) -> bytes:
-    def cell(grade: Grade) -> object:
+    def cell(book: Gradebook, student: Enrolment) -> object:
+        if student.pk in book.not_due:
+            return _NOT_DUE
+        grade = book.grades[student.pk]
         return "excused" if grade.excused else gradebook.rounded(grade.score)
 
     rows: list[list[object]] = [
         ["student", "id", *(each.homework.title for each in books), "total", "out of"]
     ]
     for each in students:
-        scores = [cell(book.grades[each.pk]) for book in books]
+        scores = [cell(book, each) for book in books]
         rows.append([each.name, person_of(each).id, *scores, *map(gradebook.rounded, totals(books, each))])
     return spreadsheet.write(rows)
 

@@ -33,7 +33,7 @@ from judge.server.models import (
     changing,
 )
 from judge.server.problems.editing import add_course_problem, archive_task, link_problem, site_config
-from judge.server.problems.pinning import find_in
+from judge.server.problems.pinning import find_in, pin
 from judge.server.problems.setting import delete_problem
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
@@ -79,11 +79,27 @@ def delete_homework(homework: Homework) -> None:
 
 
 def add_from_site(homework: Homework, visitor: Visitor, given: str) -> HomeworkProblem:
-    """`given` is a problem's name or number in the archive."""
+    """`given` is a problem's name or number in the archive.
+
+    If the homework has the problem with another package, it takes the archive's. Nothing is rejudged.
+    """
     if (problem := find_in(visitor.problems(), given)) is None:
         raise Refusal(_("The archive shows you no problem {name}.", name=given))
     with transaction.atomic():
-        return _place(homework, link_problem(homework.contest, problem), visitor.may_edit(problem.pk))
+        task, is_own = link_problem(homework.contest, problem), visitor.may_edit(problem.pk)
+        listed = archive_task(problem.pk).version
+        if listed.package_id != task.version.package_id:
+            pin(task, listed)
+            homework.placed.filter(task=task).update(is_own=is_own)  # it may have new secret tests
+        return _place(homework, task, is_own)
+
+
+def corrected_in_archive(homework: Homework, visitor: Visitor) -> list[Task]:
+    """The homework's tasks whose problems the archive now shows to the visitor with another package."""
+    tasks = {each.task.problem_id: each.task for each in homework.problems}
+    listed = Contest.archive().tasks.filter(visitor.problem_filter("problem__"), problem__in=tasks)
+    packages = listed.values_list("problem", "version__package")
+    return [tasks[pk] for pk, package in packages if package != tasks[pk].version.package_id]
 
 
 def add_upload(

@@ -6,7 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from judge.server import throttle
 from judge.server.backups import back_up, restore
 from judge.server.courses import enrolling
-from judge.server.models import Enrolment, Judgement, Package, Problem, Worker
+from judge.server.courses.grades import Gradebook, students_of
+from judge.server.models import Enrolment, Homework, Judgement, Package, Problem, Worker
 from judge.server.refusals import Refusal
 from tests.server.conftest import empty_database
 from tests.server.courses.term import CANVAS, DAY, PACKAGE
@@ -72,6 +73,7 @@ def test_the_staff_hear_of_work_that_was_judged_on_a_replaced_package(term):
     term.upload({**PACKAGE, "quiet1.out": "3\n"})
     term.minute = 5
     term.hand_in("bob", LUCKY)
+    term.minute = 101
     book, upload = pages(409)
     assert "has changed: <bdi>Lee, Ann</bdi>" in book
     assert "has changed: Lee, Ann" in upload and "Ray, Bob" not in upload
@@ -114,6 +116,7 @@ def test_the_upload_file_fills_one_column_and_never_guesses(term):
     term.post("ada", "/courses", code=code_of("Lee, Ann"))
     term.hand_in("ada", LUCKY)
     term.hand_in("bob", RIGHT)
+    term.minute = 101
     assert "Students who are not in this file: bob" in upload(409)
     assert upload(200, anyway="on") == CANVAS.replace("A,,4", "A,5,4")
     row = Enrolment.objects.get(roster_name="Ray, Bob")
@@ -128,6 +131,55 @@ def test_the_upload_file_fills_one_column_and_never_guesses(term):
     asked = upload(400, export=fresh)
     assert "Type the column to fill" in asked and 'name="had_export"' in asked
     assert "Choose the file again" in upload(400, had_export="", anyway="on")
+
+
+def test_a_grade_is_in_no_total_or_upload_until_the_students_own_deadline(term):
+    def state(who):
+        rows = term.client("abe").get(f"{term.home}/grades.csv").getvalue().decode().splitlines()
+        upload = term.post("abe", f"{term.work}/upload", 200, anyway="on").getvalue().decode().splitlines()
+        [row], [cells] = ([each for each in lines if who in each] for lines in (rows, upload))
+        return *row.split(",")[-3:], cells.split(",")[-2]
+
+    term.rules(grace=5)
+    term.roster()
+    for who, name in (("ada", "Lee, Ann"), ("bob", "Ray, Bob")):
+        term.post(who, "/courses", code=code_of(name))
+    term.decide("bob", due=term.typed(200))
+    term.hand_in("ada", LUCKY)
+    waiting = "not due yet", "0", "0", ""
+    for term.minute, ann, bob in [
+        (105, waiting, waiting),
+        (106, ("25", "25", "50", "5"), waiting),
+        (206, ("25", "25", "50", "5"), ("0", "0", "50", "0")),
+    ]:
+        assert (state("Lee"), state("Ray")) == (ann, bob)
+    term.minute = 150
+    assert "has not passed: Ray, Bob<" in term.post("abe", f"{term.work}/upload", 409).text
+    assert term.text("abe", f"{term.home}/gradebook").count("Not due yet") == 1
+    assert Gradebook(Homework.objects.get(), students_of(term.course)).mean == 12.5  # of Ann and Dee
+    for given in ({"score": "40"}, {"problem-sum": "40"}):
+        term.decide("bob", due=term.typed(200), **given)
+        assert state("Ray") == ("40", "40", "50", "8")
+
+
+def test_a_teacher_can_take_a_problem_that_the_archive_has_corrected(term):
+    def offers():
+        pages = (term.text("tess", f"{term.work}/{end}") for end in ("problems", "gradebook"))
+        return ['name="existing" value="add"' in each for each in pages]
+
+    term.publish("add", {**PACKAGE, "quiet1.out": "0\n"})
+    term.post("tess", f"{term.work}/problems", existing="add", points="10")
+    term.hand_in("ada", RIGHT, "add")
+    assert offers() == [False, False]
+    term.publish("add", PACKAGE, hidden=True)
+    assert offers() == [False, False]
+    term.publish("add", PACKAGE)
+    assert offers() == [True, True] and term.grade("ada")[0] == 7.5
+    term.post("tess", f"{term.work}/problems", existing="add")
+    assert offers() == [False, False] and "needs a rejudge" in term.text("abe", f"{term.work}/gradebook")
+    term.post("abe", f"{term.work}/rejudge")
+    term.judge()
+    assert term.grade("ada")[0] == 10
 
 
 def test_a_backup_holds_a_course(term, home, tmp_path, monkeypatch):

@@ -50,6 +50,10 @@ def test_a_whole_course(home, tmp_path, postgres, open_page):  # noqa: F811
         follow(tess, "Grades", "25")
         tess.fill({"text": "Read the input."}, "Add the comment")
         follow(tess, "Gradebook")
+        expect(tess.page.locator("#gradebook tbody")).to_contain_text("25Not due yet")
+        follow(tess, "25")
+        tess.fill({"score": "25"}, "Save")
+        follow(tess, "Gradebook")
         expect(tess.page.locator("#gradebook tbody")).to_contain_text("25 / 50")
         ada.page.reload()
         ada.sees("Read the input.")
@@ -61,6 +65,7 @@ def test_a_whole_course(home, tmp_path, postgres, open_page):  # noqa: F811
         ada.go(f"/courses?code={personal_code}")
         ada.fill({}, "Join")
         follow(tess, "Homework", "Loops", "Upload file")
+        tess.page.locator("[name=anyway]").check()
         with tess.page.expect_download() as download:
             tess.press("Download")
         assert b"ann@example.org,A,5,4\r\n" in download.value.path().read_bytes()

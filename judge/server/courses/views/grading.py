@@ -56,7 +56,12 @@ def grades(here: CourseVisit) -> HttpResponse:
     book = _book(here)
     outdated = _some(each.name for each in book.needing_rejudge())
     return here.render(
-        "grades.html", book=book, is_rejudging=is_rejudging, outdated=outdated, is_over=is_over
+        "grades.html",
+        book=book,
+        is_rejudging=is_rejudging,
+        outdated=outdated,
+        corrected=setting.corrected_in_archive(here.homework, here.visit.visitor),
+        is_over=is_over,
     )
 
 
@@ -125,6 +130,9 @@ def upload(here: CourseVisit) -> HttpResponseBase:
             _("Students who are not in this file:"): _some(each.name for each in made.left_out),
             _("Rows that stay as they are, since their total is open or they are not in the course:"): _some(
                 each.label for each in made.unfilled
+            ),
+            _("Rows that stay as they are, since the student's deadline has not passed:"): _some(
+                each.name for each in made.not_due.values()
             ),
             _("Students whose work needs a rejudge, as a problem has changed:"): _some(
                 each.name for each in made.book.needing_rejudge()

@@ -147,7 +147,8 @@ def problems(here: CourseVisit) -> HttpResponse:
     if notice := adding.attempt(add) or weighing.attempt(weigh):
         return here.done("homework-problems", notice=notice)
     counts = {each.pk: _count_tests(package_of(each.task)) for each in homework.problems}
-    return here.render("problems.html", adding=adding, weighing=weighing, counts=counts)
+    corrected = setting.corrected_in_archive(homework, visit.visitor)
+    return here.render("problems.html", adding=adding, weighing=weighing, counts=counts, corrected=corrected)
 
 
 def _count_tests(package: Problem) -> tuple[int, int]:
