@@ -75,6 +75,9 @@ class Toolbox:
         executable = self.build(tool.program, role)
         command = allowing_fork(_command(executable, tool, limits, call), executable)
         run = self.sandbox.run(command, stdin=call.stdin)
+        if run.was_forked and run.result.signal and run.result.stop is None:  # see Command.preloads
+            run.close()
+            run = self.sandbox.run(replace(command, preloads=None), stdin=call.stdin)
         if run.result.stop is not None:
             with run:
                 raise self.failure(tool.program, role, limits, run.result, run.stderr)

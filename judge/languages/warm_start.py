@@ -25,12 +25,6 @@ _HABIT = re.compile(
     rb"\w+ *= *(?:sys\.)?std(?:in|out)(?:\.buffer)?\.(?:readline|read|write)"
     rb"|(?:sys\.)?setrecursionlimit\((?:[1-9][\d_]{3,}|10 ?\*\* ?[3-9]|1 ?<< ?[12]\d)\)"
 )
-# A file that a function leaves open may fall to the garbage collector. Whether it is then flushed depends on
-# when the earlier collections ran, and those run at other moments in a fork.
-_LOCAL_WRITER = re.compile(
-    rb"""^[ \t]+[\w.]+ *=.{0,40}?(?:open\(.{0,120}?['"][wa][bt+]*['"]|TextIOWrapper\(|BufferedWriter\()""",
-    re.MULTILINE,
-)
 
 
 def allowing_fork(command: Command, executable: Executable) -> Command:
@@ -43,7 +37,7 @@ def allowing_fork(command: Command, executable: Executable) -> Command:
         and command.env.keys() <= {"PYTHONUTF8", "PYTHONHASHSEED"}
         and command.env.get("PYTHONHASHSEED", "").isdecimal()  # or else each run needs a seed of its own
     )
-    if not is_plain or _may_leave_a_file_open(executable.folder, executable.sources):
+    if not is_plain:
         return command
     script = executable.folder / executable.entry
     has_others = any(content != script for content in executable.carried.values())
@@ -51,11 +45,6 @@ def allowing_fork(command: Command, executable: Executable) -> Command:
 
 
 @lru_cache(maxsize=256)  # a build never changes
-def _may_leave_a_file_open(folder: Path, sources: tuple[str, ...]) -> bool:
-    return any(_LOCAL_WRITER.search((folder / name).read_bytes()) for name in sources)
-
-
-@lru_cache(maxsize=256)
 def _preloads(script: Path) -> tuple[str, ...]:
     name = script.stem
     if name in sys.stdlib_module_names or name == "org" or len(list(script.parent.iterdir())) > 1:

@@ -55,5 +55,6 @@ class Command(Frozen):
     # it open until the run has ended and, if it is a pipe, keeps reading it.
     stderr_copy: int | None = None
     # Allows `PYTHON -B SCRIPT ...` to be forked from an interpreter that has imported these modules.
-    # `env` must not set HOME or TMPDIR.
+    # `env` must not set HOME or TMPDIR. A fork aborts if it may end otherwise than a cold run would, so
+    # repeat one that died of a signal without this.
     preloads: tuple[str, ...] | None = None

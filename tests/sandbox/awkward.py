@@ -88,7 +88,6 @@ AWKWARD = {
         kept = collections.kept = Last()
         atexit.register(print, "at exit")
     """,
-    "unflushed": "import re\nout = open(1, 'w')\ndef solve():\n    out.write('never flushed')\nsolve()",
     "replaced_stdout": "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\nprint(1)",
     "own_stdout": """
         import os, sys

@@ -27,6 +27,14 @@ LIMITS = Limits(time_s=20, memory_mib=256, output_mib=8)
 # An ordinary user may be unable to reach the tests' own interpreter. This one is also built differently.
 SYSTEM_PYTHON = "/usr/bin/python3"
 ENDLESS = "random_search"  # the bundled solution that cannot finish even its first test
+# Whether these writers are flushed depends on the moments at which garbage is collected.
+LEFT_TO_THE_COLLECTOR = [
+    "import re\nout = open(1, 'w')\ndef solve():\n    out.write('never flushed')\nsolve()",
+    "kept = [open(1, 'w')]\nkept.append(kept)\nkept[0].write('1')",
+    "import gc\nkept = [open(1, 'wb', closefd=False)]\nkept.append(kept)\ndel kept\ngc.collect()",
+    "import io, sys\nkept = [io.TextIOWrapper(sys.stdout.buffer)]\nkept.append(kept)",
+    "import pathlib\ndef main(out):\n    def again(): again, out\nmain(pathlib.Path('a').open('w+b'))",
+]
 
 
 @pytest.fixture
@@ -144,6 +152,12 @@ def test_a_packages_script_is_forked_and_starts_in_its_folder(engine):
             assert run.stdout.read() == b"['given'] ['a'] line\n"
 
 
+def test_a_packages_script_that_leaves_a_writer_to_the_collector_is_run_cold(engine):
+    tool = model.Tool(Program("gen.py", {"gen.py": LEFT_TO_THE_COLLECTOR[0].encode()}), model.Convention.ICPC)
+    with engine.toolbox.run(tool, "generator", LIMITS, Call()) as run:
+        assert run.result.succeeded and not run.was_forked
+
+
 def test_a_sibling_takes_the_place_of_a_standard_module(build, each_isolating_level):
     executable = build("import random, sys\nprint(random.__name__, sys.path)", bisect="raise SystemExit(5)")
     assert assert_same(each_isolating_level, executable)[3] == 5
@@ -229,9 +243,6 @@ def test_limits_hold(source, limits, stop, build, each_isolating_level):
         ("import sys\nsys.setrecursionlimit(10)\nimport re\n1", ()),
         ("if 0:\n    import re\nimport json", ()),
         ("text = '''\nimport re\n'''", ()),
-        ("def main():\n    out = open('a.out', 'w')", None),
-        ("def main():\n\tself.out = io.BufferedWriter(raw)", None),
-        ("def main():\n    text = open('a.in').read()\n    with open('a.out', 'w') as out: pass", ()),
     ],
 )
 def test_only_leading_imports_are_preloaded(source, modules, build):
@@ -274,6 +285,11 @@ def test_which_endings_are_doubtful(changes, expected):
         ("print(1)", {}, [True]),
         ("kept = b'x' * (64 << 20)", {}, [True, False]),
         ("while True: pass", {}, [True]),
+        ("def main():\n    with open('a', 'w') as out: print(lambda: (out, main))\nmain()", {}, [True]),
+        ("def main():\n    print(1, file=open('a', 'w'))\nmain()", {}, [True]),
+        ("kept = [open(0)]\nkept.append(kept)", {}, [True]),
+        ("import sys, typing\nsay = sys.stdout.write\ndef main(): say('1')\nexit()", {}, [True]),
+        *((source, {}, [True, False]) for source in LEFT_TO_THE_COLLECTOR),
         ("print(1)", {"forks": True}, [False]),
         ("print(1)", {"warm_start": False}, [False]),
         ("print(1)", {"env": {"PYTHONHASHSEED": "random"}}, [False]),

@@ -18,9 +18,12 @@ PYTHON void *PyDict_New(void), *PyDict_GetItemString(void *, const char *), *PyS
 PYTHON void *PyRun_StringFlags(const char *, int, void *, void *, void *);
 PYTHON void *PyBytes_FromStringAndSize(const char *, ssize_t);
 PYTHON void *PyObject_CallFunction(void *, const char *, ...), *PyExc_KeyboardInterrupt;
-PYTHON void PyErr_Clear(void);
+PYTHON void *PyObject_CallMethod(void *, const char *, const char *, ...), *PyType_GetSlot(void *, int);
+PYTHON void *PyList_GetItem(void *, ssize_t);
+PYTHON void PyErr_Clear(void), PyErr_Fetch(void **, void **, void **), PyErr_Restore(void *, void *, void *);
 PYTHON char _Py_NoneStruct, _Py_TrueStruct;
 enum { FILE_INPUT = 257, FLUSH_FAILED = 120, SHORT_RUN_NS = 20000000 };
+enum { FINALIZER_SLOT = 80, FINALIZER_WORD = 49 }; /* Py_tp_finalize, and its place in a type object */
 
 static const char PREPARATION[] =
     "import os, site, sys\n"
@@ -28,6 +31,8 @@ static const char PREPARATION[] =
     "del sys.path[0], sys.path_importer_cache['" NO_SCRIPT "']\n"
     "for name in os.environ.pop('" MODULES_VARIABLE "').split(): __import__(name)\n"
     "del os.environ['LD_PRELOAD']\n"
+    "from _io import BufferedRandom, BufferedWriter, FileIO, TextIOWrapper\n"
+    "layers = [each for s in (sys.stdout, sys.stderr) for each in (s, s.buffer, s.buffer.raw)]\n"
     "def adopt(argv, folder, script, script_folder):\n"
     "    sys.orig_argv = os.fsdecode(argv).split('\\0')[:-1]\n"
     "    sys.argv = sys.orig_argv[2:]\n"
@@ -77,6 +82,40 @@ static void *run_code(const char *code) {
     void *globals = PyDict_New();
     if (!PyRun_StringFlags(code, FILE_INPUT, globals, globals, NULL)) _exit(1);
     return globals;
+}
+
+/* The garbage collector may close the layers of a file in any order, and so lose what they hold. The order
+ * depends on when the earlier collections ran, which differs in a copy. So a copy aborts if an open writer
+ * falls to the collector, and the judge makes a cold run instead. */
+static void (*finalize_file)(void *);
+static void *standard_files[6]; /* the layers of stdout and stderr, which are flushed before the teardown */
+static pid_t copy_pid;
+
+static void finalize_watched_file(void *file) {
+    bool is_watched = *(ssize_t *)file > 1; /* its reference count is 1 unless the collector has it */
+    for (size_t i = 0; i < LENGTH(standard_files); i++) is_watched &= file != standard_files[i];
+    if (is_watched) {
+        void *error[3];
+        PyErr_Fetch(&error[0], &error[1], &error[2]);
+        if (PyObject_CallMethod(file, "writable", NULL) == &_Py_TrueStruct) { /* it raises if it is closed */
+            if (getpid() != copy_pid) kill(copy_pid, SIGABRT);
+            abort();
+        }
+        PyErr_Restore(error[0], error[1], error[2]);
+    }
+    finalize_file(file);
+}
+
+static void watch_files(void *globals) {
+    static const char *const NAMES[] = {"FileIO", "BufferedWriter", "BufferedRandom", "TextIOWrapper"};
+    finalize_file = PyType_GetSlot(PyDict_GetItemString(globals, NAMES[0]), FINALIZER_SLOT);
+    for (size_t i = 0; i < LENGTH(NAMES); i++) {
+        void **type = PyDict_GetItemString(globals, NAMES[i]);
+        if (!finalize_file || type[FINALIZER_WORD] != finalize_file) _exit(1);
+        type[FINALIZER_WORD] = finalize_watched_file;
+    }
+    void *layers = PyDict_GetItemString(globals, "layers");
+    for (size_t i = 0; i < LENGTH(standard_files); i++) standard_files[i] = PyList_GetItem(layers, i);
 }
 
 /* A fork leaves out the pages of a mapped file unless one of them was written. They must be in the copy,
@@ -184,12 +223,14 @@ static _Noreturn void be_parent(void) {
     PyGILState_Ensure();
     void *globals = run_code(PREPARATION);
     int64_t start_up_ns = cpu_ns();
+    watch_files(globals);
     void *ending = run_code(PLAIN_ENDING);
     if (dl_iterate_phdr(keep_pages_in_forks, NULL)) _exit(1);
     PyOS_BeforeFork();
 
     int socket = serve_forks(start_up_ns);
     close(PARENT_FD);
+    copy_pid = getpid();
     confine_as_ordered(socket, &orders);
     adopt_run(globals, &orders, script);
     /* The keeper holds the second, since a Landlock rule on /proc/self lasts only while that is open. */
