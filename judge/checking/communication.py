@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from judge.checking.conventions.cms import ADAPTER
 from judge.checking.fifos import Fifo
+from judge.checking.flooding import FLOODED, MAX_BURST_BYTES, PATIENT_WALL_FACTOR, went_over_a_limit
 from judge.checking.interaction import Conversation
 from judge.checking.pipes import wait_for
 from judge.checking.ruling import ACCEPTED, Ruling, TestData
@@ -23,7 +24,7 @@ from judge.checking.toolbox import Toolbox
 from judge.errors import ToolError
 from judge.kit.cms import read_share
 from judge.kit.testlib import Fault
-from judge.model import ManagerOutput, RunResult, Stop, Tool, Verdict
+from judge.model import MIB, ManagerOutput, RunResult, Stop, Tool, Verdict
 from judge.sandbox import Command, Run
 
 _ROLE = "manager"
@@ -40,13 +41,22 @@ def communicate(
 ) -> Conversation:
     """`command` starts one of the solution's processes. Raises ToolError if the manager fails."""
     with ExitStack() as stack:
+
+        def play_again(wall_s: float) -> _Play:
+            repeated = replace(command, stderr_copy=None, wall_s=wall_s)
+            return _Play(stack, toolbox, tool, data, repeated, on_start, hold_open=True)
+
         play = decisive = _Play(stack, toolbox, tool, data, command, on_start, hold_open=False)
         play.to_the_end()
+        stderr = (play.failed or play.processes[0]).stderr
+        delay_s = play.manager.result.cpu_s + play.manager.result.starved_s
+        if went_over_a_limit(toolbox, tool, _ROLE, play.manager):
+            replay = play_again(command.wall_s * PATIENT_WALL_FACTOR)
+            if replay.is_flood(play.manager.result.stop):
+                return Conversation(play.total(), stderr, FLOODED, True, delay_s, None)
         manager_decides = not play.failed
         if play.manager_may_have_caused_failure():
-            replay = _Play(
-                stack, toolbox, tool, data, replace(command, stderr_copy=None), on_start, hold_open=True
-            )
+            replay = play_again(command.wall_s)
             replay.to_a_standstill()
             # If the solution neither fails nor hangs by itself, nothing excuses a manager without a ruling.
             fails_alone = replay.failed or play.total().stop is Stop.WALL
@@ -54,8 +64,6 @@ def communicate(
             decisive = replay if replay.manager_has_ended else play
         # Where the manager does not decide, the solution's failure is the verdict.
         ruling, output = decisive.require_ruling() if manager_decides else (ACCEPTED, None)
-        stderr = (play.failed or play.processes[0]).stderr
-        delay_s = play.manager.result.cpu_s + play.manager.result.starved_s
         return Conversation(play.total(), stderr, ruling, _is_rejection(ruling), delay_s, output)
 
 
@@ -111,9 +119,28 @@ class _Play:
     def to_a_standstill(self) -> None:
         quiet = 0
         while not self.manager_has_ended and quiet < _QUIET_TICKS:
-            has_news = self._step()
-            quiet = quiet + 1 if not has_news and all(run.is_waiting() for run in self._alive) else 0
+            quiet = quiet + 1 if self._is_still() else 0
         self._stop()
+
+    def is_flood(self, stop: Stop | None) -> bool:
+        """Stops the manager halfway to the limit that stopped it, and sees what is still sent to it.
+
+        A solution that takes turns then waits for a reply.
+        """
+        quiet, limits, limit_bytes = 0, self._limits, self._limits.memory_mib * MIB
+        while not self.manager_has_ended and quiet < _QUIET_TICKS:
+            quiet = quiet + 1 if self._is_still() else 0
+            used = self.manager.usage()
+            shares = {Stop.CPU: used.cpu_s / limits.time_s, Stop.MEMORY: used.memory_bytes / limit_bytes}
+            if stop and shares.get(stop, 0) > 1 / 2:
+                self.manager.kill()
+        before = self._discarded_bytes()
+        while quiet < _QUIET_TICKS and self._discarded_bytes() - before <= MAX_BURST_BYTES:
+            quiet = quiet + 1 if self._is_still() else 0
+        self._stop()
+        sent_bytes = self._discarded_bytes() - before
+        ran_on = self.failed is not None and self.failed.result.stop is Stop.CPU
+        return sent_bytes > (0 if ran_on else MAX_BURST_BYTES)
 
     def manager_may_have_caused_failure(self) -> bool:
         if not (self.failed and self.manager_has_ended) or self.failed.result.stop is Stop.CANCELLED:
@@ -166,6 +193,15 @@ class _Play:
     def _is_negative(self) -> bool:
         ruling = self.ruling()
         return ruling is None or _is_rejection(ruling)
+
+    def _discarded_bytes(self) -> int:
+        return sum(fifo.discarded_bytes for pair in self._pairs for fifo in pair)
+
+    def _is_still(self) -> bool:
+        """Waits for one tick, and returns whether nothing has happened and every program sleeps."""
+        before = self._discarded_bytes()
+        has_news = self._step() or self._discarded_bytes() > before
+        return not has_news and all(run.is_waiting() for run in self._alive)
 
     def _step(self) -> bool:
         """Waits for one tick, and returns whether a program has ended."""

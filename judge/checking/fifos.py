@@ -18,6 +18,7 @@ class Fifo:
     def __init__(self, stack: ExitStack, path: Path, *, hold_open: bool) -> None:
         """With `hold_open`, no reader sees the end of the data until `release` is called."""
         self.path = path
+        self.discarded_bytes = 0  # sent after the reader had ended
         os.mkfifo(path)
         path.chmod(0o666)  # a run may have another user id; the folder around the pipe is private
         self._reader = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
@@ -43,7 +44,7 @@ class Fifo:
             os.close(writer)
         if is_full and not has_closed:  # so the program that is left is the writer, and nobody will read
             with suppress(BlockingIOError):
-                os.read(self._reader, _CHUNK_BYTES)
+                self.discarded_bytes += len(os.read(self._reader, _CHUNK_BYTES))
 
     def _open_writer(self) -> int:
         return os.open(self.path, os.O_WRONLY | os.O_NONBLOCK)

@@ -13,15 +13,25 @@ from contextlib import ExitStack
 
 from msgspec.structs import replace
 
+from judge.checking.failure_messages import reports_no_memory
 from judge.checking.pipes import Pipe, wait_for
-from judge.model import MIB, Stop
+from judge.checking.ruling import Ruling
+from judge.checking.toolbox import Toolbox
+from judge.model import MIB, Stop, Tool, Verdict
 from judge.sandbox import Command, Run, Sandbox
 
-_MAX_BURST_BYTES = 8 * MIB  # more than a long final answer needs
+FLOODED = Ruling(Verdict.OLE, "sent more than the interactor could handle, without waiting for its replies")
+MAX_BURST_BYTES = 8 * MIB  # more than a long final answer needs
 _MAX_UNREAD_REPLIES = 100  # a solution may leave a few closing lines unread
 _MAX_QUERY_LINES = 4
-_PATIENT_WALL_FACTOR = 8  # on a busy machine, the solution must still get all of its CPU time
+PATIENT_WALL_FACTOR = 8  # on a busy machine, the solution must still get all of its CPU time
 _TICK_MS = 4
+_OVER_A_LIMIT = (Stop.CPU, Stop.WALL, Stop.MEMORY, Stop.OUTPUT)
+
+
+def went_over_a_limit(toolbox: Toolbox, tool: Tool, role: str, run: Run) -> bool:
+    language, stderr = toolbox.build(tool.program, role).language, run.stderr.decode(errors="replace")
+    return run.result.stop in _OVER_A_LIMIT or reports_no_memory(language, stderr)
 
 
 def is_flood(
@@ -41,7 +51,7 @@ def is_flood(
     # However fast each program runs, a solution that takes turns reads a reply for each of its queries.
     if 1 < replay.sent.lines_taken <= _MAX_QUERY_LINES * (lines_read + 1):
         return False
-    if replay.sent_bytes > command.output_bytes or replay.undelivered_bytes > _MAX_BURST_BYTES:
+    if replay.sent_bytes > command.output_bytes or replay.undelivered_bytes > MAX_BURST_BYTES:
         return True
     if replay.is_left_waiting and not replay.undelivered_bytes:
         return False
@@ -68,7 +78,7 @@ class _Replay:
             return stack.enter_context(run)
 
         self._interactor = start(interactor_command, self._queries, self._said)
-        patient = replace(command, wall_s=command.wall_s * _PATIENT_WALL_FACTOR)
+        patient = replace(command, wall_s=command.wall_s * PATIENT_WALL_FACTOR)
         self.solution = start(patient, self._replies, self.sent)
         self._held = b""  # what the interactor said, for which the solution's pipe has no room yet
         self.sent_bytes = self.sent_tokens = self.undelivered_bytes = 0
@@ -99,7 +109,7 @@ class _Replay:
 
     def _deliver(self, chunk: bytes) -> None:
         self.sent_bytes += len(chunk)
-        if self.undelivered_bytes <= _MAX_BURST_BYTES:  # counting is slow, and past this it decides nothing
+        if self.undelivered_bytes <= MAX_BURST_BYTES:  # counting is slow, and past this it decides nothing
             self.sent_tokens += len(chunk.split())
         if self.undelivered_bytes:
             self.undelivered_bytes += len(chunk)

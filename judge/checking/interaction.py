@@ -13,17 +13,14 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from judge.checking.conventions import adapter_for
-from judge.checking.failure_messages import reports_no_memory
-from judge.checking.flooding import is_flood
+from judge.checking.flooding import FLOODED, is_flood, went_over_a_limit
 from judge.checking.pipes import Pipe, wait_for
 from judge.checking.ruling import Ruling, TestData, read_file
 from judge.checking.toolbox import Toolbox
-from judge.model import Frozen, RunResult, Stop, Tool, Verdict
+from judge.model import Frozen, RunResult, Tool, Verdict
 from judge.sandbox import Command, Run
 
 _ROLE = "interactor"
-_OVER_A_LIMIT = (Stop.CPU, Stop.WALL, Stop.MEMORY, Stop.OUTPUT)
-_FLOODED = Ruling(Verdict.OLE, "sent more than the interactor could handle, without waiting for its replies")
 
 # Makes the pipe on which one side speaks: "<" is the interactor, and ">" the solution.
 PipeMaker = Callable[[str], tuple[int, int]]
@@ -72,15 +69,15 @@ def converse(
             queries.writer.close()
             replies.drain(interactor)
         ruling = read_ruling(interactor) if interactor.result.stop is None else None
-        if ruling is None and _went_over_a_limit(toolbox, tool, interactor):
+        if ruling is None and went_over_a_limit(toolbox, tool, _ROLE, interactor):
             solution.kill()
             solution.wait()
             replies.empty()
             if is_flood(toolbox.sandbox, interactor_command, command, replies.lines_taken, on_start):
-                ruling = _FLOODED
+                ruling = FLOODED
         if ruling is None:
             raise toolbox.failure(tool.program, _ROLE, limits, interactor.result, interactor.stderr)
-        overrides = ruling is _FLOODED or (unprompted and ruling.verdict is Verdict.WA and not ruling.credit)
+        overrides = ruling is FLOODED or (unprompted and ruling.verdict is Verdict.WA and not ruling.credit)
         if overrides:
             solution.kill()
         queries.drain(solution)
@@ -88,10 +85,3 @@ def converse(
         output = None if name is None else read_file(interactor, name) or b""
         delay_s = interactor.result.cpu_s + interactor.result.starved_s
         return Conversation(solution.wait(), solution.stderr, ruling, overrides, delay_s, output)
-
-
-def _went_over_a_limit(toolbox: Toolbox, tool: Tool, run: Run) -> bool:
-    language = toolbox.build(tool.program, _ROLE).language
-    return run.result.stop in _OVER_A_LIMIT or reports_no_memory(
-        language, run.stderr.decode(errors="replace")
-    )

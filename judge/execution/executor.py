@@ -14,7 +14,7 @@ from judge.languages.executable import Executable, own_folders
 from judge.languages.sources import sources_in
 from judge.languages.warm_start import allowing_fork
 from judge.model import Content, Convention, Frozen, Limits, OutputRule, Problem, RunResult, TestCase
-from judge.sandbox import Command, Profile, Run
+from judge.sandbox import Command, Profile, Run, allows_cpu_s
 from judge.sandbox.inputs import anonymous_file
 
 if TYPE_CHECKING:
@@ -173,4 +173,5 @@ class ProcessExecutor:
         # The cold run that may follow a fork would add to a dialogue, or to the copy of standard error.
         can_repeat = not (problem.interactor or test.interactor) and command.stderr_copy is None
         may_fork = self._may_fork and can_repeat and command.profile is Profile.SOLUTION
-        return allowing_fork(command, executable) if may_fork else command
+        has_room = may_fork and allows_cpu_s(clear_miss_s(limits))  # a fork may run on past the time limit
+        return allowing_fork(command, executable) if has_room else command

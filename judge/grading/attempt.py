@@ -10,12 +10,18 @@ from judge.execution import Execution, Executor
 from judge.grading.schedule import Cancellation
 from judge.grading.slots import Slots
 from judge.model import Limits, Stop, TestCase
+from judge.sandbox import allows_cpu_s
 
 # A program is slower beside other runs, as they share caches and cores. So it may pass the time limit by
 # this factor, and if it ends within that it is run again alone.
-NARROW_MISS = 1.5
+_NARROW_MISS = 1.5
 _PATIENT_WALL_FACTOR = 4  # a run that had to wait is repeated with this many times the wall time
 _SIGNIFICANT_DELAY = 0.1  # as a share of the wall time
+
+
+def first_cpu_s(slots: Slots, time_s: float) -> float:
+    """Where to stop a first run. One that is given no more than the time limit must run alone."""
+    return time_s * _NARROW_MISS if slots.count > 1 and allows_cpu_s(time_s * _NARROW_MISS) else time_s
 
 
 class FairTimer:
@@ -40,8 +46,8 @@ class FairTimer:
             return made
 
         with ExitStack() as first_stack:
-            margin = NARROW_MISS if self._slots.count > 1 else 1
-            first = attempt(first_stack, limits.time_s * margin, limits.wall_s, alone=False)
+            cpu_s = first_cpu_s(self._slots, limits.time_s)
+            first = attempt(first_stack, cpu_s, limits.wall_s, alone=cpu_s == limits.time_s)
             if not _is_doubtful(first):
                 stack.enter_context(first_stack.pop_all())
                 return first

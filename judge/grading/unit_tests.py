@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from judge.checking import TestData, Toolbox, describe_ending
 from judge.errors import ToolError
-from judge.grading.attempt import NARROW_MISS
+from judge.grading.attempt import first_cpu_s
 from judge.grading.excerpts import excerpt, last_lines
 from judge.grading.grader import STOP_VERDICTS
 from judge.grading.schedule import Cancellation
@@ -96,8 +96,8 @@ class UnitTestGrader:
 
     def _grade_all(self, cancellation: Cancellation) -> dict[str, TestResult]:
         executable, time_s = self._executable, self._limits.time_s
-        with self._slots.take():
-            cpu_s = time_s * (NARROW_MISS if self._slots.count > 1 else 1)
+        cpu_s = first_cpu_s(self._slots, time_s)
+        with self._slots.take(alone=cpu_s == time_s):
             outcomes = list(self._run(executable, self._tests, cpu_s, cancellation))
             self._check_syntax([outcome for outcome, _ in outcomes])
         results = {}

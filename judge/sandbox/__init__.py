@@ -2,7 +2,7 @@
 
 from judge.sandbox.command import Command, Level, Profile
 from judge.sandbox.diagnosis import LevelReport, Survey, survey
-from judge.sandbox.inherited import raise_limits, require_fair_rejection
+from judge.sandbox.inherited import allows_cpu_s, raise_limits, require_fair_rejection
 from judge.sandbox.run import Run
 from judge.sandbox.sandbox import Sandbox, require_isolation
 
@@ -14,6 +14,7 @@ __all__ = [
     "Run",
     "Sandbox",
     "Survey",
+    "allows_cpu_s",
     "raise_limits",
     "require_fair_rejection",
     "require_isolation",

@@ -36,7 +36,7 @@ if hasattr(resource, "RLIMIT_SIGPENDING"):
 _PROMISED = {"n": 128, "i": 64}
 _PLENTY_OF_TASKS = 1024
 # Shares of the hard limit on CPU time. The kernel kills by a count of clock ticks, which on a busy machine
-# can be well ahead of the true time. judge stops a run at the first, and suspects the kernel from the second.
+# can be well ahead of the true time. judge counts on the first, and suspects the kernel from the second.
 _CPU_SHARE, _SUSPECT_CPU_SHARE = 0.9, 0.5
 _RUNTIME_RESERVE_BYTES = 512 * MIB
 
@@ -66,6 +66,12 @@ def raise_limits() -> dict[str, int]:
         if hard != resource.RLIM_INFINITY:
             remaining[letter] = hard
     return remaining
+
+
+def allows_cpu_s(cpu_s: float) -> bool:
+    """Whether the hard limit on CPU time is safely above this."""
+    hard = resource.getrlimit(resource.RLIMIT_CPU)[1]
+    return hard == resource.RLIM_INFINITY or cpu_s <= hard * _CPU_SHARE
 
 
 def limit_warnings() -> list[str]:
@@ -121,13 +127,12 @@ class MachineCheck:
                 raise _limit_error(letter)
         if "u" in hard and _free_tasks(hard["u"]) <= command.threads:
             raise _limit_error("u")
-        if "t" in hard or "f" in hard:
-            self.command = replace(
-                command,
-                cpu_s=min(command.cpu_s, hard["t"] * _CPU_SHARE) if "t" in hard else command.cpu_s,
-                output_bytes=min(command.output_bytes, max(hard.get("f", 1 << 62) - 1, 0)),
-            )
         self._forks = command.profile is not Profile.SOLUTION
+        if "t" in hard and self._forks:  # the kernel would kill a child unseen
+            self.command = replace(command, cpu_s=min(command.cpu_s, hard["t"] * _CPU_SHARE))
+        if "f" in hard:
+            output_bytes = min(command.output_bytes, max(hard["f"] - 1, 0))
+            self.command = replace(self.command, output_bytes=output_bytes)
         self._memory_kills = _memory_kills() if self._forks else None
 
     def require_fair(self, result: RunResult, stderr: bytes, *, sent_kill: bool) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
+from msgspec.structs import replace
 
 from judge.grading import Judge
 from judge.model import Communication, Convention, Group, Limits, Problem, Program, Tool
@@ -27,6 +28,7 @@ OPENS = "import sys\nsys.stdin, sys.stdout = open(sys.argv[1]), open(sys.argv[2]
 RIGHT = "print(int(input()) + 1, flush=True)\n"
 CONNECTS = "import sys\nsink, source = open(sys.argv[2], 'w'), open(sys.argv[1])\n"
 REJECTS = CONNECTS + "source.readline(); print(0)"
+HOARDS = CONNECTS + "held = list(source)"
 BLAME = {
     "a crash takes the manager down too": (MANAGER, OPENS + "input(); raise SystemExit(1)", "RTE"),
     "a crash after the answer": (MANAGER, OPENS + RIGHT + "raise SystemExit(1)", "RTE"),
@@ -42,6 +44,14 @@ BLAME = {
     "rejected only for crashing": (REJECTS, OPENS + "raise SystemExit(1)", "RTE"),
     "ends without a word": (REJECTS, "pass", "WA"),
     "the manager spins after the crash": (CONNECTS + "while True: source.readline()", OPENS + "1 / 0", "RTE"),
+    "floods a manager that keeps it all": (HOARDS, OPENS + "while True: print('x' * 10**5)", "OLE"),
+    "floods the manager, and then ends": (HOARDS, OPENS + "for _ in range(900): print('x' * 10**5)", "OLE"),
+    "the manager runs out of memory by itself": (CONNECTS + "b'x' * (99 << 20)", OPENS + RIGHT, "JE"),
+    "the manager hoards while they take turns": (
+        CONNECTS + "held = []\nwhile True: print(1, file=sink, flush=True); held += source.readline() * 9999",
+        OPENS + "while True: " + RIGHT,
+        "JE",
+    ),
     "much is left unread": (CONNECTS + "sink.write('x' * 10**6); print(1)", OPENS, "AC"),
     "the manager crashes on a pipe that was closed on purpose": (
         CONNECTS + "int(source.readline())",
@@ -82,10 +92,17 @@ def test_an_old_task_uses_both_pipes_backwards(engine):
     assert judged(engine, manager, source).verdict == "AC"
 
 
+@pytest.fixture(scope="module")
+def frugal_engine(engine):
+    limits = replace(engine.config.checker_limits, memory_mib=64)
+    with Judge(replace(engine.config, checker_limits=limits)) as frugal:
+        yield frugal
+
+
 @pytest.mark.parametrize("case", BLAME)
-def test_blame(engine, case):
+def test_blame(frugal_engine, case):
     manager, source, verdict = BLAME[case]
-    result = judged(engine, manager, source, time_s=0.5)
+    result = judged(frugal_engine, manager, source, time_s=0.5)
     assert result.verdict == verdict, result.cause
     assert verdict != "JE" or "the manager manager.py" in result.cause
 

@@ -62,6 +62,20 @@ def test_a_hard_limit_that_played_no_part_changes_nothing(cli, tmp_path, letter,
     assert judge_under(cli, tmp_path, LIMITS[letter][0], (value, value), source).json["verdict"] == verdict
 
 
+@pytest.mark.parametrize(("time_s", "jobs"), [(1.41, 1), (1.21, 2)])
+def test_a_hard_limit_just_above_the_time_limit_leaves_tle(cli, tmp_path, time_s, jobs):
+    """judge would let these runs go on past the time limit, to see how far they miss it."""
+    options = "--time-limit", time_s, "--jobs", jobs
+    done = judge_under(cli, tmp_path, resource.RLIMIT_CPU, (2, 2), "while True: pass", *options)
+    assert done.json["verdict"] == "TLE"
+
+
+@pytest.mark.parametrize(("profile", "cpu_s"), [(Profile.SOLUTION, 9.5), (Profile.FORKING, 9)])
+def test_only_a_run_with_children_is_stopped_short_of_the_hard_limit(monkeypatch, profile, cpu_s):
+    monkeypatch.setattr(inherited, "raise_limits", lambda: {"t": 10})
+    assert inherited.MachineCheck(Command(("a",), 9.5, 40, MIB, MIB, profile)).command.cpu_s == cpu_s
+
+
 @pytest.mark.parametrize(("cpu_s", "cause"), [(7, "ulimit -Ht"), (1, "out of memory")])
 def test_the_kernel_may_kill_for_cpu_time_before_it_has_been_used(monkeypatch, cpu_s, cause):
     monkeypatch.setattr(inherited, "raise_limits", lambda: {"t": 10})
