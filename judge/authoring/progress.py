@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from judge.execution.waiting import awaited
 from judge.grading.schedule import workers
 
 T = TypeVar("T")
@@ -22,7 +23,7 @@ def in_parallel(
     results: list[R] = []
     progress(label, 0, len(items))
     with workers(jobs) as pool:
-        for result in pool.map(work, items):
-            results.append(result)
+        for future in [pool.submit(work, item) for item in items]:
+            results.append(awaited(future))
             progress(label, len(results), len(items))
     return results

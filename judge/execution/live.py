@@ -14,6 +14,7 @@ from contextlib import ExitStack, suppress
 from msgspec.structs import replace
 
 from judge.execution.executor import Execution
+from judge.execution.waiting import next_from
 from judge.languages.executable import Executable, own_folders
 from judge.model import Content, Limits, Stop
 from judge.sandbox import Run, Sandbox
@@ -68,7 +69,7 @@ def run_live(
         reader.start()
         stack.callback(reader.join)
         stack.callback(run.kill)
-        while piece := relay.pieces.get():
+        while piece := next_from(relay.pieces):
             piece[0](piece[1])
         result = run.wait()
         ended = Execution(replace(result, stop=relay.stop or result.stop), limits, run.stderr, io.BytesIO())

@@ -14,6 +14,7 @@ from judge import __version__, cache
 from judge.checking import Toolbox, validate_input
 from judge.config import Config, load_config
 from judge.errors import JudgeError, PackageError, ToolError, UsageError, describe_error
+from judge.execution.waiting import awaited
 from judge.grading.admission import OUTPUTS, admit, check_size
 from judge.grading.evidence import draw
 from judge.grading.graders import grader_for
@@ -254,7 +255,7 @@ def _await_tests(making: Sequence[Future[None]], listen: Listener, *, stop_at_fa
     for done, future in enumerate(making):
         listen(Progress(Stage.GENERATING, done, len(making)))
         try:
-            future.result()
+            awaited(future)
         except ToolError as error:
             if stop_at_fault:
                 raise

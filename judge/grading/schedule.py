@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
+from judge.execution.waiting import awaited
 from judge.model import Group, TestCase, TestResult
 from judge.sandbox import Run
 
@@ -74,7 +75,7 @@ class Schedule:
             while len(self._started) < self._LOOKAHEAD and (ahead := next(self._upcoming, None)):
                 if self._places[ahead.name]:
                     self._start(ahead)
-            self.results[test.name] = self._started[test.name][0].result()
+            self.results[test.name] = awaited(self._started[test.name][0])
             del self._started[test.name]
         return self.results[test.name]
 

@@ -1,8 +1,9 @@
 """Judges many submissions in parallel, and reuses earlier results that still hold."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from queue import SimpleQueue
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from judge.cache import digest
 from judge.checking.ruling import content_size
 from judge.config import Config
 from judge.errors import PackageError, UsageError
+from judge.execution.waiting import next_from
 from judge.grading import Judge, Options
 from judge.grading.admission import admit
 from judge.languages import read_program
@@ -126,7 +128,11 @@ class Batch:
                 for index, entry in enumerate(self._entries)
                 if index not in self._records
             }
-            for done in as_completed(waiting):
+            finished: SimpleQueue[Future[Record]] = SimpleQueue()
+            for future in waiting:
+                future.add_done_callback(finished.put)
+            while waiting:
+                done = next_from(finished)
                 record = done.result()
                 self._records[waiting.pop(done)] = self._kept(record)
                 yield record

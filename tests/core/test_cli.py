@@ -209,6 +209,18 @@ def test_ctrl_c_leaves_no_process_and_no_half_made_entry(tmp_path):
     assert list((tmp_path / "home/cache/tests").iterdir()) == []
 
 
+def test_ctrl_c_is_not_missed_when_another_thread_takes_the_signal(tmp_path):
+    write_files(tmp_path, {"slow.py": "import time; time.sleep(100)"})
+    command = [sys.executable, "-m", "judge", "run", "tests", "slow.py", "--time-limit", "60"]
+    with psutil.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        while process.num_threads() < 2 or not process.children():
+            assert process.poll() is None
+            time.sleep(0.05)
+        time.sleep(0.3)  # for the main thread to begin its wait
+        os.kill(process.threads()[-1].id, signal.SIGINT)  # Linux offers it to that thread first
+        assert (process.communicate(timeout=30)[1].strip(), process.returncode) == ("Interrupted.", 130)
+
+
 def test_the_python_api_does_what_run_does(cli, tmp_path):
     result = judge.run(tmp_path / "tests", str(tmp_path / "right.py"), jobs=1, time_limit_s=5)
     assert (result.verdict, result.score, result.failure) == (judge.Verdict.AC, 100, None)

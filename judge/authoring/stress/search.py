@@ -13,6 +13,7 @@ from judge.authoring.stress.inputs import Inputs, Maker
 from judge.authoring.stress.runner import TooSlow
 from judge.authoring.stress.trial import Jury, Trial
 from judge.errors import ToolError
+from judge.execution.waiting import awaited
 from judge.grading import Judge, Options
 from judge.grading.schedule import workers
 from judge.grading.selection import apply_options
@@ -227,7 +228,7 @@ class Search:
         else:
             with workers(self._jobs) as pool:
                 for future in [pool.submit(work) for _ in range(self._jobs)]:
-                    future.result()
+                    awaited(future)
         return min(found, key=lambda each: each[1].complexity) if found else (0, None)
 
 
