@@ -119,7 +119,11 @@ def with_test_line(settings: bytes, group: str, line: str) -> bytes:
     except yaml.YAMLError:
         raise UsageError("problem.yaml is not UTF-8 text; save it as UTF-8") from None
     groups = _value(root, "groups")
-    named = (each for each in (groups.value if groups else ()) if _scalar(each, "name") == group)
+    named = (
+        each
+        for each in (groups.value if groups else ())
+        if (name := _value(each, "name")) and name.value == group
+    )
     tests = _value(next(named, root), "tests")
     if not isinstance(tests, yaml.SequenceNode) or not tests.value:
         return settings
@@ -138,11 +142,6 @@ def with_test_line(settings: bytes, group: str, line: str) -> bytes:
 def _value(node: yaml.Node | None, key: str) -> yaml.Node | None:
     pairs = node.value if isinstance(node, yaml.MappingNode) else ()
     return next((value for name, value in pairs if name.value == key), None)
-
-
-def _scalar(node: yaml.Node, key: str) -> object:
-    value = _value(node, key)
-    return value and value.value
 
 
 def _groups(problem: Problem, wanted: str | None) -> list[Group]:

@@ -27,7 +27,7 @@ from judge.grading import Judge
 from judge.grading.options import Listener, ignore
 from judge.model import MIB, Content, Convention, Frozen, Group, OutputRule, Problem, TestCase, Tool
 from judge.packages.icpc import side_file
-from judge.packages.icpc.side_file import SIDE_FILE, GroupRecord, Original, SideFile, TestRecord
+from judge.packages.icpc.side_file import CARRIED, SIDE_FILE, GroupRecord, Original, SideFile, TestRecord
 
 __all__ = ["SIDE_FILE", "Exported", "Version", "export", "package_files"]
 
@@ -79,16 +79,12 @@ def package_files(
         raise bundle.refusal("a manager that talks to the solution over named pipes")
     if problem.second_run:
         raise bundle.refusal("a second run of the solution on each test")
-    for feature, is_used in (
-        ("code that is put around a submission's source", problem.wrappers),
-        ("a secret token ahead of the output", problem.output_token),
-        (
-            "limits that differ from test to test",
-            any(min(each.time_share, each.memory_share) < 1 for each in problem.tests()),
-        ),
-    ):
-        if is_used:
-            raise bundle.refusal(feature)
+    if problem.wrappers:
+        raise bundle.refusal("code that is put around a submission's source")
+    if problem.output_token:
+        raise bundle.refusal("a secret token ahead of the output")
+    if any(min(each.time_share, each.memory_share) < 1 for each in problem.tests()):
+        raise bundle.refusal("limits that differ from test to test")
     tools = Tools(bundle, judge.config)
     plan = make_plan(bundle, partial_credit=tools.partial_credit)
     data = DataWriter(bundle, plan, tools, judge.generate(problem, listen))
@@ -102,19 +98,10 @@ def package_files(
 
     below_data = {name[5:]: content for name, content in bundle.files.items() if name.startswith("data/")}
     root = _group_record(problem.root, data.cases)
-    side = SideFile(
-        format=1,
-        time_limits=dict(problem.time_limits_s),
-        output_rule=problem.output_rule,
-        shows_submitted_files=problem.shows_submitted_files,
-        allows_file_writing=problem.allows_file_writing,
-        accepts_text=problem.accepts_text,
-        input_file=problem.input_file,
-        output_file=problem.output_file,
-        submission_stem=problem.submission_stem if problem.included else None,
-        included=add_included(bundle),
-        original=Original(side_file.layout_digest(below_data), root, samples, solutions, tools.record),
-    )
+    carried = {key: getattr(problem, key) for key in CARRIED}
+    carried["submission_stem"] = problem.submission_stem if problem.included else None
+    original = Original(side_file.layout_digest(below_data), root, samples, solutions, tools.record)
+    side = SideFile(format=1, included=add_included(bundle), original=original, **carried)
     bundle.files[SIDE_FILE] = side_file.encode(side)
     side_notes = (*_side_notes(problem, plan, time_s), *bundle.side_notes)
     return bundle.files, Exported(len(data.cases), len(solutions), side_notes, tuple(bundle.notes))
@@ -202,18 +189,10 @@ def _group_record(group: Group, cases: dict[str, str]) -> GroupRecord:
         _group_record(child, cases) if isinstance(child, Group) else _test_record(child, cases[child.name])
         for child in group.children
     )
-    return GroupRecord(
-        group.name,
-        children,
-        group.max_score or Fraction(0),
-        group.aggregation,
-        group.depends_on,
-        group.verdict_rule,
-        group.accept_if_any,
-        group.break_on_reject,
-        group.counts,
-        group.decimals,
-    )
+    fields = structs.asdict(group)
+    fields.update(children=children, max_score=group.max_score or Fraction(0))
+    del fields["grader"]  # a group that has one is never exported
+    return GroupRecord(**fields)
 
 
 def _test_record(test: TestCase, case: str) -> TestRecord:

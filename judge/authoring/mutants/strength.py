@@ -7,7 +7,7 @@ from functools import partial
 from itertools import takewhile
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from judge.authoring.editing import why_not_editable
 from judge.authoring.mutants.mutations import Mutant, mutants_of
@@ -56,14 +56,7 @@ class MutantReport(Frozen):
 
     def to_json(self) -> dict[str, Any]:
         survivors = [
-            {
-                "line": each.line,
-                "before": each.before,
-                "after": each.after,
-                "input": None if each.input is None else each.input.decode(errors="replace"),
-                "verdict": each.verdict and each.verdict.value,
-                "message": each.message,
-            }
+            asdict(each) | {"input": None if each.input is None else each.input.decode(errors="replace")}
             for each in self.survivors
         ]
         return {

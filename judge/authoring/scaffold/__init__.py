@@ -28,9 +28,7 @@ def create(collection: Path, name: str, variant: Variant, *, testlib: bool = Fal
     folder = collection / name
     if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
         raise UsageError(f"{folder} already exists: choose another name")
-    # pip compiles the templates' Python files too, which leaves __pycache__ folders among them.
     files = files_below(Path(__file__).parent / variant)
-    files = {file: path for file, path in files.items() if "__pycache__" not in file}
     if testlib:  # the same problem, with C++ programs in place of the Python ones
         files = {file: path for file, path in files.items() if path.suffix != ".py"}
         files |= files_below(Path(__file__).parent / f"testlib-{variant}")

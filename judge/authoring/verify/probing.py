@@ -3,6 +3,8 @@
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
 
 from judge.authoring.verify.subject import Subject
 from judge.checking import Ruling, check_output
@@ -62,14 +64,9 @@ def right_output(subject: Subject, test: TestCase) -> tuple[bytes, Ruling] | Non
                 return read_content(outputs[test.name])
         return main_answer(subject.toolbox, problem, data.input, test)
 
-    def from_the_answer() -> bytes:
-        return read_content(data.answer)
-
-    for make in (from_the_answer, from_a_solution):
-        try:
+    for make in (partial(read_content, data.answer), from_a_solution):
+        with suppress(ToolError, UsageError):
             output = make()
             if (ruling := rule_on(subject, test, output)).verdict is Verdict.AC:
                 return output, ruling
-        except (ToolError, UsageError):
-            continue
     return None

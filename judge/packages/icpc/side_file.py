@@ -125,9 +125,16 @@ class Original(Record):
     judges: JudgesRecord | None = None
 
 
+# The fields of a Problem that the side file holds as they are.
+CARRIED = (
+    "time_limits_s", "output_rule", "shows_submitted_files", "allows_file_writing", "accepts_text",
+    "input_file", "output_file", "submission_stem",
+)  # fmt: skip
+
+
 class SideFile(Record):
     format: Literal[1]
-    time_limits: dict[str, Seconds] = {}
+    time_limits_s: dict[str, Seconds] = msgspec.field(default={}, name="time_limits")
     output_rule: OutputRule = OutputRule.ROOMY
     shows_submitted_files: bool = False
     allows_file_writing: bool = True
@@ -178,21 +185,11 @@ class _Restorer:
         self._cases = {test.name: test for test in problem.tests()}
 
     def restore(self, side: SideFile) -> Problem:
-        problem = replace(
-            self._problem,
-            time_limits_s=side.time_limits,
-            output_rule=side.output_rule,
-            shows_submitted_files=side.shows_submitted_files,
-            allows_file_writing=side.allows_file_writing,
-            accepts_text=side.accepts_text,
-            input_file=side.input_file,
-            output_file=side.output_file,
-            submission_stem=side.submission_stem,
-            included={
-                **self._problem.included,
-                **{id: self._program(each) for id, each in side.included.items()},
-            },
-        )
+        included = {
+            **self._problem.included,
+            **{id: self._program(each) for id, each in side.included.items()},
+        }
+        problem = replace(self._problem, included=included, **{key: getattr(side, key) for key in CARRIED})
         if side.original is None:
             return problem
         data = problem.folder / "data"
