@@ -91,17 +91,10 @@ def _pruned(group: Group, chosen: set[str]) -> Group:
 
 def with_checkers(problem: Problem, change: Callable[[Checkers], Checkers]) -> Problem:
     """Changes the problem's checkers, and those of each test that has its own."""
-    root = with_tests(
-        problem.root, lambda test: replace(test, checkers=test.checkers and change(test.checkers))
+    root = problem.root.with_tests(
+        lambda test: replace(test, checkers=test.checkers and change(test.checkers))
     )
     return replace(problem, checkers=change(problem.checkers), root=root)
-
-
-def with_tests(group: Group, change: Callable[[TestCase], TestCase]) -> Group:
-    children = (
-        with_tests(each, change) if isinstance(each, Group) else change(each) for each in group.children
-    )
-    return replace(group, children=tuple(children))
 
 
 def standard_checkers(checkers: Checkers, setting: str) -> Iterator[StandardChecker]:

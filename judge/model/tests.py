@@ -1,8 +1,10 @@
 """Tests, and the tree of groups that turns their results into a score."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from enum import StrEnum
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from judge.model.base import Frozen
 from judge.model.program import Checker, Content, Program, Tool
@@ -105,6 +107,13 @@ class Group(Frozen):
                 yield from child.tests()
             else:
                 yield child
+
+    def with_tests(self, change: Callable[[TestCase], TestCase]) -> "Group":
+        """A copy with `change` applied to every test below this group."""
+        children = (
+            each.with_tests(change) if isinstance(each, Group) else change(each) for each in self.children
+        )
+        return replace(self, children=tuple(children))
 
     def groups(self) -> "Iterator[Group]":
         """Every group below this one, parents first."""

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -167,12 +167,11 @@ def _cph_file(source: Path, stem: str) -> Path | None:
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
-def _cph_warnings(task: Task, path: Path) -> Collection[str]:
-    warnings = {
-        "the problem is interactive, so these tests may not fit: see --interactor": task.interactive,
-        "CPH's custom checker is not used: see --checker": task.custom_checker_path,
-    }
-    return [f"{path}: {text}" for text, applies in warnings.items() if applies]
+def _cph_warnings(task: Task, path: Path) -> Iterator[str]:
+    if task.interactive:
+        yield f"{path}: the problem is interactive, so these tests may not fit: see --interactor"
+    if task.custom_checker_path:
+        yield f"{path}: CPH's custom checker is not used: see --checker"
 
 
 def _competitest_tests(path: Path) -> list[tuple[int, Example]]:

@@ -25,7 +25,7 @@ class Catalogue:
 
     def __init__(self, config: Config, folder: Path | None = None) -> None:
         self._config = config
-        self._loaded: dict[str, Problem] = {}
+        self.load = cache(self._load)
         self._chosen: dict[str, _Candidate] = {}
         self._is_package = cache(_is_package)
         own = [path for path in _listing(folder) if path.is_dir() or is_archive(path)] if folder else []
@@ -90,10 +90,8 @@ class Catalogue:
             raise UsageError(self.unknown(name))
         return str(found.path)
 
-    def load(self, name: str) -> Problem:
-        if name not in self._loaded:
-            self._loaded[name] = replace(load_problem(self.source(name), self._config), name=name)
-        return self._loaded[name]
+    def _load(self, name: str) -> Problem:
+        return replace(load_problem(self.source(name), self._config), name=name)
 
     def _find(self, spelling: str) -> _Candidate | None:
         candidates = self._by_spelling.get(squeeze(spelling), [])

@@ -1,15 +1,15 @@
 """What the loaders share: a list of faults, and bounded reading of small files and numbers."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 
 from judge.errors import PackageError
-from judge.model import MIB, Content, Expectation, Markup, Verdict
+from judge.model import MIB, Aggregation, Content, Expectation, Group, Markup, TestCase, Verdict
 from judge.naming import tidy
-from judge.packages.paths import require_followed
+from judge.packages.paths import files_below, may_show, require_followed
 from judge.text import decode_lossy
 
 MAX_TEXT_MIB = 16
@@ -63,6 +63,14 @@ class Findings:
         except PackageError as error:
             self._faults.update((f"{place}: {fault}" if place else fault, None) for fault in error.faults)
 
+    @contextmanager
+    def tolerating(self, place: Path | str, effect: str = "") -> Iterator[None]:
+        """For a part that judging can do without: a PackageError becomes a warning, after its `effect`."""
+        try:
+            yield
+        except PackageError as error:
+            self.warn(place, effect + error.faults[0])
+
     def share(self, other: "Findings") -> None:
         """Takes over what `other` has recorded, and whatever it records from now on."""
         self._faults |= other._faults
@@ -74,6 +82,32 @@ class Findings:
         if self._faults:
             raise PackageError(self._faults)
         return tuple(self._warnings)
+
+
+@contextmanager
+def blaming(place: Path | str) -> Iterator[None]:
+    """Puts `place` in front of each fault that the block raises."""
+    try:
+        yield
+    except PackageError as error:
+        raise PackageError(f"{place}: {fault}" for fault in error.faults) from None
+
+
+def statement_files(package: Path, stem: str, *folders: Path) -> list[tuple[str, Markup, Path]]:
+    """The files named like STEM.ko.md that may be shown, with their languages, in the order of MARKUPS."""
+    name = re.compile(rf"{stem}(?:\.([a-z]{{2,3}}(?:-\w+)?))?\.({'|'.join(MARKUPS)})", re.IGNORECASE)
+    found = [
+        (match[1] or "en", MARKUPS[match[2].lower()], path)
+        for folder in folders
+        for path in sorted(folder.glob("*.*"))
+        if (match := name.fullmatch(path.name)) and may_show(path, package)
+    ]
+    return sorted(found, key=lambda each: list(MARKUPS.values()).index(each[1]))
+
+
+def headers_below(folder: Path) -> dict[str, Path]:
+    files = files_below(folder, needed=HEADER_SUFFIXES)
+    return {name: path for name, path in files.items() if name.endswith(HEADER_SUFFIXES)}
 
 
 def read_small(source: Content) -> bytes:
@@ -93,6 +127,14 @@ def read_small(source: Content) -> bytes:
 
 def read_small_text(path: Path) -> str:
     return decode_lossy(read_small(path))
+
+
+def summed(name: str, children: Sequence[TestCase | Group]) -> Group:
+    scores = (
+        each.points if isinstance(each, TestCase) else (each.max_score or 0) * each.counts
+        for each in children
+    )
+    return Group(name, tuple(children), Fraction(sum(scores)), Aggregation.SUM)
 
 
 def must_get(*verdicts: Verdict) -> Expectation:

@@ -23,7 +23,6 @@ from judge.model import (
     Markup,
     Problem,
     Program,
-    Sample,
     Solution,
     Statement,
     TestCase,
@@ -33,14 +32,15 @@ from judge.model import (
 from judge.model.problem import MAX_TIME_S
 from judge.packages.findings import (
     FULL_SCORE,
-    HEADER_SUFFIXES,
     MAX_TESTS,
     Findings,
+    headers_below,
     read_small,
     read_small_text,
 )
 from judge.packages.links import why_not_followed
-from judge.packages.paths import check_tree, files_below, inside, is_followed, may_show
+from judge.packages.paths import check_tree, inside, is_followed, may_show
+from judge.packages.samples import samples_of
 
 _MEMORY_MIB = 1024  # the packages state no memory limit
 _MAX_INFO_KIB = 256
@@ -97,11 +97,10 @@ def load(folder: Path, config: Config) -> Problem:
     package = _Package(folder)
     info = package.info
     tests = list(package.tests())
-    samples = [test for test in tests if test.sample]
-    others = tuple(test for test in tests if not test.sample)
     groups = (
-        Group("sample", tuple(samples), aggregation=Aggregation.ALL),
-        Group("main", others, aggregation=Aggregation.ALL),
+        Group(name, members, aggregation=Aggregation.ALL)
+        for name, is_sample in (("sample", True), ("main", False))
+        if (members := tuple(test for test in tests if test.sample == is_sample))
     )
     main = package.program("sol/correct.cpp")
     checker = package.program(info.checker)
@@ -111,12 +110,12 @@ def load(folder: Path, config: Config) -> Problem:
         name=folder.resolve().name,
         folder=folder,
         format="library-checker",
-        root=Group("total", tuple(group for group in groups if group.children), FULL_SCORE, Aggregation.ALL),
+        root=Group("total", tuple(groups), FULL_SCORE, Aggregation.ALL),
         titles={"en": info.title} if info.title else {},
         source="Library Checker",
         limits=Limits(info.timelimit, _MEMORY_MIB, config.limits.output_mib),
-        statements=package.statements(),
-        samples=tuple(Sample(test.name, test.input) for test in samples if isinstance(test.input, Path)),
+        statements=tuple(package.statements()),
+        samples=samples_of(tests),
         checkers=(Tool(checker, Convention.TESTLIB),) if checker else (),
         validators=(Tool(verifier, Convention.TESTLIB),) if verifier else (),
         main_solution=solutions[0].program if solutions else None,
@@ -135,7 +134,7 @@ class _Package:
         if not 0 < self.info.timelimit <= MAX_TIME_S:
             self.findings.fault(self._path, f"timelimit: must be above 0 and at most {MAX_TIME_S:,}")
         # Sources include headers by paths such as ../params.h, so each keeps its place in the package.
-        self._headers: dict[str, Content] = {**_common_headers(folder), **_headers(folder)}
+        self._headers: dict[str, Content] = {**_common_headers(folder), **headers_below(folder)}
         self._headers["params.h"] = "".join(self._defines()).encode()
 
     def program(self, relative: str, *, needed: bool = True) -> Program | None:
@@ -179,7 +178,7 @@ class _Package:
             if program and each.function and (grader := self._file("grader/grader.cpp", needed=True)):
                 sources = {**program.sources, "grader/grader.cpp": grader}
                 program = replace(
-                    program, sources=sources, support={**_headers(grader.parent), **program.support}
+                    program, sources=sources, support={**headers_below(grader.parent), **program.support}
                 )
             if program:
                 allowed = {"AC": True, "WA": each.allow_wa, "TLE": each.allow_tle, "RE": each.allow_re}
@@ -200,23 +199,16 @@ class _Package:
         names.update((f"{test.name}.in",) * 2 for test in tests if isinstance(test.input, Generated))
         return {names[name]: digest for name, digest in stored.items() if name in names}
 
-    def statements(self) -> tuple[Statement, ...]:
-        if may_show(path := self.folder / "task.md", self.folder):
-            with self.findings.collecting():
-                text = read_small_text(path).replace("\r\n", "\n")
-                if text.count("@{") > _MAX_MACROS:
-                    raise PackageError(f"{path}: a statement may hold at most {_MAX_MACROS:,} macros")
-                languages = [each for each in _KEYWORDS if f"@{{lang.{each}}}" in text] or ["en"]
-                return tuple(
-                    Statement(
-                        each,
-                        Markup.MARKDOWN,
-                        expand_macros(text, each, self.info.params).encode(),
-                        self.folder,
-                    )
-                    for each in languages
-                )
-        return ()
+    def statements(self) -> Iterator[Statement]:
+        if not may_show(path := self.folder / "task.md", self.folder):
+            return
+        with self.findings.collecting():
+            text = read_small_text(path).replace("\r\n", "\n")
+            if text.count("@{") > _MAX_MACROS:
+                raise PackageError(f"{path}: a statement may hold at most {_MAX_MACROS:,} macros")
+            for language in [each for each in _KEYWORDS if f"@{{lang.{each}}}" in text] or ["en"]:
+                content = expand_macros(text, language, self.info.params).encode()
+                yield Statement(language, Markup.MARKDOWN, content, self.folder)
 
     def _file(self, relative: str, needed: bool) -> Path | None:
         if not needed and not is_followed(self.folder / relative):
@@ -299,11 +291,6 @@ def _read_info(path: Path) -> _Info:
         raise PackageError(f"{path}: nests too deeply") from None
 
 
-def _headers(folder: Path) -> dict[str, Path]:
-    files = files_below(folder, needed=HEADER_SUFFIXES)
-    return {name: path for name, path in files.items() if name.endswith(HEADER_SUFFIXES)}
-
-
 def _common_headers(folder: Path) -> dict[str, Path]:
     """The headers in common/, which lies in the problem's folder or up to two levels above it."""
     real = folder.resolve()
@@ -312,5 +299,5 @@ def _common_headers(folder: Path) -> dict[str, Path]:
         has_headers = any((common / name).is_file() for name in ("testlib.h", "random.h"))
         if has_headers and not why_not_followed(common, parent):
             check_tree(common, parent)
-            return _headers(common)
+            return headers_below(common)
     return {}

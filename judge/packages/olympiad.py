@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Annotated
 
@@ -67,8 +68,8 @@ class Task:
     def __init__(self, folder: Path, config: Config) -> None:
         self.folder, self.config = folder, config
         self.findings = Findings()
-        self._listed: dict[tuple[str, bool], dict[str, Path]] = {}
-        self._texts: dict[Path, str] = {}
+        self.text, self._files_below = cache(read_small_text), cache(files_below)
+        self.validator = cache(self._validator)
         self._languages = {  # the first language that has an extension wins
             suffix: name for name, each in reversed(list(config.languages.items())) if not each.is_output
             for suffix in each.extensions
@@ -76,15 +77,7 @@ class Task:
 
     def files(self, subfolder: str, *, needed: bool = True) -> dict[str, Path]:
         """By relative name. Unless they are `needed`, links that may not be followed are left out."""
-        if (subfolder, needed) not in self._listed:
-            folder = self.folder / subfolder
-            self._listed[subfolder, needed] = files_below(folder, ("",) * needed) if folder.is_dir() else {}
-        return self._listed[subfolder, needed]
-
-    def text(self, path: Path) -> str:
-        if path not in self._texts:
-            self._texts[path] = read_small_text(path)
-        return self._texts[path]
+        return self._files_below(self.folder / subfolder, ("",) * needed)
 
     def lines(self, path: Path) -> Iterator[tuple[str, str]]:
         """Each line that is not blank, after its place for use in messages."""
@@ -142,15 +135,11 @@ class Task:
                 return Tool(self.program(path, files, flags), Convention.CMS)
         return None
 
-    def optional_program(
-        self, path: Path, beside: Mapping[str, Path], flags: tuple[str, ...] = ()
-    ) -> Program | None:
-        """A validator or reference solution. One that cannot be run is left out with a warning."""
-        try:
-            return self.program(path, beside, flags)
-        except PackageError as error:
-            self.findings.warn("left out", error.faults[0])
-            return None
+    def _validator(self, path: Path, subfolder: str, flags: tuple[str, ...] = ()) -> Program | None:
+        """It may use the files of `subfolder`. One that cannot be run is left out with a warning."""
+        with self.findings.tolerating("left out"):
+            return self.program(path, self.files(subfolder, needed=False), flags)
+        return None
 
     def included(self, graders: Sequence[Mapping[str, Path]], stem: str) -> dict[str, Program]:
         """What is built with a submission, by language. Each map is a folder that may hold STEM.EXT."""
@@ -257,18 +246,19 @@ class Generators:
     def __init__(self, task: Task, start_in: str, flags: tuple[str, ...] = ()) -> None:
         """`start_in` is the folder from which the format runs them."""
         self._task, self._start, self._flags = task, task.folder / start_in, flags
-        self._loaded: dict[Path, Generated] = {}
+        self._recipe = cache(self._load)
 
     def input(self, path: Path, args: Sequence[str]) -> Generated:
         """The generator gets the files that its source or its arguments name. Raises PackageError."""
-        if path not in self._loaded:
-            program = self._task.program(path, self._task.files("gen", needed=False), self._flags)
-            quoted = (
-                re.findall(r"""["']([\w./-]{1,200})["']""", self._task.text(path)) if program.language else ()
-            )
-            self._loaded[path] = Generated(Tool(program, Convention.TESTLIB), (), files=self._named(quoted))
-        recipe = self._loaded[path]
+        recipe = self._recipe(path)
         return replace(recipe, args=tuple(args), files={**recipe.files, **self._named(args)})
+
+    def _load(self, path: Path) -> Generated:
+        program = self._task.program(path, self._task.files("gen", needed=False), self._flags)
+        quoted = (
+            re.findall(r"""["']([\w./-]{1,200})["']""", self._task.text(path)) if program.language else ()
+        )
+        return Generated(Tool(program, Convention.TESTLIB), (), files=self._named(quoted))
 
     def _named(self, words: Sequence[str]) -> dict[str, Path]:
         names = (

@@ -170,7 +170,10 @@ def files_below(folder: Path, needed: tuple[str, ...] = ("",)) -> dict[str, Path
     """A folder's files by their relative names, in order, without hidden files and metadata.
 
     A barred entry raises PackageError if its name ends in one of `needed`, and is otherwise left out.
+    A missing folder has no files.
     """
+    if not folder.is_dir():
+        return {}
     found: dict[str, Path] = {}
     barred = _barred()
     if needed:

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from judge.config import Config
 from judge.errors import PackageError
-from judge.model import Frozen, Generated, Group, Problem, Sample, TestCase
+from judge.model import Frozen, Group, Problem, TestCase
 from judge.naming import natural_order, storable
 from judge.packages.findings import FULL_SCORE
 from judge.packages.formats import detect_format
 from judge.packages.paths import MAX_ENTRIES, inside, is_metadata
+from judge.packages.samples import samples_of
 
 NOT_USED = "this is not used"
 
@@ -99,11 +100,7 @@ def plain_problem(folder: Path, tests: list[TestCase], warnings: list[str], conf
         one_group(answered),
         limits=config.limits,
         states_time_limit=False,
-        samples=tuple(
-            Sample(test.name, test.input, test.answer)
-            for test in answered
-            if test.sample and not isinstance(test.input, Generated)
-        ),
+        samples=samples_of(answered),
         unanswered=tuple(test for test in tests if test.answer is None),
         warnings=(*warnings, *unused),
     )

@@ -1,12 +1,28 @@
-"""Keeps private files out of a problem's samples and attachments, whatever the package's format."""
+"""A problem's samples and attachments, with private files kept out of them, whatever the package's format."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.model import Generated, Group, Problem, Sample, TestCase, Tool, read_content
+from judge.model import Generated, Problem, Sample, TestCase, Tool, read_content
 from judge.packages.links import is_linked, is_public
-from judge.packages.paths import NOT_SHOWN, files_of
+from judge.packages.paths import NOT_SHOWN, files_below, files_of, may_show
+
+
+def samples_of(tests: Iterable[TestCase]) -> tuple[Sample, ...]:
+    """For a format that shows its sample tests as they are. One that is yet to be generated is left out."""
+    return tuple(
+        Sample(test.name, test.input, test.answer)
+        for test in tests
+        if test.sample and not isinstance(test.input, Generated)
+    )
+
+
+def read_attachments(package: Path, subfolder: str = "attachments") -> dict[str, Path]:
+    """The files that a package hands to contestants, by their relative names, such as a testing tool."""
+    files = files_below(package / subfolder, needed=())
+    return {name: path for name, path in files.items() if may_show(path, package)}
 
 
 def without_interactor_files(problem: Problem) -> Problem:
@@ -52,18 +68,12 @@ def without_private_links(problem: Problem) -> Problem:
     secret -= {file.resolve() for file in shown - links}  # a secret test may link to a sample
     withheld = {file for file in links if file.resolve() in secret or not is_public(file, folder)}
 
-    def hidden(group: Group) -> Group:
-        children = (
-            hidden(child)
-            if isinstance(child, Group)
-            else replace(child, sample=child.sample and withheld.isdisjoint(_data(child)))
-            for child in group.children
-        )
-        return replace(group, children=tuple(children))
+    def hidden(test: TestCase) -> TestCase:
+        return replace(test, sample=test.sample and withheld.isdisjoint(_data(test)))
 
     return replace(
         problem,
-        root=hidden(problem.root),
+        root=problem.root.with_tests(hidden),
         samples=tuple(each for each in problem.samples if withheld.isdisjoint(_data(each))),
         attachments={name: file for name, file in problem.attachments.items() if file not in withheld},
         withheld=tuple(sorted(withheld)),

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path, PurePosixPath
 
@@ -11,19 +12,13 @@ from msgspec.structs import replace
 from judge.config import Config
 from judge.errors import PackageError, UsageError
 from judge.languages.sources import detect_language
-from judge.model import (
-    Aggregation,
-    Content,
-    Group,
-    Program,
-    Solution,
-    Statement,
-    TestCase,
-)
+from judge.model import Content, Program, Solution, Statement, TestCase
 from judge.naming import storable
-from judge.packages.findings import MARKUPS, MAX_GROUPS, MAX_TESTS, MUST_PASS, read_small
+from judge.packages.findings import MARKUPS, MAX_GROUPS, MAX_TESTS, MUST_PASS, Findings
 from judge.packages.paths import files_below, inside, may_show
-from judge.packages.testlib import TESTLIB, omitted_testlib
+from judge.packages.testlib import omitted_testlib
+
+Limit = tuple[Fraction, Fraction]  # seconds and MiB
 
 
 class Files:
@@ -41,6 +36,12 @@ class Files:
         if not (path := inside(self.folder, name)).is_file():
             raise PackageError(f"the file {name} is missing")
         return path
+
+    def test_file(self, name: str, findings: Findings, place: Path) -> Content:
+        """A missing file is recorded as a fault at `place`, so that all are reported together."""
+        with findings.collecting(place):
+            return self.find(name)
+        return b""
 
 
 class TestNames:
@@ -81,24 +82,15 @@ def tool_program(
         raise PackageError(f"{name} cannot be run, as its language is not supported") from None
 
 
-def refuse_mentions(program: Program, features: Mapping[bytes, str]) -> None:
-    """Raises PackageError if a source matches the pattern of a feature that judge lacks."""
-    for name, source in program.sources.items():
-        for pattern, feature in features.items():
-            if name != TESTLIB and re.search(pattern, read_small(source)):
-                raise PackageError(f"{name} uses {feature}, which is not supported")
-
-
-def accepted_solution(
-    name: str, source: Content, config: Config, language: str | None = None
-) -> Solution | None:
-    """None if judge does not know its language."""
-    program = Program(name, {name: source}, language=language, from_package=True)
-    try:
-        program = replace(program, language=detect_language(program, config))
-    except UsageError:
-        return None
-    return Solution(program, (MUST_PASS,))
+def accepted_solutions(config: Config, *sources: tuple[str, Content, str | None]) -> tuple[Solution, ...]:
+    """Each source is a name, its content, and its language if known. One in no known language is left out."""
+    solutions = []
+    for name, content, language in sources:
+        program = Program(name, {name: content}, language=language, from_package=True)
+        with suppress(UsageError):
+            program = replace(program, language=detect_language(program, config))
+            solutions.append(Solution(program, (MUST_PASS,)))
+    return tuple(solutions)
 
 
 def loose_statements(folder: Path) -> tuple[Statement, ...]:
@@ -115,22 +107,19 @@ def language_of(text: str) -> str:
     return "zh" if re.search("[\u4e00-\u9fff]", text) else "en"
 
 
-def summed(name: str, children: Sequence[TestCase | Group], depends_on: tuple[str, ...] = ()) -> Group:
-    scores = (
-        each.points if isinstance(each, TestCase) else (each.max_score or 0) * each.counts
-        for each in children
-    )
-    return Group(name, tuple(children), Fraction(sum(scores)), Aggregation.SUM, depends_on)
-
-
 def check_counts(place: Path, tests: int, groups: int) -> None:
     if not 0 < tests <= MAX_TESTS or groups > MAX_GROUPS:
         limit = f"a problem may have at most {MAX_TESTS:,} tests in {MAX_GROUPS:,} groups"
         raise PackageError(f"{place}: {limit if tests > 0 else 'there are no tests'}")
 
 
-def with_limits(test: TestCase, own: tuple[Fraction, Fraction], most: tuple[Fraction, Fraction]) -> TestCase:
-    """Gives a test its own time and memory limit. The problem's limits are the greatest of any test."""
+def greatest(limits: Collection[Limit]) -> Limit:
+    """The problem's limits are the greatest of any test."""
+    return max(each[0] for each in limits), max(each[1] for each in limits)
+
+
+def with_limits(test: TestCase, own: Limit, most: Limit) -> TestCase:
+    """Gives a test its own time and memory limit."""
     if own == most:
         return test
     return replace(

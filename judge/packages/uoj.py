@@ -20,7 +20,6 @@ from judge.model import (
     Limits,
     Problem,
     Program,
-    Sample,
     Scale,
     ScoreRule,
     StandardChecker,
@@ -28,7 +27,6 @@ from judge.model import (
     Tool,
 )
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
-from judge.packages.attachments import read_attachments
 from judge.packages.findings import (
     FULL_SCORE,
     HEADER_SUFFIXES,
@@ -37,14 +35,18 @@ from judge.packages.findings import (
     Findings,
     is_number,
     read_small_text,
+    summed,
 )
 from judge.packages.hosted import STOCK_NAMES, stock_checker
+from judge.packages.paths import files_below
+from judge.packages.samples import read_attachments, samples_of
 from judge.packages.site_data import (
     Files,
-    accepted_solution,
+    Limit,
+    accepted_solutions,
     check_counts,
+    greatest,
     loose_statements,
-    summed,
     tool_program,
     with_limits,
 )
@@ -113,7 +115,7 @@ def load(folder: Path, config: Config) -> Problem:
     reader = _Tests(settings, files, findings)
     programs = _Programs(settings, files, findings, config)
     interacts = settings.is_on("interaction_mode")
-    solution = (source := programs.source("std")) and accepted_solution(source.name, source, config)
+    solutions = accepted_solutions(config, (std.name, std, None)) if (std := programs.source("std")) else ()
     included = programs.included()
     token = settings.values.get("token")
     if token and interacts:
@@ -126,12 +128,12 @@ def load(folder: Path, config: Config) -> Problem:
         limits=reader.limits,
         languages=tuple(included) if settings.is_on("with_implementer") else None,
         statements=loose_statements(folder),
-        samples=tuple(Sample(test.name, *reader.data[test.name]) for test in reader.samples),
+        samples=samples_of(reader.samples),
         checkers=(StandardChecker(),) if interacts else programs.checkers(),
         validators=programs.validators(),
         interactor=programs.judge("interactor") if interacts else None,
-        main_solution=solution.program if solution else None,
-        solutions=(solution,) if solution else (),
+        main_solution=solutions[0].program if solutions else None,
+        solutions=solutions,
         attachments=read_attachments(folder, "download"),
         output_only=settings.is_on("submit_answer"),
         included=included,
@@ -156,9 +158,8 @@ class _Tests:
                 )
             self._ends.append(end)
         self._rounds = settings.values.get("score_type", "int") == "int"
-        self.data: dict[str, tuple[Content, Content]] = {}
         limits = self._limits([*range(1, count + 1), *range(-1, -extra - 1, -1)])
-        most = max(each[0] for each in set(limits.values())), max(each[1] for each in set(limits.values()))
+        most = greatest(set(limits.values()))
         output_mib = settings.whole("output_limit", 64, MAX_SIZE_MIB, 1)
         self.limits = Limits(float(most[0]), math.ceil(most[1]), output_mib)
         shown = settings.whole("n_sample_tests", 0, MAX_TESTS)
@@ -166,11 +167,11 @@ class _Tests:
         self._main, self._extra = tests[:count], tests[count:]
         self.samples = self._extra[:shown]
 
-    def _limits(self, numbers: list[int]) -> dict[int, tuple[Fraction, Fraction]]:
+    def _limits(self, numbers: list[int]) -> dict[int, Limit]:
         """Each test's time and memory limit. An extra test has a negative number."""
         settings = self._settings
 
-        def read(*forms: str) -> tuple[Fraction, Fraction]:
+        def read(*forms: str) -> Limit:
             times, memories = (
                 [form.format(kind) for form in (*forms, "{}_limit")] for kind in ("time", "memory")
             )
@@ -190,17 +191,13 @@ class _Tests:
 
     def _test(self, number: int, is_sample: bool) -> TestCase:
         values, start = self._settings.values, "ex_" * (number < 0)
-        found: list[Content] = [b"", b""]
-        for index, role in enumerate(("input", "output")):
-            file = f"{start}{values.get(f'{role}_pre', role)}{abs(number)}.{values.get(f'{role}_suf', 'txt')}"
-            try:
-                found[index] = self._files.find(file)
-            except PackageError as error:
-                self._findings.fault(self._settings.path, error.faults[0])
-        name = f"{start}{abs(number)}"
-        self.data[name] = found[0], found[1]
+
+        def file(role: str) -> Content:
+            name = f"{start}{values.get(f'{role}_pre', role)}{abs(number)}.{values.get(f'{role}_suf', 'txt')}"
+            return self._files.test_file(name, self._findings, self._settings.path)
+
         rule = ScoreRule.WHOLE if self._rounds else ScoreRule.BOUNDED
-        return TestCase(name, *self.data[name], is_sample, score_rule=rule)
+        return TestCase(f"{start}{abs(number)}", file("input"), file("output"), is_sample, score_rule=rule)
 
     def root(self) -> Group:
         groups = self._subtasks() if len(self._ends) > 1 else [self._by_test()]
@@ -280,10 +277,7 @@ def _worth(tests: list[TestCase], points: Fraction) -> tuple[TestCase, ...]:
 class _Programs:
     def __init__(self, settings: _Settings, files: Files, findings: Findings, config: Config) -> None:
         self._settings, self._files, self._findings, self._config = settings, files, findings, config
-
-    def below(self, folder: str) -> dict[str, Path]:
-        listed, start = self._files.listed.items(), f"{folder}/"
-        return {name.removeprefix(start): path for name, path in listed if name.startswith(start)}
+        self._required = files_below(files.folder / "require", needed=())
 
     def source(self, stem: str) -> Path | None:
         """Such as chk.cpp. A number before the dot names the language's version."""
@@ -311,14 +305,12 @@ class _Programs:
 
     def validators(self) -> tuple[Tool, ...]:
         if source := self.source("val"):
-            try:
+            with self._findings.tolerating(self._settings.path, "inputs are not validated: "):
                 return (Tool(self._program(source), Convention.TESTLIB),)
-            except PackageError as error:
-                self._findings.warn(self._settings.path, f"inputs are not validated: {error.faults[0]}")
         return ()
 
     def included(self) -> dict[str, Program]:
-        required = self.below("require")
+        required = self._required
         support = {
             name: path for name, path in required.items() if not re.match(r"implementer\.(c|cpp|pas)$", name)
         }
@@ -336,6 +328,6 @@ class _Programs:
         return found
 
     def _program(self, source: Path) -> Program:
-        near = {**self.below("require"), **self._files.listed}
+        near = {**self._required, **self._files.listed}
         headers = {name: path for name, path in near.items() if name.endswith(HEADER_SUFFIXES)}
         return tool_program({source.name: source}, (self._files.folder,), self._config, support=headers)

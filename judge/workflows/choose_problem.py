@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from judge.api import read_submission
 from judge.config import Config
 from judge.errors import UsageError
-from judge.grading.selection import Checkers, standard_checkers, with_checkers, with_tests
+from judge.grading.selection import Checkers, standard_checkers, with_checkers
 from judge.model import Comparison, Frozen, Problem, StandardChecker, Tool, Verdict
 from judge.packages import find_problem, is_package, list_problems, load_problem
 from judge.packages.paths import is_archive
@@ -78,7 +78,7 @@ def with_checking(problem: Problem, flags: SubmissionFlags, config: Config) -> P
     if flags.interactor:
         if problem.input_file or problem.output_file or problem.output_only:
             raise UsageError(f"--interactor needs standard input and output, but {problem.name} uses files")
-        root = with_tests(problem.root, lambda test: replace(test, interactor=None))
+        root = problem.root.with_tests(lambda test: replace(test, interactor=None))
         problem = replace(problem, root=root, interactor=_tool(flags.interactor, "interactor", config))
     # If some inputs have answers, the checker probably reads them, and could not judge the others.
     needs_no_answers = flags.interactor or (problem.checks_new_inputs() and not problem.tests())

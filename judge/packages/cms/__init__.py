@@ -8,15 +8,16 @@ from msgspec.structs import replace
 
 from judge.config import Config
 from judge.errors import PackageError
-from judge.model import Communication, Generated, Group, Problem, Sample, Tool
-from judge.packages.attachments import read_attachments
+from judge.model import Communication, Group, Problem, Tool
 from judge.packages.cms.listing import Listing, read_listing
 from judge.packages.cms.scoring import read_scoring, states_scoring
 from judge.packages.cms.settings import Settings, read_settings
 from judge.packages.cms.solutions import read_solutions
 from judge.packages.cms.tests import TestReader
+from judge.packages.findings import blaming
 from judge.packages.olympiad import WHITE_DIFF, Task, build_root
 from judge.packages.paths import may_show, plain_name, require_followed
+from judge.packages.samples import read_attachments, samples_of
 
 _TOOL_FLAGS = ("-DCMS",)  # CMS's own testlib.h reports in its convention only with this
 
@@ -43,7 +44,6 @@ def load(folder: Path, config: Config) -> Problem:
     if main is None and (unanswered := next((test for test in root.tests() if test.answer is None), None)):
         cause = "is missing, and sol/ has no solution.* in a configured language to make it"
         task.findings.fault(folder / f"output/output{int(unanswered.name)}.txt", cause)
-    shown = {test.name: test for test in root.tests() if test.sample}
     language = settings.primary_language
     time_s, memory_mib = settings.time_limit or settings.timeout, settings.memory_limit or settings.memlimit
     limits = task.limits(path, time_s, memory_mib, runs=not settings.output_only)
@@ -63,11 +63,7 @@ def load(folder: Path, config: Config) -> Problem:
         states_time_limit=time_s is not None,
         languages=languages,
         statements=(*task.statements("statement", name, language), *task.statements("testo", name, language)),
-        samples=tuple(
-            Sample(test.name, test.input, test.answer)
-            for test in shown.values()
-            if not isinstance(test.input, Generated)
-        ),
+        samples=samples_of({test.name: test for test in root.tests()}.values()),
         attachments=attachments,
         checkers=(checker or WHITE_DIFF,),
         validators=tests[-1].validators or (),  # the last subtask's, which as a rule allows the most
@@ -117,10 +113,8 @@ def _read_tests(task: Task, path: Path, settings: Settings, manager: Tool | None
     elif count is None:
         count = sum(bool(re.fullmatch(r"input\d+\.txt", name)) for name in task.files("input"))
     names = [f"{index:03}" for index in range(count)]
-    try:
+    with blaming(path):
         subtasks, aggregation = read_scoring(task, path, settings, listing, names)
-    except PackageError as error:
-        raise PackageError(f"{path}: {fault}" for fault in error.faults) from None
     tests = TestReader(task).tests(listing, names)
     if manager:  # it needs no answers
         tests = {name: replace(test, answer=b"") for name, test in tests.items()}

@@ -2,12 +2,13 @@
 
 import re
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from judge.errors import PackageError
 from judge.kit.cms import INPUT_FILE
 from judge.model import Frozen
-from judge.packages.findings import parse_points
+from judge.packages.findings import blaming, parse_points
 from judge.packages.olympiad import Subtask, Task, require_size, split_words
 
 _DIRECTIVE = re.compile(r"(ST|STNAME|STDEP|COPY):(.*)")
@@ -35,7 +36,6 @@ class Listing:
         self.lines[name] = line
         if self.subtasks:
             self.subtasks[-1].tests.append(name)
-        require_size(line.place, len(self.lines), len(self.subtasks))
 
     def add_subtask(self, points: Fraction, name: str = "") -> None:
         if self.lines and not self.subtasks:
@@ -82,43 +82,33 @@ class Listing:
 
 def read_listing(task: Task, path: Path) -> Listing:
     listing = Listing()
-    read_line = _Cases(listing).read_line if path.name == "cases.gen" else _Gen(listing).read_line
+    read_line = _Cases(listing).read_line if path.name == "cases.gen" else partial(_read_gen_line, listing)
     for place, text in task.lines(path):
-        try:
+        with blaming(place):
             read_line(place, text)
-        except PackageError as error:
-            raise PackageError(f"{place}: {error.faults[0].removeprefix(f'{place}: ')}") from None
         require_size(place, len(listing.lines), len(listing.subtasks))
     listing.resolve_dependencies()
     return listing
 
 
-class _Gen:
+def _read_gen_line(listing: Listing, place: str, text: str) -> None:
     """A line of GEN is a generator's arguments, or a comment that may be a directive such as `#ST: 10`."""
-
-    def __init__(self, listing: Listing) -> None:
-        self._listing = listing
-
-    def read_line(self, place: str, text: str) -> None:
-        listing = self._listing
-        args, _, comment = text.partition("#")
-        directive = _DIRECTIVE.match(comment.strip())
-        kind, words = (directive[1], directive[2].partition("#")[0].split()) if directive else (None, [])
-        if args and kind:
-            raise PackageError(f"a test and #{kind} must be on separate lines")
-        if kind and kind != "STDEP" and not words:
-            raise PackageError(f"#{kind} needs a value")
-        if kind == "ST":
-            listing.add_subtask(parse_points(words[0]))
-        elif kind == "STNAME":
-            listing.rename_subtask(words[0])
-        elif kind == "STDEP":
-            listing.add_dependencies(place, words)
-        elif args or kind:
-            checked_with = (INPUT_FILE, str(len(listing.subtasks) or 1), *listing.variables())
-            listing.add_test(
-                Line(place, " ".join(words) or None, None, tuple(args.split()), None, checked_with)
-            )
+    args, _, comment = text.partition("#")
+    directive = _DIRECTIVE.match(comment.strip())
+    kind, words = (directive[1], directive[2].partition("#")[0].split()) if directive else (None, [])
+    if args and kind:
+        raise PackageError(f"a test and #{kind} must be on separate lines")
+    if kind and kind != "STDEP" and not words:
+        raise PackageError(f"#{kind} needs a value")
+    if kind == "ST":
+        listing.add_subtask(parse_points(words[0]))
+    elif kind == "STNAME":
+        listing.rename_subtask(words[0])
+    elif kind == "STDEP":
+        listing.add_dependencies(place, words)
+    elif args or kind:
+        checked_with = (INPUT_FILE, str(len(listing.subtasks) or 1), *listing.variables())
+        listing.add_test(Line(place, " ".join(words) or None, None, tuple(args.split()), None, checked_with))
 
 
 class _Cases:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from judge.errors import PackageError
-from judge.model import Content, Convention, Generated, Program, TestCase, Tool
+from judge.model import Content, Convention, Generated, TestCase, Tool
 from judge.packages.cms.listing import Line, Listing
 from judge.packages.formats import CMS_ECHO
 from judge.packages.olympiad import Generators, Task, copied_file
@@ -26,7 +26,6 @@ class TestReader:
         self._gen = task.files("gen", needed=False)
         self._usual_generator = task.find(self._gen, "generator", "generatore") or _linked_echo(task.folder)
         self._usual_validator = task.find(self._gen, "validator", "valida")
-        self._validators: dict[Path, Program | None] = {}
 
     def tests(self, listing: Listing, names: list[str]) -> dict[str, TestCase]:
         inputs, outputs = self._task.files("input"), self._task.files("output")
@@ -57,9 +56,7 @@ class TestReader:
                     self._task.folder / line.validator, "is missing, so it checks no test"
                 )
             return ()
-        if path not in self._validators:
-            self._validators[path] = self._task.optional_program(path, self._gen)
-        program = self._validators[path]
+        program = self._task.validator(path, "gen")
         return (Tool(program, Convention.CMS, line.validator_args),) if program else ()
 
     def _input(self, line: Line) -> Path | Generated:

@@ -13,9 +13,9 @@ from judge.model.problem import MAX_SIZE_MIB
 from judge.packages.archive import unpack
 from judge.packages.dmoj.programs import UNBUFFERED, Programs
 from judge.packages.dmoj.settings import Node
-from judge.packages.findings import Findings, read_small
+from judge.packages.findings import Findings, read_small, summed
 from judge.packages.paths import files_below, is_file_name
-from judge.packages.site_data import Files, TestNames, check_counts, loose_statements, summed
+from judge.packages.site_data import Files, TestNames, check_counts, loose_statements
 from judge.yamlfile import YamlFile
 
 _OUTPUT_BYTES = str(24 * MIB)
@@ -165,13 +165,13 @@ class _Tests:
             raise node.fault("in", "a test takes either this file or the generator's output, not both")
         if input and answer:
             return input, answer
-        generator, usual = self._programs.generator(node)
+        generator, usual = self._programs.generator(node.holder("generator"))
         stdin = self._programs.file(node, "generator_in") if node.get("generator_in") else b""
         args = node.words("generator_args") or usual
         return Generated(generator, args, answers_on_stderr=True, stdin=stdin, fixed_input=input), answer
 
     def _checkers(self, node: Node, facts: dict[str, Fraction | int]) -> tuple[Checker, ...] | None:
-        checker, told = self._programs.checker(node)
+        checker, told = self._programs.checker(node.holder("checker"))
         if told and isinstance(checker, Tool):
             return (replace(checker, args=tuple(f"{name}:{float(facts[name]):.15g}" for name in told)),)
         return None if node.holder("checker") is self._root else (checker,)

@@ -2,15 +2,14 @@
 
 import re
 import shlex
-from collections.abc import Iterator
-from contextlib import contextmanager
 from fractions import Fraction
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
 from judge.config import Config
-from judge.errors import PackageError, suggestion
+from judge.errors import suggestion
 from judge.model import Checker, Comparison, Content, Convention, Program, Scale, StandardChecker, Tool
 from judge.packages.dmoj import python
 from judge.packages.dmoj.settings import Node
@@ -50,41 +49,27 @@ class Programs:
 
     def __init__(self, files: Files, config: Config) -> None:
         self.files, self._config = files, config
-        self._checkers: dict[Node, tuple[Checker, tuple[str, ...]]] = {}
-        self._generators: dict[Node, tuple[Tool, tuple[str, ...]]] = {}
-        self._graders: dict[Fraction, Tool] = {}
+        self.checker, self.generator = cache(self._checker), cache(self._generator)
+        self._grader = cache(python.interactive_grader)
 
     def file(self, node: Node, key: str, name: str | None = None) -> Path:
-        try:
-            return self.files.find(name or node.text(key))
-        except PackageError as error:
-            raise node.fault(key, error.faults[0]) from None
+        name = name or node.text(key)
+        with node.blaming(key):
+            return self.files.find(name)
 
-    def checker(self, node: Node) -> tuple[Checker, tuple[str, ...]]:
-        """The checker, and the names of what it must be told about each test."""
-        holder = node.holder("checker")
-        if holder not in self._checkers:
-            self._checkers[holder] = self._checker(holder)
-        return self._checkers[holder]
-
-    def generator(self, node: Node) -> tuple[Tool, tuple[str, ...]]:
+    def _generator(self, holder: Node) -> tuple[Tool, tuple[str, ...]]:
         """The generator, and its arguments for a test that gives none."""
-        holder = node.holder("generator")
-        if holder not in self._generators:
-            is_map = isinstance(holder.get("generator"), dict)
-            given = holder.section("generator") if is_map else Node(holder.file, {}, holder.keys)
-            where = (given, "source") if is_map else (holder, "generator")
-            program = self._program(*where, given.text("language"), given.words("flags"))
-            self._generators[holder] = Tool(program, Convention.DMOJ), given.words("args")
-        return self._generators[holder]
+        is_map = isinstance(holder.get("generator"), dict)
+        given = holder.section("generator") if is_map else Node(holder.file, {}, holder.keys)
+        where = (given, "source") if is_map else (holder, "generator")
+        program = self._program(*where, given.text("language"), given.words("flags"))
+        return Tool(program, Convention.DMOJ), given.words("args")
 
     def interactor(self, root: Node, points: Fraction) -> Tool | None:
         if root.get("custom_judge"):
-            if points not in self._graders:
-                path = self.file(root, "custom_judge")
-                with _blaming(root, "custom_judge"):
-                    self._graders[points] = python.interactive_grader(path, float(points))
-            return self._graders[points]
+            path = self.file(root, "custom_judge")
+            with root.blaming("custom_judge"):
+                return self._grader(path, float(points))
         if root.get("interactive") and not root.get("signature_grader"):
             return self._bridged(root.section("interactive"), interacts=True)
         return None
@@ -105,6 +90,7 @@ class Programs:
         return included, dict.fromkeys(included, (f"{before}#line 1\n".encode(), b""))
 
     def _checker(self, node: Node) -> tuple[Checker, tuple[str, ...]]:
+        """The checker, and the names of what it must be told about each test."""
         given = node.section("checker") if isinstance(node.get("checker"), dict) else None
         name = given.text("name") if given else node.text("checker", "standard")
         if name == "standard":
@@ -120,7 +106,7 @@ class Programs:
             hint = suggestion(name, python.BUILT_IN)
             raise node.fault("checker", f"{name!r} is neither a built-in checker nor a file.{hint}")
         path = self.file(node, "checker", name)
-        with _blaming(node, "checker"):
+        with node.blaming("checker"):
             return python.packaged_checker(path, options, node.flag("binary_data"))
 
     def _bridged(self, given: Node, *, interacts: bool) -> Tool:
@@ -151,7 +137,7 @@ class Programs:
         known = next((ours for theirs, ours in _LANGUAGES.items() if re.fullmatch(theirs, language)), None)
         if standard := re.fullmatch(r"CL?PP(03|11|14|17)", language):
             flags = (f"-std=gnu++{standard[1]}", *flags)
-        with _blaming(node, key):
+        with node.blaming(key):
             program = tool_program(
                 sources, (self.files.folder,), self._config, language=known or language or None
             )
@@ -165,11 +151,3 @@ def _unbuffered(program: Program) -> Program:
         return replace(program, sources=sources, entry="main.py")
     added = UNBUFFERED.get(program.language or "")
     return replace(program, sources={**program.sources, **added.sources}) if added else program
-
-
-@contextmanager
-def _blaming(node: Node, key: str) -> Iterator[None]:
-    try:
-        yield
-    except PackageError as error:
-        raise node.fault(key, error.faults[0]) from None

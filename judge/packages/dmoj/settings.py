@@ -1,6 +1,7 @@
 """The values of init.yml. A test inherits the keys of its batch, and a batch those of the whole file."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
 
@@ -34,6 +35,14 @@ class Node:
     def fault(self, key: str, cause: str) -> PackageError:
         return PackageError(self.file.fault((*self.holder(key).keys, key), cause))
 
+    @contextmanager
+    def blaming(self, key: str) -> Iterator[None]:
+        """Puts the place of `key` in front of a fault that the block raises."""
+        try:
+            yield
+        except PackageError as error:
+            raise self.fault(key, error.faults[0]) from None
+
     def text(self, key: str, default: str = "") -> str:
         value = self.get(key) or default
         if not isinstance(value, str):
@@ -57,7 +66,7 @@ class Node:
             return Fraction(int(text))
         if not is_number(text) or text.startswith("-"):
             raise self.fault(key, f"expected a number that is not negative, found {text[:40]!r}")
-        return Fraction(int(text)) if text.isdigit() else Fraction(text)
+        return Fraction(text)
 
     def guessed(self, key: str) -> Any:
         """The value with the types that DMOJ's own reading would give it."""

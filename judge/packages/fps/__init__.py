@@ -14,11 +14,9 @@ from judge.model import (
     Comparison,
     Content,
     Convention,
-    Group,
     Limits,
     Markup,
     Problem,
-    Sample,
     Scale,
     Solution,
     StandardChecker,
@@ -27,15 +25,11 @@ from judge.model import (
     Tool,
 )
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
-from judge.packages.findings import FULL_SCORE, PYTHON_2, Findings, parse_positive, read_small
+from judge.packages.findings import PYTHON_2, Findings, parse_positive, read_small
 from judge.packages.fps.items import Part, picture_names, read_parts
-from judge.packages.site_data import (
-    TestNames,
-    accepted_solution,
-    check_counts,
-    language_of,
-    tool_program,
-)
+from judge.packages.plain import one_group
+from judge.packages.samples import samples_of
+from judge.packages.site_data import TestNames, accepted_solutions, check_counts, language_of, tool_program
 from judge.packages.testlib import includes_testlib
 
 # A language is given by its name or its extension. Any other is judge's id for it, in small letters.
@@ -74,17 +68,13 @@ def load(folder: Path, config: Config) -> Problem:
         folder.name,
         folder,
         "FPS",
-        Group("", (Group("main", tests, FULL_SCORE),), FULL_SCORE),
+        one_group(tests),
         titles={statement.language: title} if (title := " ".join(item.text("title").split())) else {},
         source=" ".join(item.text("source").split()),
         limits=Limits(time_s, memory_mib, config.limits.output_mib),
         states_time_limit=item.states("time_limit"),
         statements=(statement,),
-        samples=tuple(
-            Sample(each.name, each.input, each.answer)
-            for each in samples
-            if isinstance(each.input, bytes | Path)
-        ),
+        samples=samples_of(samples),
         checkers=(checker or StandardChecker(Comparison.LINES),),
         main_solution=solutions[0].program if solutions else None,
         solutions=solutions,
@@ -140,11 +130,7 @@ class _Item:
                 )
                 continue
             yield TestCase(
-                self._names.name(name, (kind, name)),
-                input or b"",
-                answer or b"",
-                kind == "sample",
-                FULL_SCORE,
+                self._names.name(name, (kind, name)), input or b"", answer or b"", kind == "sample"
             )
 
     def _by_name(self, kind: str, role: str) -> dict[str, Content]:
@@ -174,11 +160,11 @@ class _Item:
         return None
 
     def solutions(self) -> tuple[Solution, ...]:
-        found: list[Solution] = []
-        for number, (language, part) in enumerate(self._code("solution"), 1):
-            name = f"solution{number}{self._config.languages[language].extensions[0]}"
-            found += filter(None, [accepted_solution(name, part.content, self._config, language)])
-        return tuple(found)
+        sources = (
+            (f"solution{number}{self._config.languages[language].extensions[0]}", part.content, language)
+            for number, (language, part) in enumerate(self._code("solution"), 1)
+        )
+        return accepted_solutions(self._config, *sources)
 
     def wrappers(self) -> dict[str, tuple[bytes, bytes]]:
         before, after = (

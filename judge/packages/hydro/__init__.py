@@ -1,22 +1,21 @@
 """Hydro's problems: an exported one, with problem.yaml and testdata/, or the test data alone."""
 
 import math
-import re
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from judge.config import Config
 from judge.errors import PackageError
-from judge.model import Limits, Problem, Solution
-from judge.packages.attachments import read_attachments
-from judge.packages.findings import Findings, as_tags, read_small
+from judge.model import Limits, Problem
+from judge.packages.findings import Findings, as_tags, blaming, read_small, summed
 from judge.packages.hydro.programs import Programs, own_language
 from judge.packages.hydro.settings import About, Settings, Subtask, read_settings
 from judge.packages.hydro.statements import read_statements
 from judge.packages.hydro.subtasks import Scoring, found_subtasks
 from judge.packages.paths import files_below, is_file_name
-from judge.packages.site_data import Files, accepted_solution, check_counts, summed
+from judge.packages.samples import read_attachments
+from judge.packages.site_data import Files, accepted_solutions, check_counts
 from judge.yamlfile import YamlFile
 
 _TYPES = ("default", "interactive", "communication", "submit_answer")
@@ -26,9 +25,8 @@ def load(folder: Path, config: Config) -> Problem:
     files = Files(folder / "testdata" if (folder / "testdata").is_dir() else folder)
     path, settings = read_settings(files.folder)
     findings = Findings()
-    with findings.collecting(path):
+    with blaming(path):
         _refuse_unsupported(settings)
-    findings.conclude()
     subtasks = [Subtask(type="sum", cases=settings.cases)] if settings.cases else [*settings.subtasks]
     if not any(each.cases for each in subtasks):
         subtasks = found_subtasks(files.listed, subtasks)
@@ -48,10 +46,8 @@ def load(folder: Path, config: Config) -> Problem:
             included=included,
             languages=("cpp",) if "cpp" in included else problem.languages,
         )
-        try:
+        with findings.tolerating(path, "inputs are not validated: "):
             problem = replace(problem, validators=programs.validators())
-        except PackageError as error:
-            findings.warn(path, f"inputs are not validated: {error.faults[0]}")
     warnings = findings.conclude()
     return _described(replace(problem, warnings=warnings), config)
 
@@ -98,10 +94,10 @@ def _described(problem: Problem, config: Config) -> Problem:
         about = YamlFile(path, read_small(path)).convert(About)
     attachments = read_attachments(folder, "additional_file")
     statements, samples = read_statements(folder, about.content, attachments)
-    solutions: list[Solution] = []
-    for name, path in files_below(folder / "std", needed=()).items() if (folder / "std").is_dir() else ():
-        language = own_language(re.sub(r"^[^.]*\.", "", name))
-        solutions += filter(None, [accepted_solution(name, path, config, language)])
+    sources = files_below(folder / "std", needed=()).items()
+    solutions = accepted_solutions(
+        config, *((name, path, own_language(name.split(".", 1)[-1])) for name, path in sources)
+    )
     return replace(
         problem,
         titles={statements[0].language if statements else "en": about.title} if about.title else {},
@@ -110,6 +106,6 @@ def _described(problem: Problem, config: Config) -> Problem:
         statements=statements,
         samples=samples,
         attachments=attachments,
-        solutions=tuple(solutions),
+        solutions=solutions,
         main_solution=solutions[0].program if solutions else None,
     )

@@ -7,10 +7,10 @@ from pathlib import Path, PurePosixPath
 from judge.config import Config
 from judge.errors import PackageError
 from judge.model import Checker, Communication, Comparison, Convention, Program, Scale, StandardChecker, Tool
-from judge.packages.findings import read_small_text
+from judge.packages.findings import read_small, read_small_text
 from judge.packages.hosted import STOCK_NAMES, stock_checker
 from judge.packages.hydro.settings import Settings, Source
-from judge.packages.site_data import Files, refuse_mentions, tool_program
+from judge.packages.site_data import Files, tool_program
 
 # judge's language for the start of each of Hydro's. The first match is used.
 _LANGUAGES = (
@@ -101,7 +101,9 @@ class Programs:
         support = self._by_name(self._settings.judge_extra_files)
         near = (self._files.folder, self._package)
         program = tool_program({name: path}, near, self._config, support=support, language=language)
-        refuse_mentions(program, _LACKING)
+        for pattern, feature in _LACKING.items():
+            if re.search(pattern, read_small(path)):
+                raise PackageError(f"{name} uses {feature}, which is not supported")
         return program
 
 

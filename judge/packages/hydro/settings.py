@@ -73,12 +73,9 @@ def read_settings(folder: Path) -> tuple[Path, Settings]:
     for path in (folder / "config.yaml", folder / "config.yml"):
         if path.exists():
             file = YamlFile(path, read_small(path))
-            given = (
-                {key: value for key, value in file.data.items() if value}
-                if isinstance(file.data, dict)
-                else None
-            )
-            return path, file.convert(Settings, given)
+            if isinstance(file.data, dict):
+                file.data = {key: value for key, value in file.data.items() if value}
+            return path, file.convert(Settings)
     if (path := folder / "config.ini").exists():
         return path, _read_ini(path)
     return folder / "config.yaml", Settings()

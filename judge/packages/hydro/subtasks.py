@@ -11,11 +11,9 @@ from judge.errors import PackageError
 from judge.model import Aggregation, Content, Group, ScoreRule, TestCase
 from judge.model.problem import MAX_SIZE_MIB, MAX_TIME_S
 from judge.naming import natural_order
-from judge.packages.findings import FULL_SCORE, Findings
+from judge.packages.findings import FULL_SCORE, Findings, summed
 from judge.packages.hydro.settings import Case, Settings, Subtask
-from judge.packages.site_data import Files, TestNames, summed, with_limits
-
-Limit = tuple[Fraction, Fraction]  # seconds and MiB
+from judge.packages.site_data import Files, TestNames, greatest, with_limits
 
 _AMOUNT = re.compile(r"([0-9]{1,15}(?:\.[0-9]{0,15})?) *([a-z]*)")
 _TIME_UNITS = {"": 1000, "ms": 1000, "m": 1000, "s": 1, "us": 10**6, "u": 10**6}  # in a second
@@ -69,13 +67,8 @@ class Scoring:
         )
         self._names = TestNames()
         spellings = {self._spelling(subtask, case) for subtask in subtasks for case in subtask.cases}
-        self._limits: dict[tuple[str, str], Limit] = {
-            (time, memory): (_seconds(time), _mebibytes(memory)) for time, memory in spellings
-        }
-        self.most: Limit = (
-            max(each[0] for each in self._limits.values()),
-            max(each[1] for each in self._limits.values()),
-        )
+        self._limits = {(time, memory): (_seconds(time), _mebibytes(memory)) for time, memory in spellings}
+        self.most = greatest(self._limits.values())
 
     def groups(self) -> list[Group]:
         ids = [each.id or number for number, each in enumerate(self._subtasks, 1)]
@@ -124,11 +117,9 @@ class Scoring:
         return test if len(self._limits) == 1 else with_limits(test, self._limits[spelling], self.most)
 
     def _file(self, name: str | None) -> Content:
-        try:
-            return b"" if name is None or name in _NO_FILE else self._files.find(name)
-        except PackageError as error:
-            self._findings.fault(self._files.folder, error.faults[0])
+        if name is None or name in _NO_FILE:
             return b""
+        return self._files.test_file(name, self._findings, self._files.folder)
 
     def _spelling(self, subtask: Subtask, case: Case) -> tuple[str, str]:
         settings = self._settings

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from judge.config import Config
 from judge.model import MIB, Generated, Limits, OutputRule, Problem, Program, TimeRule
-from judge.packages.attachments import read_attachments
 from judge.packages.icpc.data import DataReader, Folder
 from judge.packages.icpc.groups import build_groups
 from judge.packages.icpc.package import Package, entries, language_ids
 from judge.packages.icpc.side_file import SIDE_FILE, with_side_file
 from judge.packages.icpc.statements import read_editorials, read_statements, titles_in
 from judge.packages.icpc.submissions import Submissions, read_submissions
+from judge.packages.samples import read_attachments
 
 # The format's typical defaults, which packages that state no limits were tested under.
 _USUAL_MEMORY_MIB = 2048

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -54,7 +55,7 @@ class DataReader:
         self.samples: list[Sample] = []
         self._package = package
         self._validators = Validators(package)
-        self._templates: dict[Settings, TestCase] = {}
+        self._template = cache(self._make_template)
         self._path = package.folder / "data"
         self._generators = Generators(package)
         self._rules = self._generators.missing(_JUDGED)
@@ -149,23 +150,21 @@ class DataReader:
         children.sort(key=lambda child: child.name)
         return Folder(name, path, fields, settings, tuple(children))
 
-    def _template(self, settings: Settings) -> TestCase:
+    def _make_template(self, settings: Settings) -> TestCase:
         """A test without files, from which all tests with these settings are copied."""
-        if settings not in self._templates:
-            checkers = self._validators.checkers(settings)
-            validators = self._validators.of_input(settings)
-            interactor = self._validators.interactor(settings)
-            self._templates[settings] = TestCase(
-                "",
-                b"",
-                args=settings.args,
-                points=settings.accept_score,
-                reject_points=settings.reject_score,
-                checkers=None if checkers == self.checkers else checkers,
-                validators=None if validators == self.validators else validators,
-                interactor=None if interactor == self.interactor else interactor,
-            )
-        return self._templates[settings]
+        checkers = self._validators.checkers(settings)
+        validators = self._validators.of_input(settings)
+        interactor = self._validators.interactor(settings)
+        return TestCase(
+            "",
+            b"",
+            args=settings.args,
+            points=settings.accept_score,
+            reject_points=settings.reject_score,
+            checkers=None if checkers == self.checkers else checkers,
+            validators=None if validators == self.validators else validators,
+            interactor=None if interactor == self.interactor else interactor,
+        )
 
     def _add_test(self, name: str, parts: Mapping[str, Path], settings: Settings) -> list[TestCase]:
         """The test that these files make, if they make one. A sample is also added to `samples`."""

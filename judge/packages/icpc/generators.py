@@ -7,6 +7,7 @@ import hashlib
 import re
 import shlex
 from collections import Counter
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
@@ -40,9 +41,9 @@ class Generators:
         self._package = package
         self._folder = package.folder / "generators"
         self._rules = Rules(self._folder / "generators.yaml")
-        self._programs: dict[Path, Program] = {}
-        self._words: dict[str, list[str]] = {}
-        self._tools: dict[str, Tool] = {}
+        # Many tests share a command, a generator and a solution.
+        self._split, self._generator = cache(_split), cache(self._load_generator)
+        self._solution = cache(self._load_solution)
 
     def missing(self, names: tuple[str, ...]) -> FolderRule | None:
         """The rules for those of the named folders whose tests are not all in data/. None: all are there."""
@@ -98,7 +99,7 @@ class Generators:
 
     def _present(self, folder: str) -> Counter[str]:
         path = self._package.folder / "data" / folder
-        files = files_below(path, needed=()) if path.is_dir() else {}
+        files = files_below(path, needed=())
         stems = {re.sub(r"\.(in|in\.statement|interaction)$", "", name) for name in files} - files.keys()
         return Counter(_NUMBERS.sub("", f"{folder}/{stem}") for stem in stems)
 
@@ -136,38 +137,21 @@ class Generators:
             attempts=rule.inherited.retries if _SEED.search(command) else 1,
         )
 
-    def _split(self, command: str) -> list[str]:
-        if command not in self._words:
-            if len(command) > MAX_COMMAND_CHARACTERS or "\0" in command:
-                raise PackageError(f"a command has at most {MAX_COMMAND_CHARACTERS:,} characters, and no NUL")
-            try:
-                self._words[command] = shlex.split(command)
-            except ValueError as error:
-                raise PackageError(f"the command cannot be split into words: {str(error).lower()}") from None
-        if not self._words[command]:
-            raise PackageError("the command is empty")
-        return self._words[command]
+    def _load_generator(self, name: str) -> Tool:
+        if listed := self._rules.file.section("generators").words(name):
+            paths = [self._find(each, self._folder) for each in listed]
+            program = self._package.tool_of_files(f"generators/{name}", paths)
+        else:
+            program = self._program(self._find(name, self._folder))
+        return Tool(self._runnable(program), Convention.ICPC)
 
-    def _generator(self, name: str) -> Tool:
-        if name not in self._tools:
-            if listed := self._rules.file.section("generators").words(name):
-                paths = [self._find(each, self._folder) for each in listed]
-                program = self._package.tool_of_files(f"generators/{name}", paths)
-            else:
-                program = self._program(self._find(name, self._folder))
-            self._tools[name] = Tool(self._runnable(program), Convention.ICPC)
-        return self._tools[name]
-
-    def _solution(self, given: str) -> Program:
+    def _load_solution(self, given: str) -> Program:
         if not given.startswith("/"):
             raise PackageError(
                 f"a solution's path starts at the package, as in /submissions/accepted/{given}"
             )
-        path = self._package.folder / given.strip().lstrip("/")
-        if path not in self._programs:
-            found = self._find(given.strip().lstrip("/"), self._package.folder)
-            self._programs[path] = self._runnable(self._package.tool_program(found))
-        return self._programs[path]
+        path = self._find(given.strip().lstrip("/"), self._package.folder)
+        return self._runnable(self._package.tool_program(path))
 
     def _find(self, name: str, start: Path) -> Path:
         path = inside(self._package.folder, name, start=start)
@@ -199,6 +183,18 @@ class Generators:
         if is_python and (pypy := self._package.config.languages.get("pypy")) and pypy.seems_installed():
             return replace(program, language="pypy")
         return program
+
+
+def _split(command: str) -> list[str]:
+    if len(command) > MAX_COMMAND_CHARACTERS or "\0" in command:
+        raise PackageError(f"a command has at most {MAX_COMMAND_CHARACTERS:,} characters, and no NUL")
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        raise PackageError(f"the command cannot be split into words: {str(error).lower()}") from None
+    if not words:
+        raise PackageError("the command is empty")
+    return words
 
 
 def _literal(fields: Fields) -> dict[str, Content]:

@@ -4,11 +4,9 @@ import re
 from pathlib import Path
 
 from judge.model import Content, Markup, Statement, read_content
-from judge.packages.findings import MARKUPS, read_small
-from judge.packages.icpc.package import Package, entries
-from judge.packages.paths import may_show
+from judge.packages.findings import read_small, statement_files
+from judge.packages.icpc.package import Package
 
-_LANGUAGE_AND_MARKUP = rf"(?:\.([a-z]{{2,3}}(?:-[a-z]{{2,4}})?))?\.({'|'.join(MARKUPS)})"
 _TEX_CONSTANT = re.compile(rb"\\constant\{([\w.]+)\}")
 _TEX_TITLES = (
     re.compile(rb"^%%[ \t]*plainproblemname:(.+)", re.MULTILINE),
@@ -26,17 +24,12 @@ def read_editorials(package: Package) -> tuple[Statement, ...]:
 
 def _read(package: Package, stem: str, folders: tuple[str, ...]) -> tuple[Statement, ...]:
     statements = []
-    for folder in (package.folder / name for name in folders):
-        for path in entries(folder):
-            found = re.fullmatch(stem + _LANGUAGE_AND_MARKUP, path.name, re.IGNORECASE)
-            if found and may_show(path, package.folder):
-                markup = MARKUPS[found[2].lower()]
-                with package.findings.collecting():
-                    statements.append(
-                        Statement(found[1] or "en", markup, _content(package, path, markup), folder)
-                    )
-    preference = list(MARKUPS.values())
-    return tuple(sorted(statements, key=lambda statement: preference.index(statement.markup)))
+    for language, markup, path in statement_files(
+        package.folder, stem, *map(package.folder.joinpath, folders)
+    ):
+        with package.findings.collecting():
+            statements.append(Statement(language, markup, _content(package, path, markup), path.parent))
+    return tuple(statements)
 
 
 def titles_in(statements: tuple[Statement, ...]) -> dict[str, str]:

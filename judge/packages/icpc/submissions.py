@@ -1,7 +1,7 @@
 """The reference solutions, what is expected of each, and which of them set the time limit."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from pathlib import Path
 
@@ -182,7 +182,7 @@ def _verdicts(fields: Fields, key: str) -> frozenset[Verdict]:
     for word in words:
         if word not in _VERDICTS:
             fields.fault(key, f"{word} is not one of {', '.join(_VERDICTS)}")
-    return _union(_VERDICTS.get(word, frozenset()) for word in words)
+    return frozenset(verdict for word in words for verdict in _VERDICTS.get(word, ()))
 
 
 def _score(fields: Fields) -> tuple[Fraction, Fraction] | None:
@@ -199,19 +199,17 @@ def _tagged(package: Package, program: Program, path: Path) -> Iterator[Expectat
     """The expectations in DOMjudge's @EXPECTED_RESULTS@ and @EXPECTED_SCORE@ comments."""
     for content in program.sources.values():
         try:
-            tags = _TAG.findall(content if isinstance(content, bytes) else read_small(content))
+            tags = _TAG.findall(read_small(content))
         except PackageError:
             continue  # the build will report that it cannot be read
         for kind, raw in tags[:1]:
             text = raw.decode().strip()
             words = [word.strip().upper().replace("-", "_") for word in text.split(",")]
             if all(word in _DOMJUDGE_RESULTS for word in words):
-                yield Expectation(_ANY, overall=_union(_DOMJUDGE_RESULTS[word] for word in words))
+                yield Expectation(
+                    _ANY, overall=frozenset().union(*(_DOMJUDGE_RESULTS[word] for word in words))
+                )
             elif kind.upper() == b"SCORE" and re.fullmatch(r"[0-9]{1,20}(\.[0-9]{1,20})?", text):
                 yield Expectation(_ANY, score=(Fraction(text), Fraction(text)))
             else:
                 package.findings.warn(path, f"the expected result {text!r} is not understood")
-
-
-def _union(sets: Iterable[frozenset[Verdict]]) -> frozenset[Verdict]:
-    return frozenset(verdict for each in sets for verdict in each)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from judge.errors import PackageError
 from judge.model import Checker, Comparison, Convention, Program, StandardChecker, Tool
-from judge.packages.findings import HEADER_SUFFIXES, parse_number
+from judge.packages.findings import HEADER_SUFFIXES, blaming, parse_number
 from judge.packages.icpc.checktestdata import checktestdata_tool
 from judge.packages.icpc.package import CHECKTESTDATA, Package, entries
 from judge.packages.icpc.settings import EVERY_VALIDATOR, Settings
@@ -77,14 +77,11 @@ def default_validator(flags: Iterable[str], *, strict: bool) -> StandardChecker:
         if flag in _SWITCHES:
             switches.add(flag)
         elif flag in _TOLERANCES:
-            try:
-                tolerance = parse_number(next(words, ""))
-            except PackageError as error:
-                raise PackageError(f"{flag}: {error}") from None
-            if tolerance < 0:
-                raise PackageError(f"{flag}: cannot be negative")
-            if strict and tolerances.keys() & _TOLERANCES[flag]:
-                raise PackageError(f"{flag}: sets a tolerance that is already set")
+            with blaming(flag):
+                if (tolerance := parse_number(next(words, ""))) < 0:
+                    raise PackageError("cannot be negative")
+                if strict and tolerances.keys() & _TOLERANCES[flag]:
+                    raise PackageError("sets a tolerance that is already set")
             tolerances.update(dict.fromkeys(_TOLERANCES[flag], float(tolerance)))
         else:
             known = ", ".join((*_SWITCHES, *_TOLERANCES))
@@ -114,10 +111,8 @@ def _input_validators(package: Package) -> list[Tool]:
             continue
         for path in package.programs_in(package.folder / folder):
             program = package.tool_program(path)
-            try:
+            with package.findings.tolerating(path, "this input validator is not run: "):
                 tools.append(_input_validator(package, program))
-            except PackageError as error:
-                package.findings.warn(path, f"this input validator is not run: {error}")
     return tools
 
 

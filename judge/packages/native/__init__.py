@@ -1,6 +1,5 @@
-"""Builds a Problem from a native package, which is one in judge's own format."""
+"""judge's own format: a folder with a short `problem.yaml`. docs/problems.md describes it."""
 
-import re
 from pathlib import Path
 
 import msgspec
@@ -20,21 +19,20 @@ from judge.model import (
     Tool,
 )
 from judge.naming import storable, tidy
-from judge.packages.attachments import read_attachments
-from judge.packages.findings import MARKUPS, as_tags, read_small_text
+from judge.packages.findings import as_tags, read_small_text, statement_files
 from judge.packages.native.groups import GroupLoader, load_samples
 from judge.packages.native.package import Package
 from judge.packages.native.programs import check_language, load_included, load_solutions
 from judge.packages.native.spec import Bounds, ToleranceSpec
 from judge.packages.native.tools import load_tool
-from judge.packages.paths import is_followed, may_show
+from judge.packages.paths import is_followed
 from judge.packages.plain import no_answer
+from judge.packages.samples import read_attachments
 from judge.text import decode
 
 HASHES_FILE = "hashes.json"
 
 _COMPARISONS = {"tokens": Comparison.TOKENS, "lines": Comparison.LINES, "exact": Comparison.EXACT}
-_LANGUAGE_AND_MARKUP = rf"(?:\.([a-z]{{2,3}}(?:-\w+)?))?\.({'|'.join(MARKUPS)})"
 _MAX_STATEMENT_BYTES = 4 << 20
 
 
@@ -126,11 +124,8 @@ def _checker(package: Package) -> Checker:
 
 def _texts(package: Package, stem: str, bounds: Bounds) -> tuple[Statement, ...]:
     statements = []
-    for path in sorted(package.folder.iterdir()):
-        match = re.fullmatch(stem + _LANGUAGE_AND_MARKUP, path.name, re.IGNORECASE)
-        if match is None or not may_show(path, package.folder):
-            continue
-        language, markup = (match[1] or "en").lower(), MARKUPS[match[2].lower()]
+    for tag, markup, path in statement_files(package.folder, stem, package.folder):
+        language = tag.lower()
         if markup is Markup.PDF:
             statements.append(Statement(language, markup, path, package.folder))
         elif path.stat().st_size > _MAX_STATEMENT_BYTES:
@@ -143,8 +138,7 @@ def _texts(package: Package, stem: str, bounds: Bounds) -> tuple[Statement, ...]
                 package.faults.append(str(error))
             except KeyError as error:
                 package.faults.append(f"{path}: problem.yaml has no constraint named {error}")
-    preference = list(MARKUPS.values())
-    return tuple(sorted(statements, key=lambda statement: preference.index(statement.markup)))
+    return tuple(statements)
 
 
 def _hashes(package: Package) -> dict[str, str]:

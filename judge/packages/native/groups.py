@@ -2,7 +2,6 @@
 
 import re
 import shlex
-from fractions import Fraction
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 from judge.errors import suggestion
 from judge.model import Aggregation, Convention, Generated, Group, Sample, TestCase, Tool
 from judge.naming import natural_order, storable
-from judge.packages.findings import FULL_SCORE, MAX_TESTS
+from judge.packages.findings import FULL_SCORE, MAX_TESTS, summed
 from judge.packages.native.package import Package
 from judge.packages.native.spec import Bounds, GroupSpec
 from judge.packages.native.tools import load_program
@@ -88,16 +87,7 @@ class GroupLoader:
                 self._package.fault((key,), "a problem with `groups` gives this in each group instead")
         for index, group in enumerate(spec.groups or ()):
             groups.append(self._group(("groups", index), group, groups))
-        children = tuple(
-            replace(group, children=tuple(self._with_bounds(test) for test in group.tests()))
-            for group in groups
-        )
-        return Group(
-            "",
-            children,
-            sum((group.max_score or Fraction(0) for group in groups), Fraction()),
-            Aggregation.SUM,
-        )
+        return summed("", groups).with_tests(self._with_bounds)
 
     def _with_bounds(self, test: TestCase) -> TestCase:
         return replace(

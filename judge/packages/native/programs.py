@@ -39,7 +39,7 @@ def load_solutions(package: Package) -> tuple[tuple[Solution, ...], Program | No
     spec = package.spec
     folder = package.path(("solutions",), spec.solutions) if spec.solutions else package.folder / "solutions"
     solutions: dict[str, Solution] = {}
-    for name, file in files_below(folder, needed=()).items() if folder and folder.is_dir() else ():
+    for name, file in files_below(folder, needed=()).items() if folder else ():
         kind, *rest = name.split("/")
         if folder and not is_whole(folder.joinpath(kind, *rest[:1])):
             continue

@@ -26,7 +26,7 @@ from judge.model import (
     read_content,
 )
 from judge.naming import natural_order
-from judge.packages.findings import FULL_SCORE, MAX_TESTS
+from judge.packages.findings import FULL_SCORE, MAX_TESTS, summed
 from judge.packages.native.package import Package
 from judge.packages.native.spec import ProblemSpec, UnitTestSpec
 from judge.packages.paths import files_below
@@ -66,9 +66,12 @@ def with_unit_tests(package: Package, spec: UnitTestSpec, problem: Problem) -> P
     numbers = {each.key: (each.number is None, natural_order(str(each.number))) for each in listed}
     shown = dict(sorted(cases.items(), key=lambda item: numbers[item[1].key]))
     group = Group("tests", _sharing(Fraction(worth), shown), Fraction(worth), Aggregation.SUM)
-    root = Group("", (group,), group.max_score, Aggregation.SUM)
     return replace(
-        problem, root=root, unit_tests=replace(suite, cases=cases), languages=(LANGUAGE,), samples=()
+        problem,
+        root=summed("", [group]),
+        unit_tests=replace(suite, cases=cases),
+        languages=(LANGUAGE,),
+        samples=(),
     )
 
 

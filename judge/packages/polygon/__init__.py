@@ -71,7 +71,7 @@ def load(folder: Path, config: Config) -> Problem:
     listed = _told_their_group(
         read_tests(manifest, testset), validators, _with_args(told_checkers, testset_args)
     )
-    tests = [each.test for each in listed]
+    tests = [test for test, _ in listed]
     solutions, main = _solutions(manifest, needed=any(test.answer is None for test in tests))
     scorers = (*checkers, *filter(None, [interactor]))
     return Problem(
@@ -173,13 +173,13 @@ def _told_their_group(
     listed: list[Listed], validators: tuple[Tool, ...], checkers: tuple[Tool, ...]
 ) -> list[Listed]:
     changes = {}
-    for group in {each.group for each in listed}:
+    for group in {group for _, group in listed}:
         args = ("--group", group) if group else ()
         changes[group] = {
             "validators": _with_args(validators, args) if group else None,
             "checkers": _with_args(checkers, args) or None,
         }
-    return [replace(each, test=replace(each.test, **changes[each.group])) for each in listed]
+    return [(replace(test, **changes[group]), group) for test, group in listed]
 
 
 def _solutions(manifest: Manifest, needed: bool) -> tuple[tuple[Solution, ...], Program | None]:

@@ -12,8 +12,8 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from judge.config import Config
 from judge.errors import PackageError
 from judge.model import Content, Program
-from judge.packages.findings import HEADER_SUFFIXES, Findings, read_small
-from judge.packages.paths import files_below, inside, is_followed
+from judge.packages.findings import HEADER_SUFFIXES, Findings, headers_below, read_small
+from judge.packages.paths import inside, is_followed
 from judge.packages.testlib import omitted_testlib
 from judge.packages.xml_stream import XmlStream
 
@@ -158,10 +158,8 @@ class Manifest:
                     "copy the one that it was written for into files/, or choose a C++ program in Polygon"
                 )
         elif language == "cpp":
-            try:
+            with self.findings.tolerating(self.path):
                 others |= omitted_testlib({path.name: path}, others, ())
-            except PackageError as error:
-                self.warn(error.faults[0])
         return Program(path.name, {path.name: path}, others, language, flags=flags)
 
     def _read_resources(self) -> dict[str, Content]:
@@ -170,9 +168,7 @@ class Manifest:
         for name in ("testlib.h", "testlib.pas"):
             for unlisted in filter(Path.is_file, (self.folder / name, self.folder / "files" / name)):
                 resources[name] = unlisted
-        if (self.folder / "files").is_dir():
-            found = files_below(self.folder / "files", needed=HEADER_SUFFIXES)
-            resources.update((name, path) for name, path in found.items() if name.endswith(HEADER_SUFFIXES))
+        resources |= headers_below(self.folder / "files")
         for element in self.root.iterfind("files/resources/file"):
             if element.get("path", "").endswith(_STATEMENT_SUFFIXES) or _is_for_solutions(element):
                 continue

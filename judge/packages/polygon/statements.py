@@ -11,6 +11,7 @@ from judge.model import Frozen, Markup, Sample, Statement, TestCase
 from judge.packages.findings import LANGUAGE_CODES, read_small, read_small_text
 from judge.packages.paths import may_show
 from judge.packages.polygon.manifest import Manifest
+from judge.packages.samples import samples_of
 
 _MARKUPS = {"text/html": Markup.HTML, "application/x-tex": Markup.LATEX, "application/pdf": Markup.PDF}
 _SECTIONS = ("legend", "input", "output", "interaction", "scoring", "notes")
@@ -95,9 +96,7 @@ def read_samples(manifest: Manifest, tests: Sequence[TestCase]) -> tuple[Sample,
         shown = list(_examples(manifest.folder, language, len(samples)))
         if len(shown) == len(samples):
             return tuple(Sample(test.name, *example) for test, example in zip(samples, shown, strict=True))
-    return tuple(
-        Sample(test.name, test.input, test.answer) for test in samples if isinstance(test.input, Path)
-    )
+    return samples_of(samples)
 
 
 def _code(language: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path, PurePosixPath
 from xml.etree.ElementTree import Element
@@ -10,7 +11,7 @@ from xml.etree.ElementTree import Element
 from msgspec.structs import replace
 
 from judge.errors import PackageError
-from judge.model import Aggregation, Convention, Frozen, Generated, Group, ScoreRule, TestCase, Tool
+from judge.model import Aggregation, Convention, Generated, Group, ScoreRule, TestCase, Tool
 from judge.packages.findings import FULL_SCORE, MAX_GROUPS, MAX_TESTS, parse_points, parse_positive
 from judge.packages.polygon.manifest import Manifest
 
@@ -22,11 +23,7 @@ _PATH_PATTERN = re.compile(r"[^%\0]{0,45}%(0?[1-9])?d[^%\0]{0,15}")
 _WORD = re.compile(r'(?:"[^"]*"|\S)+')
 
 
-class Listed(Frozen):
-    """A test with the points and the group that problem.xml gives it."""
-
-    test: TestCase
-    group: str
+Listed = tuple[TestCase, str]  # a test, and the group that problem.xml gives it
 
 
 def read_tests(manifest: Manifest, testset: Element) -> list[Listed]:
@@ -49,7 +46,7 @@ def read_tests(manifest: Manifest, testset: Element) -> list[Listed]:
         elif generated := generators.input(index, element):
             # No stored answer is used: on this system the generator may make another input.
             test = replace(test, input=generated)
-        listed.append(Listed(test, element.get("group", "")))
+        listed.append((test, element.get("group", "")))
     return listed
 
 
@@ -57,8 +54,8 @@ def build_groups(manifest: Manifest, testset: Element, listed: list[Listed], giv
     """Arranges the tests in groups. `gives_points` says that the checker or interactor reports points."""
     declared = {element.get("name", ""): element for element in testset.iterfind("groups/group")}
     members: dict[str, list[TestCase]] = {}
-    for each in listed:
-        members.setdefault(each.group, []).append(each.test)
+    for test, group in listed:
+        members.setdefault(group, []).append(test)
     dependencies = _dependencies(manifest, declared, members)
     groups = [
         _group(manifest, name, declared.get(name, Element("group")), members[name], depends_on, gives_points)
@@ -69,16 +66,11 @@ def build_groups(manifest: Manifest, testset: Element, listed: list[Listed], giv
     if total := sum((group.max_score or _ZERO for group in groups), _ZERO):
         return Group(_ROOT_NAME, tuple(groups), total, Aggregation.SUM)
     if gives_points:
-        groups = [
-            replace(
-                group,
-                max_score=None,
-                children=tuple(replace(test, score_rule=ScoreRule.OPEN) for test in group.tests()),
-            )
-            for group in groups
-        ]
-        return Group(_ROOT_NAME, tuple(groups), None, Aggregation.SUM)
-    tests = tuple(each.test for each in listed)
+        root = Group(
+            _ROOT_NAME, tuple(replace(group, max_score=None) for group in groups), None, Aggregation.SUM
+        )
+        return root.with_tests(lambda test: replace(test, score_rule=ScoreRule.OPEN))
+    tests = tuple(test for test, _ in listed)
     return Group(
         _ROOT_NAME, (Group(_UNGROUPED_NAME, tests, FULL_SCORE, Aggregation.ALL),), FULL_SCORE, Aggregation.SUM
     )
@@ -173,7 +165,7 @@ class _Generators:
 
     def __init__(self, manifest: Manifest) -> None:
         self._manifest = manifest
-        self._tools: dict[str, Tool | None] = {}
+        self._program = cache(manifest.tool)
         self._first_uses: dict[tuple[str | None, ...], int] = {}
         self._elements = {
             PurePosixPath(source.get("path", "").replace("\\", "/")).stem: element
@@ -191,8 +183,6 @@ class _Generators:
             self._manifest.warn(f"tests {first} and {index} have the same generator line")
         if name not in self._elements:
             self._manifest.fault(f"test {index}: the generator {name} is not among the executables")
-        elif name not in self._tools:
-            program = self._manifest.tool(self._elements[name])
-            self._tools[name] = Tool(program, Convention.TESTLIB) if program else None
-        tool = self._tools.get(name)
-        return Generated(tool, tuple(args), file=file) if tool else None
+        elif program := self._program(self._elements[name]):
+            return Generated(Tool(program, Convention.TESTLIB), tuple(args), file=file)
+        return None

@@ -13,20 +13,18 @@ from judge.model import (
     MIB,
     Aggregation,
     Communication,
-    Generated,
     Limits,
     ManagerOutput,
     Problem,
     Program,
     Sample,
     SecondRun,
-    TestCase,
     Tool,
 )
 from judge.model.problem import MAX_SIZE_MIB
-from judge.packages.attachments import read_attachments
 from judge.packages.olympiad import UNGROUPED, WHITE_DIFF, Task, build_root
 from judge.packages.paths import may_show, plain_name
+from judge.packages.samples import read_attachments, samples_of
 from judge.packages.tps.settings import Settings, TypeParameters, read_json, read_type_parameters
 from judge.packages.tps.solutions import read_solutions
 from judge.packages.tps.tests import read_exported, read_repository, standard_flags
@@ -87,7 +85,7 @@ def load(folder: Path, config: Config) -> Problem:
         languages=languages,
         statements=tuple(task.statements("statements" if is_export else "statement", name, "en", title)),
         editorials=tuple(task.statements("editorial", "editorial", "en")),
-        samples=tuple(_judged_samples(tests)) or tuple(_public_samples(task, public)),
+        samples=samples_of(tests.values()) or tuple(_public_samples(task, public)),
         attachments=read_attachments(folder, public) if is_export else _public_files(task),
         checkers=(checker or WHITE_DIFF,),
         validators=validators,
@@ -194,12 +192,6 @@ def _limits(task: Task, path: Path, settings: Settings, kind: str, is_export: bo
     if memory_mib and memory_mib > MAX_SIZE_MIB:
         task.findings.fault(path, f"memory_limit may be at most {MAX_SIZE_MIB:,} MiB")
     return task.limits(path, settings.time_limit, memory_mib, runs=kind != "OutputOnly")
-
-
-def _judged_samples(tests: Mapping[str, TestCase]) -> Iterator[Sample]:
-    for test in tests.values():
-        if test.sample and not isinstance(test.input, Generated):
-            yield Sample(test.name, test.input, test.answer)
 
 
 def _public_samples(task: Task, public: str) -> Iterator[Sample]:

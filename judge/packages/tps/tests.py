@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -63,7 +64,7 @@ def read_repository(
     ordered = sorted(declared.subtasks.items(), key=lambda item: item[1].index)
     subtasks = [Subtask(name, _points(each), list(members.get(name, ()))) for name, each in ordered]
 
-    validators = _Validators(task)
+    validators = cache(partial(_validators, task, standard_flags(task, "validator")))
     everywhere = [each for each in declared.global_validators if "{subtask}" not in each]
     for_each = [each for each in declared.global_validators if each not in everywhere]
     for_each += declared.subtask_sensitive_validators
@@ -73,11 +74,8 @@ def read_repository(
         filled = dict.fromkeys(each.replace("{subtask}", subtask.name) for each in own)
         for name in filter(commands.__contains__, subtask.tests):
             commands[name] |= filled
-    tests = {
-        name: replace(test, validators=validators.tools(tuple(commands[name])))
-        for name, test in tests.items()
-    }
-    return subtasks, tests, validators.tools(tuple(everywhere))
+    tests = {name: replace(test, validators=validators(*commands[name])) for name, test in tests.items()}
+    return subtasks, tests, validators(*everywhere)
 
 
 def _points(settings: SubtaskSettings) -> Fraction:
@@ -106,9 +104,8 @@ class _GenData:
 
     def __init__(self, task: Task, stored: dict[str, TestCase], is_output_only: bool) -> None:
         self._task, self._stored, self._is_output_only = task, stored, is_output_only
-        self._files = task.files("gen", needed=False)
+        self._source = cache(partial(task.find, task.files("gen", needed=False)))
         self._generators = Generators(task, "gen", standard_flags(task, "gen"))
-        self._found: dict[str, Path | None] = {}
         paths = (task.folder / "gen" / name for name in ("input.header", "input.footer"))
         self._header, self._footer = (
             read_small(path).replace(b"\r\n", b"\n") if path.exists() else b"" for path in paths
@@ -164,9 +161,7 @@ class _GenData:
                 return path
             recipe = Generated(_COPIER, (args[0],), files={"input": path})
         else:
-            if command not in self._found:
-                self._found[command] = self._task.find(self._files, command)
-            if (source := self._found[command]) is None:
+            if (source := self._source(command)) is None:
                 raise PackageError(f"gen/ has no generator named {command}")
             recipe = self._generators.input(source, args)
         return replace(recipe, header=self._header, footer=self._footer)
@@ -177,33 +172,13 @@ def _natural(name: str) -> list[tuple[int, str]]:
     return [(len(part), part) for part in name.split("-")]
 
 
-class _Validators:
-    def __init__(self, task: Task) -> None:
-        self._task = task
-        self._programs: dict[str, Program | None] = {}
-        self._tools: dict[tuple[str, ...], tuple[Tool, ...]] = {}
-
-    def tools(self, commands: tuple[str, ...]) -> tuple[Tool, ...]:
-        """Each command is a file of validator/, and then its arguments."""
-        if commands not in self._tools:
-            self._tools[commands] = ()
-            with self._task.findings.collecting(self._task.folder / "subtasks.json"):
-                split = filter(None, map(split_words, commands))
-                programs = ((self._program(name), tuple(args)) for name, *args in split)
-                self._tools[commands] = tuple(
-                    Tool(each, Convention.TESTLIB, args) for each, args in programs if each
-                )
-        return self._tools[commands]
-
-    def _program(self, name: str) -> Program | None:
-        task, files = self._task, self._task.files("validator", needed=False)
-        if name not in self._programs:
-            path = files.get(name) or task.find(files, name.removesuffix(".exe"))
-            self._programs[name] = (
-                None
-                if path is None
-                else task.optional_program(path, files, standard_flags(task, "validator"))
-            )
-            if path is None:
+def _validators(task: Task, flags: tuple[str, ...], *commands: str) -> tuple[Tool, ...]:
+    """Each command is a file of validator/, and then its arguments."""
+    files, tools = task.files("validator", needed=False), []
+    with task.findings.collecting(task.folder / "subtasks.json"):
+        for name, *args in filter(None, map(split_words, commands)):
+            if (path := files.get(name) or task.find(files, name.removesuffix(".exe"))) is None:
                 task.findings.warn(task.folder / "validator" / name, "is missing, so it checks no test")
-        return self._programs[name]
+            elif program := task.validator(path, "validator", flags):
+                tools.append(Tool(program, Convention.TESTLIB, tuple(args)))
+    return tuple(tools)
