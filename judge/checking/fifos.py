@@ -21,6 +21,7 @@ class Fifo:
         self.discarded_bytes = 0  # sent after the reader had ended
         os.mkfifo(path)
         path.chmod(0o666)  # a run may have another user id; the folder around the pipe is private
+        os.utime(path, (0, 0))  # the first write will change this
         self._reader = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
         stack.callback(os.close, self._reader)
         self._held = stack.enter_context(ExitStack())
@@ -34,7 +35,9 @@ class Fifo:
         """Call this every few milliseconds. `is_deserted` says that one of its two programs has ended."""
         events = _events(self._reader, select.POLLIN)
         has_closed = bool(events & select.POLLHUP)
-        if not (is_deserted or (has_closed and events & select.POLLIN)):
+        # Once all that was written has been read, a reader in `open` is waiting for the next writer.
+        is_unread = has_closed and (events & select.POLLIN or not os.fstat(self._reader).st_mtime)
+        if not (is_deserted or is_unread):
             return
         # A reader may be waiting in `open` for a writer that has gone. Any writer lets it through.
         writer = self._open_writer()

@@ -28,6 +28,8 @@ OPENS = "import sys\nsys.stdin, sys.stdout = open(sys.argv[1]), open(sys.argv[2]
 RIGHT = "print(int(input()) + 1, flush=True)\n"
 CONNECTS = "import sys\nsink, source = open(sys.argv[2], 'w'), open(sys.argv[1])\n"
 REJECTS = CONNECTS + "source.readline(); print(0)"
+REOPENS = "import sys\nprint(int([open(sys.argv[1]).read() for _ in 'ab'] == ['a', 'b']))"
+SENDS_TWICE = "import sys, time\nfor each in 'ab': open(sys.argv[2], 'w').write(each); time.sleep(0.3)"
 HOARDS = CONNECTS + "held = list(source)"
 BLAME = {
     "a crash takes the manager down too": (MANAGER, OPENS + "input(); raise SystemExit(1)", "RTE"),
@@ -54,7 +56,7 @@ BLAME = {
     ),
     "much is left unread": (CONNECTS + "sink.write('x' * 10**6); print(1)", OPENS, "AC"),
     "the manager crashes on a pipe that was closed on purpose": (
-        CONNECTS + "int(source.readline())",
+        "import sys, time\nsink = open(sys.argv[2], 'w'); time.sleep(0.2); int(open(sys.argv[1]).read())",
         OPENS + "sys.stdout.close(); input()",
         "JE",
     ),
@@ -82,6 +84,7 @@ def test_several_processes_talk_to_the_manager_at_every_level(level):
         assert judged(engine, MANAGER, OPENS + by_index, 3).verdict == "AC"
         assert judged(engine, MANAGER, by_index, 3, uses_streams=True).verdict == "AC"
         assert judged(engine, MANAGER, OPENS + "input(); print(0)", 2).verdict == "WA"
+        assert judged(engine, REOPENS, SENDS_TWICE).verdict == "AC"
         assert judged(engine, MANAGER, "raise SystemExit(3)", 2).verdict == "RTE"
         assert judged(engine, "raise SystemExit(3)", OPENS + RIGHT).verdict == "JE"
 
