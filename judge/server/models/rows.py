@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import BigIntegerField, Expression, Model, QuerySet
+from django.db.models.base import ModelState
 
 _M = TypeVar("_M", bound=Model)
 
@@ -61,16 +62,24 @@ def built_once(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., list[l
 
 
 @cache
-def _whole_rows(table: type[Model]) -> tuple[_Query, list[str]]:
-    names = [field.attname for field in table._meta.concrete_fields]
-    return _Query(table._base_manager.order_by().values_list(*names)), names
+def _whole_rows(table: type[Model]) -> tuple[_Query, str, list[str]]:
+    """The SQL is shorter than the ORM's, which matters because each run scans it for placeholders."""
+    fields = table._meta.concrete_fields
+    names, columns = [field.attname for field in fields], ", ".join(f'"{field.column}"' for field in fields)
+    query = _Query(table._base_manager.order_by().values_list(*names))
+    return query, f"SELECT {columns} FROM {table._meta.db_table}", names
 
 
 def row_where(table: type[_M], condition: str, *values: Any) -> _M | None:
     """`condition` is SQL that at most one row meets, with a %s for each of `values`."""
-    query, names = _whole_rows(table)
-    rows = query.run(f"{query.sql} WHERE {condition}", values)
-    return table.from_db(DEFAULT_DB_ALIAS, names, rows[0]) if rows else None
+    query, select, names = _whole_rows(table)
+    rows = query.run(f"{select} WHERE {condition}", values)
+    if not rows:
+        return None
+    row = table.__new__(table)  # as unpickling does; the constructor takes as long as the query
+    vars(row).update(zip(names, rows[0], strict=True), _state=ModelState())
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
 
 
 def row_with_id(table: type[_M], pk: int | None) -> _M:

@@ -1,6 +1,6 @@
 """The scoreboard as HTML. A row is rendered only when it changes, and each request joins the rows."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from markupsafe import Markup
@@ -13,12 +13,13 @@ from judge.server.replays import replay, team_id_of
 from judge.server.standings import standings, with_board
 from judge.server.text import gettext as _
 from judge.server.text import language, remembering_language
-from judge.server.web.pages import ROWS
 from judge.server.web.revision_cache import RevisionCache
-from judge.server.web.templating import macros, url
+from judge.server.web.templating import environment, macros, url
 from judge.standings.model import Row, Standings
 
 _ALWAYS_FRESH_TEAMS = 200
+_PAGES_KEPT = 32
+_ROWS = Markup("<!--rows-->")
 
 
 class Board:
@@ -30,6 +31,7 @@ class Board:
         self._macros = macros("macros/scoreboard.html")
         same_rules = before and before.standings.contest.rules is shown.contest.rules
         self._drawn: dict[str, tuple[Row, str, str, bytes]] = before._drawn if before and same_rules else {}
+        self._drawn_around: dict[Hashable, tuple[bytes, bytes]] = {}
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -53,17 +55,29 @@ class Board:
 
     @cached_property
     def table(self) -> Markup:
-        """With ROWS in place of its rows."""
+        """With a mark in place of its rows."""
         table = self._macros.board_table(
             self.standings,
             lambda name: url("problem", Task(contest=self._contest, name=name)),
-            caller=lambda: ROWS,
+            caller=lambda: _ROWS,
         )
         return Markup(table)
 
-    def html_of(self, rows: Sequence[Row], own_team: str | None) -> bytes:
+    def html_of(self, rows: Sequence[Row], own_team: str | None, **context: Hashable) -> bytes:
+        """The live part of the page. `context` is for the template, which draws what is around the rows."""
         with remembering_language():
-            return b"".join([self._row(row, row.team.id == own_team) for row in rows])
+            above, below = self._around_rows(has_rows=bool(rows), **context)
+            return b"".join([above, *[self._row(row, row.team.id == own_team) for row in rows], below])
+
+    def _around_rows(self, **context: Hashable) -> tuple[bytes, bytes]:
+        key = tuple(context.items())
+        if (drawn := self._drawn_around.get(key)) is None:
+            html = environment().get_template("live/standings.html").render(board=self, **context)
+            above, _mark, below = html.partition(_ROWS)
+            if len(self._drawn_around) >= _PAGES_KEPT:
+                self._drawn_around.clear()
+            drawn = self._drawn_around[key] = above.encode(), below.encode()
+        return drawn
 
     @cached_property
     def _names(self) -> list[str]:

@@ -10,6 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.middleware import get_user
+from django.contrib.messages.storage.cookie import CookieStorage
 from django.core.exceptions import SuspiciousOperation
 from django.db.models import QuerySet
 from django.http import (
@@ -34,7 +35,7 @@ from judge.server.web.forms import Form
 from judge.server.web.templating import environment, url
 
 View = Callable[..., HttpResponseBase]
-ROWS = Markup("<!--rows-->")
+_LIVE_PART = Markup("<!--live-->")
 _LONG_FIELDS = ("source", "input", "text", "answer", "reply", "description")
 
 
@@ -121,26 +122,27 @@ class Visit:
 
     def render(self, template: str, **context: object) -> HttpResponse:
         """If a form in `context` was refused, the page has that refusal's status."""
-        notices = list(messages.get_messages(self.request))
+        # Reading the notices also clears their cookie, which most visits do not have.
+        has_notices = CookieStorage.cookie_name in self.request.COOKIES
+        notices = list(messages.get_messages(self.request)) if has_notices else []
         refusals = (each.refusal for each in context.values() if isinstance(each, Form) and each.refusal)
         response = HttpResponse(self._html(template, notices=notices, **context))
         return with_status(response, next(refusals, None))
 
     def live(
-        self, template: str, every_s: float | None, rows: bytes = b"", /, **context: object
+        self, template: str, every_s: float | None, part: bytes = b"", /, **context: object
     ) -> HttpResponse:
-        """A page with a part, `live/TEMPLATE`, that the browser fetches again until `every_s` is None.
+        """A page with a part that the browser fetches again, until `every_s` is None.
 
-        The ETag is a hash of the part alone, so it reveals no change that the user may not see.
-        `rows` takes the place of ROWS in the part. It is for long HTML, which templates are slow to copy.
+        Unless `part` is given, it is drawn from `live/TEMPLATE`. The ETag is a hash of the part alone, so it
+        reveals no change that the user may not see.
         """
-        html = Markup(self._html(f"live/{template}", **context))
-        part = html.encode().replace(ROWS.encode(), rows, 1)
+        part = part or self._html(f"live/{template}", **context).encode()
         tag = f'"{sha256(part).hexdigest()[:24]}"'
-        if not self.is_poll:
-            live = {"html": html, "tag": tag, "every_s": every_s, "url": self._poll_url()}
+        if not self.is_poll:  # the part is put in afterwards, because templates are slow to copy long HTML
+            live = {"html": _LIVE_PART, "tag": tag, "every_s": every_s, "url": self._poll_url()}
             response = self.render(template, live=live, **context)
-            response.content = response.content.replace(ROWS.encode(), rows, 1)
+            response.content = response.content.replace(_LIVE_PART.encode(), part, 1)
             return response
         headers = {"ETag": tag, "X-Poll-Seconds": str(every_s or 0), "Cache-Control": "no-store"}
         if self.request.headers.get("If-None-Match", "").removeprefix("W/") == tag:

@@ -1,7 +1,7 @@
 """Cuts a long list into pages, which `?page=N` chooses. The macro `pager` links to their neighbours."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlencode
 
 from django.db.models import QuerySet
@@ -9,6 +9,13 @@ from django.db.models import QuerySet
 from judge.server.web.pages import Visit
 
 T = TypeVar("T")
+
+
+class Links(NamedTuple):
+    """All that `pager` needs of a Paging."""
+
+    earlier: str
+    later: str
 
 
 class Paging:

@@ -1,6 +1,6 @@
 """The site's Jinja2 environment, which adds to that of the reports."""
 
-from collections.abc import MutableMapping
+from collections.abc import Hashable, MutableMapping
 from datetime import timedelta
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from judge.reports import environment as reports
 from judge.server import text
@@ -58,9 +59,19 @@ def environment() -> Environment:
     loader = FileSystemLoader([Path(__file__).with_name("templates"), reports.TEMPLATES])
     made = _Environment(loader=loader, undefined=StrictUndefined, auto_reload=False)
     reports.install(made, text.language)
-    made.globals.update(url=url, asset_url=asset_url)
+    made.globals.update(url=url, asset_url=asset_url, frame=_frame)
     made.filters.update(span=span, fraction=Fraction)
     return made
+
+
+def _frame(macro: str, *args: Hashable) -> Markup:
+    """Calls a macro of `parts/frame.html`, or gives what it drew for these arguments before."""
+    return _drawn_frame(text.language(), macro, *args)
+
+
+@lru_cache(maxsize=8192)
+def _drawn_frame(_language: str, macro: str, *args: Hashable) -> Markup:
+    return Markup(getattr(macros("parts/frame.html"), macro)(*args))
 
 
 def macros(template: str) -> Any:

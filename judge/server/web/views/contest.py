@@ -11,7 +11,7 @@ from judge.server.replays import team_id_of
 from judge.server.web.board import board_for
 from judge.server.web.description import description_html
 from judge.server.web.pages import Visit, Who, page
-from judge.server.web.paging import Paging
+from judge.server.web.paging import Links, Paging
 from judge.server.web.templating import url
 from judge.server.web.views import archive
 
@@ -74,17 +74,19 @@ def scoreboard(visit: Visit) -> HttpResponse:
     own_place = board.places.get(own_team or "")
     if own_place is not None and not query and not first <= own_place < first + ROWS_AT_ONCE:
         shown.insert(0 if own_place < first else len(shown), rows[own_place])
-    return visit.live(
-        "standings.html",
-        3 if len(board.standings.rows) <= ROWS_AT_ONCE else 10,
-        board.html_of(shown, own_team),
-        board=board,
-        run=run,
-        table=board.table if shown else None,
-        query=query,
-        paging=paging,
-        pages=pages,
+    is_frozen_for_others = viewer.is_organiser and viewer.contest.is_frozen(viewer.now)
+    part = board.html_of(
+        shown,
+        own_team,
+        is_replay=run is not None,
+        is_search=bool(query),
+        sees_problems=viewer.sees_problems,
+        thaw_url=url("organise-results", viewer.contest) if is_frozen_for_others else "",
+        links=Links(paging.earlier, paging.later),
+        position=f"{paging.number} / {pages}",
     )
+    every_s = 3 if len(board.standings.rows) <= ROWS_AT_ONCE else 10
+    return visit.live("standings.html", every_s, part, board=board, run=run, query=query)
 
 
 def _run_to_show(visit: Visit) -> Participation | None:
