@@ -14,6 +14,7 @@ from judge.server.bootstrap import site_folder
 
 # Without these, a process would wait a quarter of an hour or more for a database machine that is gone.
 _NOTICE_LOST_CONNECTIONS = {"connect_timeout": 10, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
+_PREPARE = {"prepare_threshold": 5}  # psycopg's default, which Django turns off; models/rows.py relies on it
 
 
 def _secret_key() -> str:
@@ -41,7 +42,7 @@ def _database() -> dict[str, Any]:
         options: Any = database.get("OPTIONS", {})
         if not (database["NAME"] or "service" in options):
             raise UsageError(f"{advice}, but it names no database")
-        return {**database, "OPTIONS": {**_NOTICE_LOST_CONNECTIONS, **options}}
+        return {**database, "OPTIONS": {**_NOTICE_LOST_CONNECTIONS, **_PREPARE, **options}}
     if sqlite3.sqlite_version_info < (3, 35):  # the queue uses RETURNING
         raise UsageError(
             f"the site needs SQLite 3.35 or later, but this Python has {sqlite3.sqlite_version}. "

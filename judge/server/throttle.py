@@ -7,11 +7,11 @@ from http import HTTPStatus
 
 from django.conf import settings
 from django.contrib import auth
-from django.db import connection
 from django.http import HttpRequest
 
 from judge.model import Frozen
 from judge.server.models import Throttle, User
+from judge.server.models.rows import fetch
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 
@@ -20,7 +20,7 @@ _SPEND = """
 INSERT INTO server_throttle AS bucket (key, full_at_s) VALUES (%(key)s, %(now)s + %(interval)s)
 ON CONFLICT (key) DO UPDATE
 SET full_at_s = CASE WHEN bucket.full_at_s > %(now)s THEN bucket.full_at_s ELSE %(now)s END + %(interval)s
-WHERE bucket.full_at_s <= %(fullest)s
+WHERE bucket.full_at_s <= %(fullest)s RETURNING 1
 """
 
 
@@ -40,10 +40,8 @@ class Limit(Frozen):
         now_s = time.time()
         fullest_s = now_s + (self.burst - 1) * self.interval_s
         times = {"now": now_s, "interval": self.interval_s, "fullest": fullest_s}
-        with connection.cursor() as cursor:
-            cursor.execute(_SPEND, {"key": self._key(who), **times})
-            if cursor.rowcount:
-                return
+        if fetch(_SPEND, {"key": self._key(who), **times}):
+            return
         self.check(who)
         self.spend(who)  # a place came free just now
 

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from django.db import connection
 
 from judge.server.models import ARCHIVE, Announcement, Clarification, Notice, User
+from judge.server.models.rows import fetch
 
 Entry = Announcement | Clarification | Notice
 MOST_COUNTED = 99
@@ -78,6 +79,5 @@ def time_of(entry: Entry) -> datetime:
 def _rows(user: User, now: datetime, after: datetime | None, ending: str) -> list[tuple[int, int]]:
     adapt = connection.ops.adapt_datetimefield_value
     times = {"now": adapt(now), "after": adapt(after or _BEGINNING)}
-    with connection.cursor() as cursor:
-        cursor.execute(_ENTRIES + ending, {"user": user.pk, "archive": ARCHIVE, **times})
-        return [(kind, pk) for kind, pk, _moment in cursor.fetchall()]
+    rows = fetch(_ENTRIES + ending, {"user": user.pk, "archive": ARCHIVE, **times})
+    return [(kind, pk) for kind, pk, _moment in rows]

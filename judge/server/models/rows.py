@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BigIntegerField, Expression, Model, QuerySet
 from django.db.models.base import ModelState
 
@@ -24,9 +24,7 @@ class _Query:
 
     def run(self, sql: str, values: Sequence[Any]) -> list[list[Any]]:
         database = connections[DEFAULT_DB_ALIAS]
-        with database.cursor() as cursor:
-            cursor.execute(sql, values)
-            rows = list(map(list, cursor.fetchall()))
+        rows = list(map(list, fetch(sql, values)))
         for index, (converters, column) in self._converters.items():
             for convert in converters:
                 for row in rows:
@@ -115,9 +113,20 @@ def update_row(table: type[Model], match: Mapping[str, object], **fields: object
 
 def execute(sql: str, *values: Any) -> Any:
     """Runs a statement that gives at most one row. Returns that row, or None."""
-    with connection.cursor() as cursor:
+    return next(iter(fetch(sql, values)), None)
+
+
+def fetch(sql: str, values: Sequence[Any] | Mapping[str, Any]) -> list[Any]:
+    """Runs a statement, and returns its rows."""
+    database = connections[DEFAULT_DB_ALIAS]
+    with database.cursor() as cursor:
+        if database.vendor == "postgresql":
+            import psycopg
+
+            # Unlike Django's, this cursor prepares statements. Planning one takes longer than running it.
+            cursor.cursor = psycopg.Cursor(database.connection)
         cursor.execute(sql, values)
-        return next(iter(cursor.fetchall()), None) if cursor.description else None
+        return cursor.fetchall() if cursor.description else []
 
 
 def _stored(table: type[Model], fields: Iterable[tuple[str, object]]) -> tuple[list[str], list[object]]:

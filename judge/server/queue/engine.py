@@ -46,6 +46,7 @@ def _database_url() -> "URL":
     given = connection.get_connection_params()
     query = {name: str(value) for name, value in given.items() if isinstance(value, str | int)}
     query.pop("dbname", None)
+    query.pop("prepare_threshold")  # psycopg takes it only as a number
     user, password = query.pop("user", None), query.pop("password", None)
     return URL.create(
         "postgresql+psycopg", user, password, database=connection.connection.info.dbname, query=query
