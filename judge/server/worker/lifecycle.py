@@ -33,6 +33,8 @@ def run_worker(
         bootstrap.setup(migrate=True)
         service = Service(judge, name)
         requests = _stop_requests(embedded)
+        # After each query, a thread that holds a lock of the database waits up to this long for Python's own.
+        sys.setswitchinterval(0.0005)
         service.start()
         if not embedded:
             _announce(service, judge, listener)
