@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
+from hashlib import sha256
+from typing import NamedTuple
 
 from markupsafe import Markup
 from msgspec.structs import replace
@@ -13,6 +15,7 @@ from judge.server.replays import replay, team_id_of
 from judge.server.standings import standings, with_board
 from judge.server.text import gettext as _
 from judge.server.text import language, remembering_language
+from judge.server.web.pages import LivePart
 from judge.server.web.revision_cache import RevisionCache
 from judge.server.web.templating import environment, macros, url
 from judge.standings.model import Row, Standings
@@ -20,6 +23,13 @@ from judge.standings.model import Row, Standings
 _ALWAYS_FRESH_TEAMS = 200
 _PAGES_KEPT = 32
 _ROWS = Markup("<!--rows-->")
+
+
+class _SharedPart(NamedTuple):
+    above: bytes
+    rows: dict[str, bytes]  # by team
+    below: bytes
+    digest: bytes
 
 
 class Board:
@@ -31,12 +41,7 @@ class Board:
         self._macros = macros("macros/scoreboard.html")
         same_rules = before and before.standings.contest.rules is shown.contest.rules
         self._drawn: dict[str, tuple[Row, str, str, bytes]] = before._drawn if before and same_rules else {}
-        self._drawn_around: dict[Hashable, tuple[bytes, bytes]] = {}
-
-    @cached_property
-    def places(self) -> dict[str, int]:
-        """Each team's index in the rows."""
-        return {row.team.id: index for index, row in enumerate(self.standings.rows)}
+        self._shared_parts: dict[Hashable, _SharedPart] = {}
 
     @cached_property
     def legend(self) -> Markup:
@@ -63,21 +68,41 @@ class Board:
         )
         return Markup(table)
 
-    def html_of(self, rows: Sequence[Row], own_team: str | None, **context: Hashable) -> bytes:
-        """The live part of the page. `context` is for the template, which draws what is around the rows."""
-        with remembering_language():
-            above, below = self._around_rows(has_rows=bool(rows), **context)
-            return b"".join([above, *[self._row(row, row.team.id == own_team) for row in rows], below])
+    def live_part(
+        self, rows: Sequence[Row], first: int, own_team: str | None, *, query: str, **context: Hashable
+    ) -> LivePart:
+        """`rows` are those of the search for `query`, from index `first` on. `context` is for the template.
 
-    def _around_rows(self, **context: Hashable) -> tuple[bytes, bytes]:
+        Viewers share all of it but their own row, which is added if it belongs on another page.
+        """
+        with remembering_language():
+            shared = self._shared_part(rows, query=query, first=first, **context)
+            drawn, own = shared.rows, {}
+            if (place := self._places.get(own_team or "")) is not None:
+                row = self.standings.rows[place]
+                own[row.team.id] = _joined(self._macros.row_start(row, own=True), row, self._draw(row)[0])
+                if not query or row.team.id in drawn:
+                    drawn = own | drawn if place < first and not query else drawn | own
+        digest = sha256(b"".join([shared.digest, *own.values()])).hexdigest()
+        return LivePart(b"".join([shared.above, *drawn.values(), shared.below]), digest)
+
+    def _shared_part(self, rows: Sequence[Row], **context: Hashable) -> _SharedPart:
         key = tuple(context.items())
-        if (drawn := self._drawn_around.get(key)) is None:
-            html = environment().get_template("live/standings.html").render(board=self, **context)
-            above, _mark, below = html.partition(_ROWS)
-            if len(self._drawn_around) >= _PAGES_KEPT:
-                self._drawn_around.clear()
-            drawn = self._drawn_around[key] = above.encode(), below.encode()
-        return drawn
+        if (part := self._shared_parts.get(key)) is None:
+            template = environment().get_template("live/standings.html")
+            html = template.render(board=self, rows=rows, **context).encode()
+            above, _mark, below = html.partition(_ROWS.encode())
+            drawn = {row.team.id: self._draw(row)[1] for row in rows}
+            digest = sha256(b"".join([above, *drawn.values(), below])).digest()
+            if len(self._shared_parts) >= _PAGES_KEPT:
+                self._shared_parts.clear()
+            part = self._shared_parts[key] = _SharedPart(above, drawn, below, digest)
+        return part
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        """Each team's index in the rows."""
+        return {row.team.id: index for index, row in enumerate(self.standings.rows)}
 
     @cached_property
     def _names(self) -> list[str]:
@@ -85,7 +110,8 @@ class Board:
             unaccented(f"{row.team.name} {row.team.id} {row.team.affiliation}") for row in self.standings.rows
         ]
 
-    def _row(self, row: Row, own: bool) -> bytes:
+    def _draw(self, row: Row) -> tuple[str, bytes]:
+        """The cells after the rank, and the whole row."""
         before, start, rest, html = self._drawn.get(row.team.id, (None, "", "", b""))
         if before is not row:
             # One verdict moves hundreds of teams by a place, and changes nothing else about them.
@@ -94,7 +120,7 @@ class Board:
                 rest = self._macros.row_rest(row, self.standings.contest, "/submissions/{}".format)
             html = _joined(start, row, rest)
             self._drawn[row.team.id] = row, start, rest, html
-        return _joined(self._macros.row_start(row, own=True), row, rest) if own else html
+        return rest, html
 
 
 def _joined(start: str, row: Row, rest: str) -> bytes:

@@ -5,12 +5,11 @@ from enum import Enum, auto
 from functools import cached_property, wraps
 from hashlib import sha256
 from http import HTTPStatus
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.middleware import get_user
-from django.contrib.messages.storage.cookie import CookieStorage
 from django.core.exceptions import SuspiciousOperation
 from django.db.models import QuerySet
 from django.http import (
@@ -45,6 +44,11 @@ class Who(Enum):
     USERS = auto()
     ORGANISERS = auto()  # the contest's managers, and the administrators
     ADMINS = auto()
+
+
+class LivePart(NamedTuple):
+    html: bytes
+    digest: str  # of the part alone, so that the ETag reveals no change that the user may not see
 
 
 def user_of(request: HttpRequest) -> User | None:
@@ -122,32 +126,32 @@ class Visit:
 
     def render(self, template: str, **context: object) -> HttpResponse:
         """If a form in `context` was refused, the page has that refusal's status."""
-        # Reading the notices also clears their cookie, which most visits do not have.
-        has_notices = CookieStorage.cookie_name in self.request.COOKIES
-        notices = list(messages.get_messages(self.request)) if has_notices else []
+        # Going through them clears their cookie, which is wasted work if there are none.
+        notices = list(messages.get_messages(self.request) or ())
         refusals = (each.refusal for each in context.values() if isinstance(each, Form) and each.refusal)
         response = HttpResponse(self._html(template, notices=notices, **context))
         return with_status(response, next(refusals, None))
 
     def live(
-        self, template: str, every_s: float | None, part: bytes = b"", /, **context: object
+        self, template: str, every_s: float | None, part: LivePart | None = None, /, **context: object
     ) -> HttpResponse:
         """A page with a part that the browser fetches again, until `every_s` is None.
 
-        Unless `part` is given, it is drawn from `live/TEMPLATE`. The ETag is a hash of the part alone, so it
-        reveals no change that the user may not see.
+        Unless `part` is given, it is drawn from `live/TEMPLATE`.
         """
-        part = part or self._html(f"live/{template}", **context).encode()
-        tag = f'"{sha256(part).hexdigest()[:24]}"'
+        if part is None:
+            drawn = self._html(f"live/{template}", **context).encode()
+            part = LivePart(drawn, sha256(drawn).hexdigest())
+        html, tag = part.html, f'"{part.digest[:24]}"'
         if not self.is_poll:  # the part is put in afterwards, because templates are slow to copy long HTML
             live = {"html": _LIVE_PART, "tag": tag, "every_s": every_s, "url": self._poll_url()}
             response = self.render(template, live=live, **context)
-            response.content = response.content.replace(_LIVE_PART.encode(), part, 1)
+            response.content = response.content.replace(_LIVE_PART.encode(), html, 1)
             return response
         headers = {"ETag": tag, "X-Poll-Seconds": str(every_s or 0), "Cache-Control": "no-store"}
         if self.request.headers.get("If-None-Match", "").removeprefix("W/") == tag:
             return HttpResponse(status=HTTPStatus.NOT_MODIFIED, headers=headers)
-        return HttpResponse(part, headers=headers)
+        return HttpResponse(html, headers=headers)
 
     def refuse(self, refusal: Refusal) -> HttpResponse:
         """The page for a refusal, with the site's navigation and whatever was typed."""

@@ -293,6 +293,27 @@ def test_a_long_board_is_paged_and_searchable_and_keeps_your_row(scene):
     assert scene.text(None, "/scoreboard?q=AA+149").count("<tr data-search") == 1
 
 
+def test_viewers_share_a_board_but_not_their_own_row_or_notice(scene):
+    Participation.objects.bulk_create(
+        Participation(contest=scene.contest, handle=f"b{n:03}", name=f"b{n:03}", ranked=True)
+        for n in range(150)
+    )
+    scene.go_to(minute=270)
+
+    def own_rows(name, query=""):
+        rows = re.findall("<tr data-search[^>]*>", scene.text(name, f"/scoreboard?{query}"))
+        return {index: row.split('"')[1].strip() for index, row in enumerate(rows) if 'class="own"' in row}
+
+    for _ in range(2):
+        assert [own_rows(name) for name in ("ada", "bob", None)] == [{0: "ada"}, {100: "bob"}, {}]
+        assert [own_rows(name, "page=2") for name in ("ada", "bob", None)] == [{0: "ada"}, {51: "bob"}, {}]
+        assert [own_rows(name, "q=bob") for name in ("ada", "bob", None)] == [{}, {0: "bob"}, {}]
+        told = ["Everyone else sees" in scene.text(name, "/scoreboard") for name in ("olga", "ada", None)]
+        assert told == [True, False, False]
+    tags = {scene.client(name).get("/scoreboard?live=1")["ETag"] for name in ("ada", "bob", None, None)}
+    assert len(tags) == 3
+
+
 def test_more_submissions_take_no_more_queries(scene):
     client = scene.client("ada")
     paths = [

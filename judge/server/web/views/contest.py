@@ -70,16 +70,13 @@ def scoreboard(visit: Visit) -> HttpResponse:
     paging = Paging(visit, ROWS_AT_ONCE, last=pages)
     first = paging.skipped
     shown = paging.trim(rows[first : first + ROWS_AT_ONCE + 1])
-    own_team = team_id_of(run) if run else viewer.team_id
-    own_place = board.places.get(own_team or "")
-    if own_place is not None and not query and not first <= own_place < first + ROWS_AT_ONCE:
-        shown.insert(0 if own_place < first else len(shown), rows[own_place])
     is_frozen_for_others = viewer.is_organiser and viewer.contest.is_frozen(viewer.now)
-    part = board.html_of(
+    part = board.live_part(
         shown,
-        own_team,
+        first,
+        team_id_of(run) if run else viewer.team_id,
+        query=query,
         is_replay=run is not None,
-        is_search=bool(query),
         sees_problems=viewer.sees_problems,
         thaw_url=url("organise-results", viewer.contest) if is_frozen_for_others else "",
         links=Links(paging.earlier, paging.later),
