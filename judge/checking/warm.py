@@ -56,8 +56,9 @@ class _Host:
         data = [_as_bytes(blob) for blob in blobs]
         sizes = list(map(len, data))
         request = {"call": name, "arguments": arguments, "sizes": sizes, "cpu_s": self._limits.time_s}
+        parts = [json.dumps(request).encode() + b"\n", *filter(None, data)]
         try:
-            for part in filter(None, (json.dumps(request).encode() + b"\n", *data)):
+            for part in [b"".join(parts)] if sum(sizes) < MIB else parts:  # each send wakes the host
                 self._socket.sendall(part)
             reply: dict[str, Any] = json.loads(self._replies.readline(_MAX_HEADER_BYTES))
             [size] = reply.pop("sizes")

@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
 from typing import TYPE_CHECKING, BinaryIO, Protocol, TypedDict, Unpack
 
 from msgspec.structs import replace
@@ -93,6 +94,7 @@ class ProcessExecutor:
         self._toolbox, self._problem = toolbox, problem
         # A carried script would be one more file in the working folder, where the ICPC format allows none.
         self._executable = executable if problem.shows_submitted_files else executable.as_carried()
+        self._plain_command = lru_cache(maxsize=4)(self._executable.command)  # most tests share one
         self._may_fork = True
         self._hidden = (problem.folder, *own_folders())
         # Included files that are not compiled, such as data, are in the working folder in every format.
@@ -154,7 +156,7 @@ class ProcessExecutor:
         executable = self._executable
         if modules := sources_in(executable.language, test.files):
             executable = executable.as_carried({name: test.files[name] for name in modules})
-        command = executable.command(limits, test.args)
+        command = (executable.command if modules else self._plain_command)(limits, test.args)
         files = {**command.files, **self._files, **test.files}
         if problem.input_file:
             files[problem.input_file] = input
