@@ -22,7 +22,10 @@ class Checkout(NamedTuple):
 
     def run(self, program: str, *args: str | Path) -> str:
         """Runs one of its virtual environment's programs, with a cache that no other checkout uses."""
-        env = os.environ | {"JUDGE_HOME": f"{os.environ['JUDGE_HOME']}-{self.name}"}
+        home = f"{os.environ['JUDGE_HOME']}-{self.name}"
+        # An installed judge has its bytecode, even where the environment forbids writing any.
+        bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{home}-bytecode"}
+        env = os.environ | {"JUDGE_HOME": home} | bytecode
         return subprocess.check_output([self.bin / program, *args], env=env, text=True)
 
 
