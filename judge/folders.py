@@ -6,26 +6,31 @@ from pathlib import Path
 
 
 @cache  # these folders are asked for several times in each test
-def _real(folder: Path) -> Path:
-    return folder.resolve()
+def _real(start: str, *parts: str) -> Path:
+    return Path(start, *parts).resolve()
+
+
+def _in_home(*parts: str) -> Path | None:
+    home = os.path.expanduser(os.environ.get("JUDGE_HOME", ""))  # noqa: PTH111 (pathlib is slow)
+    return _real("/" if home.startswith("/") else str(Path.cwd()), home, *parts) if home else None
 
 
 def cache_folder() -> Path:
     """The folder for what can be made again, such as compiled programs and generated tests."""
-    if home := os.environ.get("JUDGE_HOME"):
-        return _real(Path(home, "cache").expanduser().absolute())
+    if folder := _in_home("cache"):
+        return folder
     import platformdirs
 
-    return _real(platformdirs.user_cache_path("judge").absolute())
+    return _real(platformdirs.user_cache_dir("judge"))
 
 
 def data_folder() -> Path:
     """The folder for what must be kept, such as recorded runs and a site's data."""
-    if home := os.environ.get("JUDGE_HOME"):
-        return _real(Path(home).expanduser().absolute())
+    if folder := _in_home():
+        return folder
     import platformdirs
 
-    return _real(platformdirs.user_data_path("judge").absolute())
+    return _real(platformdirs.user_data_dir("judge"))
 
 
 def config_folder() -> Path:

@@ -156,11 +156,12 @@ class ClassWork:
             )
         for name, problem in self.problems.items():
             yield from (f"{name}: {warning}" for warning in problem.warnings)
-            if problem.format == "plain" and len(problem.tests()) > 1:
-                yield (
-                    f"{name}: one failed test costs all the points. For partial credit, "
-                    "put `scoring: each` in a file named problem.yaml in the problem's folder"
-                )
+        plain = [name for name, each in self.problems.items() if each.format == "plain" and each.tests()[1:]]
+        if plain:
+            yield (
+                f"{listed(plain)}: one failed test costs all the points. For partial credit, "
+                "put `scoring: each` in a file named problem.yaml in each problem's folder"
+            )
         for id, attempts in self.attempts.items():
             for (name, when), count in Counter((each.problem, each.when) for each in attempts).items():
                 if count > 1:

@@ -155,5 +155,8 @@ class Batch:
         key = problem.name, program.language
         if key not in self._fingerprints:
             self._fingerprints[key] = self._judge.fingerprint(problem, program.language)
+        language = self._judge.config.languages.get(program.language or "")
+        if language and language.compile is None:  # only a compiler reads files that depend on the source
+            return self._fingerprints[key]
         admitted = admit(problem, program, self._judge.config)
         return self._judge.toolbox.builder.result_key(self._fingerprints[key], admitted)

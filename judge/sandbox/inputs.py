@@ -3,7 +3,7 @@
 import io
 import os
 import stat
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import BinaryIO
 
 from judge.errors import SandboxError
@@ -23,12 +23,12 @@ def folder_entries(command: Command) -> list[tuple[str, FileSource | None]]:
     """The folders (None) and files to create, each after the folder that holds it."""
     entries: dict[str, FileSource | None] = {}
     for name, content in (*((folder, None) for folder in command.folders), *command.files.items()):
-        path = PurePosixPath(name)
-        if path.is_absolute() or ".." in path.parts or not path.parts or "\0" in name:
+        parts = [part for part in name.split("/") if part not in ("", ".")]
+        if name.startswith("/") or ".." in parts or not parts or "\0" in name:
             raise SandboxError(f"{name!r} is not a name inside the working folder")
-        for parent in reversed(path.parents[:-1]):
-            entries.setdefault(str(parent), None)
-        entries[str(path)] = content
+        for depth in range(1, len(parts)):
+            entries.setdefault("/".join(parts[:depth]), None)
+        entries["/".join(parts)] = content
     return list(entries.items())
 
 
