@@ -182,6 +182,7 @@ def test_every_route_is_listed():
 
 @pytest.mark.parametrize("method", ["get", "post"])
 @pytest.mark.parametrize("contest_id", [None, "test"])
+@pytest.mark.slow
 def test_every_route_against_every_role(scene, things, method, contest_id):
     def status(role, name):
         response = getattr(scene.client(role), method)(address(name, things, contest_id))
@@ -192,6 +193,7 @@ def test_every_route_against_every_role(scene, things, method, contest_id):
     assert found == {name: rule[1 if method == "get" else 2] for name, rule in ROUTES.items()}
 
 
+@pytest.mark.slow
 def test_a_practice_site_has_every_page_and_keeps_its_secrets(scene, things):
     scene.set(created=scene.contest.start, start=None, duration=None, freeze_duration=None, rules="best")
     Comment.objects.update(text="Add them.")
@@ -210,6 +212,7 @@ def test_no_post_passes_without_its_token(scene, things):
 @pytest.mark.parametrize(
     ("role", "expected"), [(None, ()), ("bob", ()), ("ada", PRIVATE), ("olga", (*PRIVATE, SECRET))]
 )
+@pytest.mark.slow
 def test_secrets_reach_only_their_owners(scene, things, role, expected):
     text = "".join(everything(scene, role, things).values())
     assert tuple(each for each in (*PRIVATE, SECRET) if each in text) == expected
@@ -229,6 +232,7 @@ def test_a_solver_reads_only_accepted_sources_of_a_problem_open_to_hacks(scene, 
 
 
 @pytest.mark.parametrize("role", [None, "ada"])
+@pytest.mark.slow
 def test_nothing_tells_of_a_problem_before_the_start(scene, things, role):
     assert "Sum of two" in scene.text(role, "/")
     scene.go_to(minute=-10)
