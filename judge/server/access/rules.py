@@ -1,6 +1,7 @@
 """The conditions that hold for everyone alike, as filters for queries."""
 
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import DateTimeField, Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet, Value
@@ -36,6 +37,7 @@ def held_problems(now: datetime) -> QuerySet[Task, Any]:
     return Task.objects.filter(contest__in=holders).values("problem")
 
 
+@lru_cache(maxsize=16)  # a page asks for it several times, and its subqueries are slow to build
 def is_public(now: datetime, prefix: str = "") -> Q:
     """A filter for the problems that the archive shows to everyone. `prefix` is the lookup to them."""
     released = Task.objects.filter(

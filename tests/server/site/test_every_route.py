@@ -1,5 +1,6 @@
 """Every page and API route, against every role, in every phase of a contest. Courses have their own table."""
 
+import gc
 import re
 from typing import NamedTuple
 
@@ -19,6 +20,14 @@ SITUATIONS = [
     *(("hidden contest", phase) for phase in ("running", "thawed")),
     ("private site", "thawed"),
 ]
+# These routes have no contest or problem to show, so no phase can change them. They are tried where the most
+# is secret, and on a private site. The frame that their pages share with the rest is seen in every situation.
+OF_NO_CONTEST = {
+    *("asset", "language", "login", "logout", "register", "confirm-mail", "lost-password", "new-password"),
+    *("account", "organise-site", "organise-users", "organise-new-contest"),
+    *("team-submission", "api:openapi-json", "api:information"),
+}
+FOR_ALL_ROUTES = {("hidden contest", "running"), ("private site", "thawed")}
 BODIES = {
     "api:submit": {"problem_id": "sum", "files": upload({"a.py": "1"})},
     "api:clarify": {"text": "Hello"},
@@ -202,9 +211,25 @@ def test_every_route_has_a_rule():
     assert set(patterns()) == page_rules(who).keys() | api_rules(who).keys()
 
 
+def roles_in(kind, phase):
+    """Those to whom this situation is not the same as another one."""
+    roles = ALL if phase == "thawed" else ALL - {"vic"}  # until vic has a virtual run, vic is another cyd
+    # Open entry and a private site concern outsiders. bob and max stand for the entrants and the jury.
+    return roles - TEAM - {"olga"} if kind in ("open", "private site") else roles
+
+
+@pytest.fixture
+def rare_collections():
+    """At its usual pace, the garbage collector would take a tenth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    yield
+    gc.set_threshold(*usual)
+
+
 @pytest.mark.parametrize(("kind", "phase"), SITUATIONS)
 @pytest.mark.slow
-def test_every_route_against_every_role(db, tmp_path, monkeypatch, kind, phase):
+def test_every_route_against_every_role(db, rare_collections, tmp_path, monkeypatch, kind, phase):
     stage, who = Stage(tmp_path, monkeypatch, kind, phase), Audiences(kind, phase)
     stage.ids |= {"run": f"{stage.ids['wrong judgement']}-1", "asked": f"q{stage.ids['question']}"}
     stage.ids["organization"] = stage.api("olga", "cup/organizations")[0]["id"]
@@ -215,8 +240,11 @@ def test_every_route_against_every_role(db, tmp_path, monkeypatch, kind, phase):
     others += [f"/api/contests/practice/{end}" for end in ("problems", "event-feed?stream=false")]
     others += [f"/contests/cup/problems/sum/submit?from={stage.ids['test']}"]
 
-    faults, readers = [], {marker: set() for marker in secrets_of(who)}
-    for role in ALL:
+    if (kind, phase) not in FOR_ALL_ROUTES:
+        rules = {name: rule for name, rule in rules.items() if name not in OF_NO_CONTEST}
+
+    roles, faults, readers = roles_in(kind, phase), [], {marker: set() for marker in secrets_of(who)}
+    for role in roles:
         client = stage.client(role)
         responses = [client.get(path) for path in others]
         for name, rule in rules.items():
@@ -234,5 +262,5 @@ def test_every_route_against_every_role(db, tmp_path, monkeypatch, kind, phase):
             readers[marker].add(role)
     for marker, audience in secrets_of(who).items():
         faults += [f"{role} must not see {marker}" for role in readers[marker] - audience]
-        faults += [f"{role} never saw {marker}" for role in audience - readers[marker]]
+        faults += [f"{role} never saw {marker}" for role in audience & roles - readers[marker]]
     assert not faults, "\n".join(faults)
