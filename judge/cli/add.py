@@ -1,32 +1,27 @@
 """`judge add`"""
 
 import os
-from pathlib import Path
 from typing import Any
 
 import click
 
 from judge.authoring.add_test import RefusedTest
-from judge.cli.options import json_option, sandbox_option
+from judge.cli.options import FILE, UNCHECKED_PATH, json_option, sandbox_option
 from judge.cli.progress import terminal_session
-from judge.cli.terminal import echo, emit_json, paint, printable
-from judge.model.results import JSON_FORMAT
+from judge.cli.terminal import echo, emit_facts, paint, printable
 from judge.sandbox import Level
 from judge.workflows.add_input import add_input, problem_to_extend
 
 
 @click.command("add")
 @click.argument("problem")
-@click.argument("input", type=click.Path(path_type=Path, dir_okay=False))
+@click.argument("input", type=FILE)
 @click.option("--name", metavar="NAME", help="The test's name.  [default: hack-N]")
 @click.option(
     "--group", metavar="NAME", help="The group to add it to.  [default: the last one it is valid for]"
 )
 @click.option(
-    "--breaks",
-    type=click.Path(path_type=Path, readable=False),
-    metavar="SUBMISSION",
-    help="Add it only if this program fails on it.",
+    "--breaks", type=UNCHECKED_PATH, metavar="SUBMISSION", help="Add it only if this program fails on it."
 )
 @json_option
 @sandbox_option
@@ -41,17 +36,16 @@ def command(problem: str, as_json: bool, sandbox: Level | None, **flags: Any) ->
     try:
         with terminal_session(sandbox, 1) as session:
             loaded = problem_to_extend(session, problem)
-            facts = {"format": JSON_FORMAT, "problem": loaded.name}
             added = add_input(session, loaded, **flags)
     except RefusedTest as refusal:
         if as_json:
-            emit_json(facts | {"added": False, "test": None, "files": [], "message": str(refusal)})
+            emit_facts(problem=loaded.name, added=False, test=None, files=[], message=str(refusal))
         else:
             echo(f"{paint('Not added:', 'red', bold=True)} {printable(str(refusal))}")
         raise click.exceptions.Exit(refusal.exit_code) from None
     if as_json:
-        emit_json(
-            facts | {"added": True, "test": added.test, "files": list(map(str, added.files)), "message": ""}
+        emit_facts(
+            problem=loaded.name, added=True, test=added.test, files=[*map(str, added.files)], message=""
         )
     else:
         echo(f"Added the test {paint(printable(added.test), bold=True)} to {printable(loaded.name)}")

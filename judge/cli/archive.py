@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from judge.cli.options import json_option
+from judge.cli.options import PATH, json_option
 from judge.cli.terminal import echo, emit_json, print_error, printable
 from judge.errors import UsageError
 from judge.server import bootstrap
@@ -17,7 +17,7 @@ def command() -> None:
 
 
 @command.command("add")
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @click.option("--hidden", is_flag=True, help="Keep them as drafts, which contestants do not see.")
 @json_option
 def add(paths: tuple[Path, ...], hidden: bool, as_json: bool) -> None:

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from judge.cli.options import json_option
+from judge.cli.options import FILE, json_option
 from judge.cli.terminal import echo, emit_json, printable
 from judge.server import bootstrap
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=FILE)
 @click.option("--force", is_flag=True, help="Replace an earlier backup at FILE.")
 @json_option
 def command(file: Path, force: bool, as_json: bool) -> None:

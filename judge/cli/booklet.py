@@ -5,19 +5,16 @@ from pathlib import Path
 import click
 
 from judge.authoring.wording import counted
-from judge.cli.options import json_option, sandbox_option
+from judge.cli.options import PATH, json_option, sandbox_option
 from judge.cli.progress import terminal_session
-from judge.cli.terminal import echo, emit_json, printable
-from judge.model.results import JSON_FORMAT
+from judge.cli.terminal import echo, emit_facts, printable
 from judge.sandbox import Level
 from judge.workflows.make_booklet import make_booklet
 
 
 @click.command("booklet")
 @click.argument("contest", metavar="CONTEST.yaml")
-@click.option(
-    "--out", type=click.Path(path_type=Path), required=True, metavar="FILE.pdf", help="The PDF to write."
-)
+@click.option("--out", type=PATH, required=True, metavar="FILE.pdf", help="The PDF to write.")
 @click.option("--language", default="en", show_default=True, metavar="CODE", help="The language, such as ko.")
 @click.option("--editorials", is_flag=True, help="Print the editorials in place of the statements.")
 @json_option
@@ -30,6 +27,6 @@ def command(
         chapters = make_booklet(session, contest, out, language.lower(), editorials=editorials)
     if as_json:
         problems = [{"label": each.label, "problem": each.problem.name} for each in chapters]
-        emit_json({"format": JSON_FORMAT, "out": str(out), "language": language, "problems": problems})
+        emit_facts(out=str(out), language=language, problems=problems)
     else:
         echo(printable(f"Wrote {out}: {counted(len(chapters), 'editorial' if editorials else 'problem')}"))

@@ -4,15 +4,14 @@ from pathlib import Path
 
 import click
 
-from judge.cli.options import json_option, language_option
+from judge.cli.options import UNCHECKED_PATH, json_option, language_option
 from judge.cli.progress import terminal_session
-from judge.cli.terminal import emit_json
-from judge.model.results import JSON_FORMAT
+from judge.cli.terminal import emit_facts
 from judge.workflows.bundle_source import bundle_source
 
 
 @click.command("bundle")
-@click.argument("source", type=click.Path(path_type=Path, readable=False))
+@click.argument("source", type=UNCHECKED_PATH)
 @language_option
 @json_option
 def command(source: Path, language: str | None, as_json: bool) -> None:
@@ -23,7 +22,6 @@ def command(source: Path, language: str | None, as_json: bool) -> None:
     with terminal_session() as session:
         bundled = bundle_source(session, source, language)
     if as_json:
-        text = bundled.source.decode(errors="replace")
-        emit_json({"format": JSON_FORMAT, "source": text, "missing": bundled.missing})
+        emit_facts(source=bundled.source.decode(errors="replace"), missing=bundled.missing)
     else:
         click.echo(bundled.source, nl=False)

@@ -1,28 +1,24 @@
 """`judge check`"""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from judge.cli.evidence import print_evidence
-from judge.cli.options import json_option, sandbox_option, tolerance_option
+from judge.cli.options import FILE, json_option, sandbox_option, tolerance_option
 from judge.cli.progress import terminal_session
-from judge.cli.result import EXIT_CODES
-from judge.cli.terminal import echo, emit_json, paint_verdict, printable
+from judge.cli.result import EXIT_CODES, verdict_in_full
+from judge.cli.terminal import echo, emit_facts, printable
 from judge.model import Verdict
-from judge.model.results import JSON_FORMAT
 from judge.sandbox import Level
 from judge.workflows.check_output import check_output
-
-_FILE = click.Path(path_type=Path, dir_okay=False)
 
 
 @click.command("check")
 @click.argument("problem")
-@click.argument("input", type=_FILE)
-@click.argument("output", type=_FILE)
-@click.argument("answer", type=_FILE, required=False)
+@click.argument("input", type=FILE)
+@click.argument("output", type=FILE)
+@click.argument("answer", type=FILE, required=False)
 @tolerance_option
 @json_option
 @sandbox_option
@@ -32,12 +28,11 @@ def command(as_json: bool, sandbox: Level | None, **flags: Any) -> None:
         loaded, result = check_output(session, **flags)
     credit = float(result.verdict is Verdict.AC if result.credit is None else result.credit)
     if as_json:
-        facts = {"verdict": result.verdict.value, "credit": credit, "message": result.message}
-        emit_json({"format": JSON_FORMAT, "problem": loaded.name, **facts})
+        emit_facts(problem=loaded.name, verdict=result.verdict.value, credit=credit, message=result.message)
     else:
         share = f" ({credit:.0%} of the points)" if 0 < credit < 1 else ""
         said = f": {printable(result.message)}" if result.message else ""
-        echo(f"{paint_verdict(result.verdict, f'{result.verdict} {result.verdict.label}')}{share}{said}")
+        echo(f"{verdict_in_full(result.verdict)}{share}{said}")
         if result.evidence and result.evidence.expected:
             print_evidence(result.evidence)
     raise click.exceptions.Exit(EXIT_CODES[result.verdict])

@@ -9,11 +9,10 @@ import msgspec
 from judge import __version__
 from judge.cli.options import json_option, sandbox_option
 from judge.cli.progress import terminal_session
-from judge.cli.terminal import echo, emit_json, paint, print_table, printable
+from judge.cli.terminal import echo, emit_facts, paint, print_table, printable
 from judge.errors import JudgeError
 from judge.folders import config_folder
 from judge.grading.language_check import LanguageHealth, Status
-from judge.model.results import JSON_FORMAT
 from judge.sandbox import Level
 from judge.workflows.examine_machine import Machine, examine_machine
 
@@ -23,8 +22,7 @@ _COLOURS = {Status.WORKS: "green", Status.BROKEN: "red", Status.MISSING: "yellow
 @click.command()
 @sandbox_option
 @json_option
-@click.pass_context
-def command(context: click.Context, sandbox: Level | None, as_json: bool) -> None:
+def command(sandbox: Level | None, as_json: bool) -> None:
     """Show the sandbox level and languages that work here, and how to get the rest.
 
     Every level is tried, and a small program is judged in every language. The exit code is 3 if no
@@ -33,7 +31,7 @@ def command(context: click.Context, sandbox: Level | None, as_json: bool) -> Non
     with terminal_session(sandbox) as session:
         machine = examine_machine(session)
     if as_json:
-        emit_json({"format": JSON_FORMAT, "version": __version__, **msgspec.to_builtins(machine)})
+        emit_facts(version=__version__, **msgspec.to_builtins(machine))
     else:
         _print_sandbox(machine)
         _print_languages(machine.languages)
@@ -41,7 +39,7 @@ def command(context: click.Context, sandbox: Level | None, as_json: bool) -> Non
         own = ", ".join(machine.config) or f"the defaults; put changes in {config_folder() / 'config.yaml'}"
         print_table([["Settings", printable(own)], ["Cache", printable(machine.cache)]])
     if not any(each.status is Status.WORKS for each in machine.languages):
-        context.exit(JudgeError.exit_code)
+        raise click.exceptions.Exit(JudgeError.exit_code)
 
 
 def _print_sandbox(machine: Machine) -> None:

@@ -4,42 +4,25 @@ import codecs
 import io
 import os
 import sys
-from pathlib import Path
 from typing import Any, TextIO
 
 import click
 
-from judge.cli.options import (
-    debug_option,
-    json_option,
-    language_option,
-    memory_limit_option,
-    sandbox_option,
-    time_limit_option,
-)
+from judge.cli.options import PATH, UNCHECKED_PATH, json_option, running_options, sandbox_option
 from judge.cli.progress import ProgressBar
-from judge.cli.result import print_compiler_output
-from judge.cli.terminal import echo, emit_json, paint, paint_verdict, printable
+from judge.cli.result import print_compile_error, print_compiler_output
+from judge.cli.terminal import echo, emit_facts, paint, printable
 from judge.languages import CompileError
-from judge.model import MIB, Verdict
-from judge.model.results import JSON_FORMAT
+from judge.model import MIB
 from judge.sandbox import Level
-from judge.workflows.exec_program import Built, Ending, ExecRequest, build_program, exec_program
+from judge.workflows.exec_program import Built, ExecRequest, build_program, exec_program
 from judge.workflows.session import Session
 
 
 @click.command("exec")
-@click.argument("submission", type=click.Path(path_type=Path, readable=False))
-@click.option(
-    "--input",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="The program's input.  [default: standard input]",
-)
-@debug_option
-@language_option
-@time_limit_option
-@memory_limit_option
+@click.argument("submission", type=UNCHECKED_PATH)
+@click.option("--input", type=PATH, metavar="FILE", help="The program's input.  [default: standard input]")
+@running_options
 @json_option
 @sandbox_option
 def command(as_json: bool, sandbox: Level | None, **flags: Any) -> None:
@@ -56,7 +39,10 @@ def command(as_json: bool, sandbox: Level | None, **flags: Any) -> None:
             ok = _run_for_json(session, built) if as_json else _run(session, built, request.submission.name)
         except CompileError as error:
             bar.clear()
-            _print_compile_error(error, request.submission.name, as_json)
+            if as_json:
+                emit_facts(ok=False, message=str(error), compile_output=error.output)
+            else:
+                print_compile_error(request.submission.name, error.output, err=True)
             ok = False
     raise click.exceptions.Exit(0 if ok else 1)
 
@@ -100,30 +86,17 @@ def _run(session: Session, built: Built, name: str) -> bool:
 def _run_for_json(session: Session, built: Built) -> bool:
     stdout, stderr = io.BytesIO(), io.BytesIO()
     ending = exec_program(session, built, stdout.write, stderr.write, on_terminal=False)
-    texts = {"output": stdout, "stderr": stderr}
-    facts = {name: file.getvalue().decode(errors="replace") for name, file in texts.items()}
-    emit_json(_as_json(ending, built.executable.compile_output) | facts)
-    return ending.result.succeeded
-
-
-def _as_json(ending: Ending, compile_output: str) -> dict[str, object]:
     result = ending.result
-    return {
-        "format": JSON_FORMAT,
-        "ok": result.succeeded,
-        "message": ". ".join(filter(None, (ending.message, ending.hint))),
-        "compile_output": compile_output,
-        "exit_code": result.exit_code,
-        "signal": result.signal,
-        "time_s": round(result.cpu_s, 3),
-        "wall_s": round(result.wall_s, 3),
-        "memory_mib": round(result.memory_bytes / MIB, 1),
-    }
-
-
-def _print_compile_error(error: CompileError, name: str, as_json: bool) -> None:
-    if as_json:
-        emit_json({"format": JSON_FORMAT, "ok": False, "message": str(error), "compile_output": error.output})
-    else:
-        echo(f"{paint_verdict(Verdict.CE, 'CE Compile error')} in {printable(name)}\n", err=True)
-        print_compiler_output(error.output, failed=True, err=True)
+    emit_facts(
+        ok=result.succeeded,
+        message=". ".join(filter(None, (ending.message, ending.hint))),
+        compile_output=built.executable.compile_output,
+        exit_code=result.exit_code,
+        signal=result.signal,
+        time_s=round(result.cpu_s, 3),
+        wall_s=round(result.wall_s, 3),
+        memory_mib=round(result.memory_bytes / MIB, 1),
+        output=stdout.getvalue().decode(errors="replace"),
+        stderr=stderr.getvalue().decode(errors="replace"),
+    )
+    return result.succeeded

@@ -7,11 +7,10 @@ from msgspec.structs import asdict
 
 from judge.authoring.export import SIDE_FILE, Version
 from judge.authoring.wording import counted
-from judge.cli.options import jobs_option, json_option, sandbox_option
+from judge.cli.options import PATH, jobs_option, json_option, sandbox_option
 from judge.cli.progress import terminal_session
-from judge.cli.terminal import echo, emit_json, print_table, printable
+from judge.cli.terminal import echo, emit_facts, print_table, printable
 from judge.contest_file import is_contest
-from judge.model.results import JSON_FORMAT
 from judge.sandbox import Level
 from judge.workflows.export_contest import ExportedContest, export_contest
 from judge.workflows.export_problem import export_problem
@@ -19,13 +18,7 @@ from judge.workflows.export_problem import export_problem
 
 @click.command("export")
 @click.argument("problem", metavar="PROBLEM|CONTEST.yaml")
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    required=True,
-    metavar="PATH",
-    help="The folder or .zip to write.",
-)
+@click.option("--out", type=PATH, required=True, metavar="PATH", help="The folder or .zip to write.")
 @click.option(
     "--format",
     "version",
@@ -71,7 +64,7 @@ def command(
     if as_json:
         facts = {"version": version, "out": str(out), "tests": done.tests, "solutions": done.solutions}
         notes = {"side_file": SIDE_FILE, "side_notes": done.side_notes, "notes": done.notes}
-        emit_json({"format": JSON_FORMAT, "problem": loaded.name, **facts, **notes})
+        emit_facts(problem=loaded.name, **facts, **notes)
         return
     counts = f"{counted(done.tests, 'test')}, {counted(done.solutions, 'solution')}"
     echo(printable(f"Exported {loaded.name} to {out} (ICPC {version}): {counts}"))
@@ -87,8 +80,9 @@ def _print_contest(contest: ExportedContest, out: Path, version: str, *, as_json
         problems = [
             {"label": each.label, "problem": each.id, **asdict(done)} for each, done in contest.problems
         ]
-        facts = {"version": version, "out": str(out), "problems": problems, "notes": contest.notes}
-        emit_json({"format": JSON_FORMAT, "contest": contest.name, **facts})
+        emit_facts(
+            contest=contest.name, version=version, out=str(out), problems=problems, notes=contest.notes
+        )
         return
     echo(printable(f"Exported {contest.name} to {out} (ICPC {version})") + "\n")
     rows = [

@@ -5,10 +5,9 @@ from pathlib import Path
 import click
 
 from judge.authoring.wording import counted
-from judge.cli.options import jobs_option, json_option, sandbox_option
+from judge.cli.options import FOLDER, jobs_option, json_option, sandbox_option
 from judge.cli.progress import terminal_session
-from judge.cli.terminal import echo, emit_json, paint, printable
-from judge.model.results import JSON_FORMAT
+from judge.cli.terminal import echo, emit_facts, paint, printable
 from judge.packages.formats import format_of
 from judge.packages.native import HASHES_FILE
 from judge.sandbox import Level
@@ -19,12 +18,7 @@ _LISTED = 10
 
 @click.command("gen")
 @click.argument("problem")
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path, file_okay=False),
-    metavar="DIR",
-    help="Write each test here, as NAME.in and NAME.ans.",
-)
+@click.option("--out", type=FOLDER, metavar="DIR", help="Write each test here, as NAME.in and NAME.ans.")
 @click.option("--update-hashes", is_flag=True, help=f"Record the tests' hashes in {HASHES_FILE}.")
 @json_option
 @jobs_option
@@ -43,9 +37,7 @@ def command(
     loaded, tests = made.problem, made.problem.tests()
     if as_json:
         facts = {"hashes": made.hashes, "differing": made.differing, "unrecorded": made.unrecorded}
-        emit_json(
-            {"format": JSON_FORMAT, "problem": loaded.name, "tests": [test.name for test in tests], **facts}
-        )
+        emit_facts(problem=loaded.name, tests=[test.name for test in tests], **facts)
     else:
         validated = loaded.validators or any(test.validators for test in tests)
         state = "ready and valid" if validated else "ready, with no validator to check them"

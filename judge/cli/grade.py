@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import click
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 
 from judge.classroom.gradebook import rounded, standings_json
 from judge.classroom.readers import FOLDERS, PLATFORMS
-from judge.cli.options import jobs_option, json_option, sandbox_option
+from judge.cli.options import PATH, jobs_option, json_option, sandbox_option
 from judge.cli.progress import terminal_session
 from judge.cli.standings import page_language_option, print_standings, problems_option, title_option
 from judge.cli.terminal import echo, emit_json, paint, print_table, printable
@@ -25,10 +24,8 @@ _PAIRS_SHOWN = 10
 
 
 @click.command("grade")
-@click.argument("folder", type=click.Path(path_type=Path))
-@click.option(
-    "--out", type=click.Path(path_type=Path), required=True, metavar="DIR", help="Write the results here."
-)
+@click.argument("folder", type=PATH)
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="Write the results here.")
 @click.option(
     "--problem",
     "chosen",
@@ -45,7 +42,7 @@ _PAIRS_SHOWN = 10
 @click.option("--late-penalty", metavar="PERCENT", help="The share of the maximum lost for each day begun.")
 @click.option(
     "--assignment",
-    type=click.Path(path_type=Path),
+    type=PATH,
     metavar="FILE",
     help="These settings as YAML, with weights, extensions, marks and comments.",
 )

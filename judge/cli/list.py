@@ -6,10 +6,9 @@ import click
 
 from judge.cli.options import json_option
 from judge.cli.progress import terminal_session
-from judge.cli.terminal import emit_json, paint, print_table, printable
+from judge.cli.terminal import emit_facts, paint, print_table, printable
 from judge.errors import UsageError
 from judge.model import Problem, round_score
-from judge.model.results import JSON_FORMAT
 from judge.workflows.read_problems import problems_at_hand
 
 
@@ -34,7 +33,7 @@ def command(as_json: bool) -> None:
         tags = printable(", ".join(problem.tags))
         rows.append([printable(name), printable(titles), time, memory, tests, difficulty, tags])
     if as_json:
-        emit_json({"format": JSON_FORMAT, "problems": entries})
+        emit_facts(problems=entries)
     else:
         print_table(
             rows, ["Name", "Title", "Time", "Memory", "Tests", "Difficulty", "Tags"], right=[2, 3, 4, 5]

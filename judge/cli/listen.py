@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from judge.authoring.wording import counted
+from judge.cli.options import FOLDER
 from judge.cli.progress import terminal_session
 from judge.cli.terminal import echo, paint, printable
 from judge.model import Limits
@@ -24,11 +25,7 @@ from judge.workflows.receive_problems import Reception, receive_problems
     help=f"The port.  [default: {USUAL_PORTS[0]}, or the next free one that the extension uses]",
 )
 @click.option(
-    "--out",
-    type=click.Path(path_type=Path, file_okay=False),
-    default=".",
-    metavar="DIR",
-    help="Where the problems' folders go.  [default: here]",
+    "--out", type=FOLDER, default=".", metavar="DIR", help="Where the problems' folders go.  [default: here]"
 )
 @click.option(
     "--template",

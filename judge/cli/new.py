@@ -7,9 +7,8 @@ import click
 
 from judge.authoring.scaffold import Variant, create
 from judge.cli.options import json_option
-from judge.cli.terminal import echo, emit_json, paint, print_table, printable
+from judge.cli.terminal import echo, emit_facts, paint, print_table, printable
 from judge.errors import UsageError
-from judge.model.results import JSON_FORMAT
 from judge.packages.testlib import TESTLIB, TESTLIB_URL, user_testlib
 
 _COLLECTION = Path("problems")
@@ -48,7 +47,7 @@ def command(
     name = name.removeprefix(f"{_COLLECTION}{os.sep}").rstrip(os.sep)
     files, folder = create(_COLLECTION, name, variant, testlib=testlib), _COLLECTION / name
     if as_json:
-        emit_json({"format": JSON_FORMAT, "problem": name, "folder": str(folder), "files": files})
+        emit_facts(problem=name, folder=str(folder), files=files)
         return
     echo(f"Created {printable(str(folder))}\n")
     print_table(

@@ -1,7 +1,9 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from functools import reduce
+from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
@@ -11,6 +13,11 @@ from judge.sandbox import Level
 from judge.workflows.session import UNISOLATED
 
 _Command = TypeVar("_Command", bound=Callable[..., object])
+
+PATH = click.Path(path_type=Path)
+FILE = click.Path(path_type=Path, dir_okay=False)
+FOLDER = click.Path(path_type=Path, file_okay=False)
+UNCHECKED_PATH = click.Path(path_type=Path, readable=False)  # whatever reads it explains a fault better
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 jobs_option = click.option(
@@ -32,11 +39,6 @@ language_option = click.option(
     metavar="ID",
     help="The submission's language, such as cpp or pypy.  [default: by file name]",
 )
-debug_option = click.option(
-    "--debug", is_flag=True, help="Build with LOCAL, warnings and run-time checks, under relaxed limits."
-)
-time_limit_option = click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for each run.")
-memory_limit_option = click.option("--memory-limit", type=int, metavar="MIB", help="Memory for each run.")
 
 
 def _warn_of_doubtful_tolerance(
@@ -58,25 +60,33 @@ tolerance_option = click.option(
 )
 
 
-def checking_options(command: _Command) -> _Command:
-    """The options that stand for keys of problem.yaml."""
-    options = (
-        tolerance_option,
-        click.option("--ignore-case", is_flag=True, help="Accept an output in any letter case."),
-        click.option(
-            "--checker",
-            metavar="FILE",
-            help="A program that judges each output, or `lines` or `exact` to compare more strictly.",
-        ),
-        click.option(
-            "--interactor",
-            metavar="FILE",
-            help="For an interactive problem, the program that talks with the submission.",
-        ),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+def _together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+running_options = _together(
+    click.option(
+        "--debug", is_flag=True, help="Build with LOCAL, warnings and run-time checks, under relaxed limits."
+    ),
+    language_option,
+    click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for each run."),
+    click.option("--memory-limit", type=int, metavar="MIB", help="Memory for each run."),
+)
+# These stand for keys of problem.yaml.
+checking_options = _together(
+    tolerance_option,
+    click.option("--ignore-case", is_flag=True, help="Accept an output in any letter case."),
+    click.option(
+        "--checker",
+        metavar="FILE",
+        help="A program that judges each output, or `lines` or `exact` to compare more strictly.",
+    ),
+    click.option(
+        "--interactor",
+        metavar="FILE",
+        help="For an interactive problem, the program that talks with the submission.",
+    ),
+)
 
 
 def problem_and_submission(names: tuple[str, ...]) -> tuple[str | None, str]:

@@ -1,18 +1,16 @@
 """`judge report`"""
 
 import webbrowser
-from pathlib import Path
 from typing import Any
 
 import click
 
 from judge.authoring.wording import counted
-from judge.cli.options import jobs_option, json_option, sandbox_option
+from judge.cli.options import PATH, jobs_option, json_option, sandbox_option
 from judge.cli.progress import terminal_session
 from judge.cli.standings import page_language_option, title_option
-from judge.cli.terminal import echo, emit_json, printable, warn
+from judge.cli.terminal import echo, emit_facts, printable, warn
 from judge.errors import UsageError
-from judge.model.results import JSON_FORMAT
 from judge.sandbox import Level
 from judge.workflows.build_report import build_report
 
@@ -20,10 +18,7 @@ from judge.workflows.build_report import build_report
 @click.command("report")
 @click.argument("names", nargs=-1, metavar="[PROBLEM]...")
 @click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="Write the site here.  [default: in judge's data folder]",
+    "--out", type=PATH, metavar="DIR", help="Write the site here.  [default: in judge's data folder]"
 )
 @click.option("--open", "show", is_flag=True, help="Show the site in a browser.")
 @click.option("--reference", is_flag=True, help="Judge and show the problems' own solutions instead.")
@@ -43,8 +38,7 @@ def command(show: bool, as_json: bool, jobs: int | None, sandbox: Level | None, 
     with terminal_session(sandbox, jobs) as session:
         built = build_report(session, **flags)
     if as_json:
-        counts = {"format": JSON_FORMAT, "index": str(built.index), "submissions": built.submissions}
-        emit_json({**counts, "standings": built.standings.to_json()})
+        emit_facts(index=str(built.index), submissions=built.submissions, standings=built.standings.to_json())
     else:
         echo(f"Wrote the report of {counted(built.submissions, 'submission')}: {printable(str(built.index))}")
     if show and not webbrowser.open(built.index.as_uri()):

@@ -20,17 +20,7 @@ def print_result(
     """`heading` says what was judged. `every_test` gives each test a row, and `verbose` adds its files."""
     verdict = result.verdict
     score = score_text(result.score, result.max_score) if verdict is not Verdict.JE else ""
-    echo(
-        "  ".join(
-            filter(
-                None,
-                (
-                    paint_verdict(verdict, f"{verdict} {verdict.label}"),
-                    paint(score, bold=True) if score else "",
-                ),
-            )
-        )
-    )
+    echo(verdict_in_full(verdict) + (f"  {paint(score, bold=True)}" if score else ""))
     echo(paint(printable(heading), dim=True))
     if result.tests and verdict is not Verdict.JE:
         limits = result.limits
@@ -82,6 +72,12 @@ def _print_standard_error(tests: Sequence[TestResult]) -> None:
             echo(paint(f"{count}--verbose shows all of it.", dim=True))
 
 
+def verdict_in_full(verdict: Verdict, message: str = "") -> str:
+    return paint_verdict(verdict, f"{verdict} {verdict.label}") + (
+        f": {printable(message)}" if message else ""
+    )
+
+
 def score_text(score: Fraction, max_score: Fraction | None) -> str:
     if max_score is None:
         return f"{round_score(score)} points"
@@ -115,6 +111,11 @@ def _test_row(test: TestResult) -> list[str]:
         memory,
         paint(message, dim=True) if message else "",
     ]
+
+
+def print_compile_error(name: str, output: str, *, err: bool = False) -> None:
+    echo(f"{verdict_in_full(Verdict.CE)} in {printable(name)}\n", err=err)
+    print_compiler_output(output, failed=True, err=err)
 
 
 def print_compiler_output(output: str, *, failed: bool, whole: bool = False, err: bool = False) -> None:

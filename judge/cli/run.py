@@ -7,15 +7,14 @@ from typing import Any
 import click
 
 from judge.cli.options import (
+    FILE,
+    PATH,
     checking_options,
-    debug_option,
     jobs_option,
     json_option,
-    language_option,
-    memory_limit_option,
     problem_and_submission,
+    running_options,
     sandbox_option,
-    time_limit_option,
 )
 from judge.cli.progress import ProgressBar
 from judge.cli.result import EXIT_CODES
@@ -28,30 +27,17 @@ from judge.workflows.session import Session
 @click.command("run")
 @click.argument("names", nargs=-1, required=True, metavar="[PROBLEM] SUBMISSION")
 @click.option("--watch", "-w", is_flag=True, help="Judge again whenever the source or a test is saved.")
-@debug_option
 @click.option("--all", "all_tests", is_flag=True, help="Run and list every test, even after a failure.")
 @click.option(
     "--verbose", "-v", is_flag=True, help="Show every test's input, output and standard error, uncut."
 )
 @click.option("--test", "tests", metavar="GLOB", help="Run only these tests or groups, such as 'large/0*'.")
-@click.option(
-    "--input",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Run on this input, in place of the tests.",
-)
-@language_option
-@time_limit_option
-@memory_limit_option
+@click.option("--input", type=PATH, metavar="FILE", help="Run on this input, in place of the tests.")
+@running_options
 @checking_options
 @click.option("--explain", is_flag=True, help="Rerun a failed C or C++ test under the sanitizers.")
 @json_option
-@click.option(
-    "--html",
-    type=click.Path(path_type=Path, dir_okay=False),
-    metavar="FILE",
-    help="Write the result as a page.",
-)
+@click.option("--html", type=FILE, metavar="FILE", help="Write the result as a page.")
 @click.option("--as", "author", metavar="NAME", help="Your name on the scoreboard.  [default: your login]")
 @click.option("--no-record", is_flag=True, help="Keep this run out of `judge report`.")
 @jobs_option

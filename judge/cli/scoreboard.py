@@ -1,12 +1,11 @@
 """`judge scoreboard`"""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
-from judge.cli.options import jobs_option, json_option, sandbox_option
+from judge.cli.options import PATH, jobs_option, json_option, sandbox_option
 from judge.cli.progress import terminal_session
 from judge.cli.standings import page_language_option, print_standings, problems_option, title_option
 from judge.cli.terminal import emit_json, print_written, printable
@@ -34,8 +33,8 @@ def _length_ms(text: str) -> int:
 
 
 @click.command("scoreboard")
-@click.argument("source", type=click.Path(path_type=Path))
-@click.option("--html", type=click.Path(path_type=Path), metavar="FILE", help="Also write one web page.")
+@click.argument("source", type=PATH)
+@click.option("--html", type=PATH, metavar="FILE", help="Also write one web page.")
 @click.option("--frozen", is_flag=True, help="Show the board as the public sees it during the freeze.")
 @click.option(
     "--rules",

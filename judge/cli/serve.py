@@ -1,18 +1,17 @@
 """`judge serve`"""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
 from judge.api import MAX_JOBS
-from judge.cli.options import sandbox_option
+from judge.cli.options import PATH, sandbox_option
 from judge.cli.terminal import echo, paint, printable, warn
-from judge.sandbox import Level
 from judge.server import bootstrap
 
 
 @click.command("serve")
-@click.argument("contest_file", metavar="[CONTEST.yaml]", required=False, type=click.Path(path_type=Path))
+@click.argument("path", metavar="[CONTEST.yaml]", required=False, type=PATH)
 @click.option(
     "--host", default="127.0.0.1", show_default=True, help="Listen on this address; 0.0.0.0 is all of them."
 )
@@ -31,34 +30,19 @@ from judge.server import bootstrap
 )
 @click.option("--practice", is_flag=True, help="Show the archive on the front page again.")
 @sandbox_option
-def command(
-    contest_file: Path | None,
-    host: str,
-    port: int,
-    workers: int | None,
-    practice: bool,
-    sandbox: Level | None,
-) -> None:
+def command(**flags: Any) -> None:
     """Host a site with contests and an archive of problems.
 
     The front page shows the contest of CONTEST.yaml. Without it, the page shows the contest that was served
     last, or else the archive, which then gets the bundled problems.
     """
-    if practice and contest_file:
+    if flags["practice"] and flags["path"]:
         raise click.UsageError("give either a contest file or --practice, not both.")
     bootstrap.setup()
     from judge.server.serving.startup import Listener, host_site
 
     listener = Listener(note=lambda text: echo(text, err=True), warn=warn, ready=_announce)
-    host_site(
-        contest_file,
-        practice=practice,
-        host=host,
-        port=port,
-        workers=workers,
-        sandbox=sandbox,
-        listener=listener,
-    )
+    host_site(**flags, listener=listener)
 
 
 def _announce(contest: str, address: str) -> None:

@@ -7,11 +7,10 @@ import click
 from judge.cli.list import describe
 from judge.cli.options import json_option
 from judge.cli.progress import terminal_session
-from judge.cli.terminal import echo, emit_json, paint, printable
+from judge.cli.terminal import echo, emit_facts, paint, printable
 from judge.config import Config
 from judge.grading.scoring import innermost
 from judge.model import Content, Markup, Problem, read_content, round_score
-from judge.model.results import JSON_FORMAT
 from judge.reports.statements.text import statement_text
 from judge.text import decode_lossy
 from judge.workflows.read_problems import problem_to_show
@@ -44,12 +43,7 @@ def command(problem: str, language: str, editorial: bool, as_json: bool) -> None
             for each in loaded.samples
         ]
         text = _text(statement.content) if statement and is_text else None
-        facts = {
-            "source": loaded.source,
-            "statement": text,
-            "samples": samples,
-        }
-        emit_json({"format": JSON_FORMAT, **describe(loaded, language), **facts})
+        emit_facts(**describe(loaded, language), source=loaded.source, statement=text, samples=samples)
         return
     echo(paint(printable(loaded.title(language)), bold=True))
     for line in filter(None, [loaded.summary(language), *_facts(loaded, session.config)]):

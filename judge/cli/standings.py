@@ -1,9 +1,8 @@
 """What `grade`, `report` and `scoreboard` share: some options, and the standings as a table."""
 
-from pathlib import Path
-
 import click
 
+from judge.cli.options import PATH
 from judge.cli.terminal import echo, paint, print_table, printable
 from judge.model import Verdict, round_score
 from judge.reports.translation import LANGUAGES
@@ -18,9 +17,7 @@ page_language_option = click.option(
     default="en",
     help="The language of the pages.",
 )
-problems_option = click.option(
-    "--problems", type=click.Path(path_type=Path), metavar="DIR", help="Look here first for problems."
-)
+problems_option = click.option("--problems", type=PATH, metavar="DIR", help="Look here first for problems.")
 
 
 def print_standings(standings: Standings, who: str = "Team") -> None:

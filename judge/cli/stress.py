@@ -1,7 +1,6 @@
 """`judge stress`"""
 
 import io
-from pathlib import Path
 from typing import Any
 
 import click
@@ -12,34 +11,31 @@ from judge.authoring.wording import counted
 from judge.cli.evidence import print_evidence, print_excerpt
 from judge.cli.explanation import print_explanation
 from judge.cli.options import (
+    FILE,
+    UNCHECKED_PATH,
     checking_options,
-    debug_option,
     jobs_option,
     json_option,
-    language_option,
-    memory_limit_option,
     problem_and_submission,
+    running_options,
     sandbox_option,
-    time_limit_option,
 )
 from judge.cli.progress import terminal_session
-from judge.cli.result import print_compiler_output
-from judge.cli.terminal import echo, emit_json, paint, paint_verdict, print_written, printable
+from judge.cli.result import print_compile_error, verdict_in_full
+from judge.cli.terminal import echo, emit_json, paint, print_written, printable
 from judge.grading.excerpts import excerpt
-from judge.languages import CompileError
 from judge.model import Program, Verdict
 from judge.model.results import JSON_FORMAT
 from judge.sandbox import Level
-from judge.workflows.stress_submission import Stressed, StressRequest, save_test, stress_submission
+from judge.workflows.stress_submission import StressRequest, save_test, stress_submission
 
-_PATH = click.Path(path_type=Path, readable=False)
 _MAX_BUDGET_S = 86_400
 _NO_INPUT = "this problem has no input, so there is nothing to search"
 
 
 @click.command("stress")
 @click.argument("names", nargs=-1, required=True, metavar="[PROBLEM] SUBMISSION")
-@click.option("--gen", type=_PATH, metavar="FILE", help="A program that prints a random input.")
+@click.option("--gen", type=UNCHECKED_PATH, metavar="FILE", help="A program that prints a random input.")
 @click.option(
     "--gen-args",
     default=DEFAULT_GENERATOR_ARGS,
@@ -49,11 +45,13 @@ _NO_INPUT = "this problem has no input, so there is nothing to search"
 )
 @click.option(
     "--brute",
-    type=_PATH,
+    type=UNCHECKED_PATH,
     metavar="FILE",
     help="A correct solution, which may be slow. Without one, only crashes and limits count.",
 )
-@click.option("--validator", type=_PATH, metavar="FILE", help="A program that exits with 0 on a valid input.")
+@click.option(
+    "--validator", type=UNCHECKED_PATH, metavar="FILE", help="A program that exits with 0 on a valid input."
+)
 @click.option(
     "--budget", type=float, default=20, metavar="SECONDS", show_default=True, help="How long to search."
 )
@@ -61,15 +59,9 @@ _NO_INPUT = "this problem has no input, so there is nothing to search"
     "--seed", type=click.IntRange(0, 2000), default=0, metavar="N", help="Another seed gives other inputs."
 )
 @click.option(
-    "--save",
-    type=click.Path(path_type=Path, dir_okay=False),
-    metavar="FILE",
-    help="Write the failing input here, and its answer beside it.",
+    "--save", type=FILE, metavar="FILE", help="Write the failing input here, and its answer beside it."
 )
-@debug_option
-@language_option
-@time_limit_option
-@memory_limit_option
+@running_options
 @checking_options
 @click.option("--explain", is_flag=True, help="Run C or C++ under the sanitizers on the input found.")
 @json_option
@@ -90,8 +82,11 @@ def command(
     with terminal_session(sandbox, jobs) as session:
         done = stress_submission(session, request)
     result, found = done.result, done.result.counterexample
-    if done.compile_error:
-        _print_compile_error(done, done.compile_error, as_json)
+    if (error := done.compile_error) and as_json:
+        facts = {"verdict": Verdict.CE.value, "message": str(error), "compile_output": error.output}
+        emit_json(_as_json(result, None) | facts)
+    elif error:
+        print_compile_error(done.program.name, error.output)
     elif as_json:
         extra = {"explanation": done.explanation and done.explanation.to_json()} if request.explain else {}
         emit_json(_as_json(result, done.replay) | extra)
@@ -106,16 +101,7 @@ def command(
     if found and request.save:
         for path in save_test(request.save, found.input, done.answer):
             print_written(path)
-    raise click.exceptions.Exit(1 if found or done.compile_error else 0)
-
-
-def _print_compile_error(done: Stressed, error: CompileError, as_json: bool) -> None:
-    if as_json:
-        facts = {"verdict": Verdict.CE.value, "message": str(error), "compile_output": error.output}
-        emit_json(_as_json(done.result, None) | facts)
-    else:
-        echo(f"{paint_verdict(Verdict.CE, 'CE Compile error')} in {printable(done.program.name)}\n")
-        print_compiler_output(error.output, failed=True)
+    raise click.exceptions.Exit(1 if found or error else 0)
 
 
 def _as_json(result: StressResult, replay: str | None) -> dict[str, object]:
@@ -143,8 +129,7 @@ def _summary(result: StressResult) -> str:
 def _print_found(result: StressResult, program: Program) -> None:
     assert result.counterexample is not None
     input, failure = result.counterexample.input, result.counterexample.result
-    said = f": {printable(failure.message)}" if failure.message else ""
-    echo(f"{paint_verdict(failure.verdict, f'{failure.verdict} {failure.verdict.label}')}{said}")
+    echo(verdict_in_full(failure.verdict, failure.message))
     story = f"{printable(program.name)} failed after {counted(result.tried, 'input')}"
     story += f" and {result.seconds:.1f} s."
     if len(input) < result.first_size_bytes:

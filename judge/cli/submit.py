@@ -1,10 +1,10 @@
 """`judge submit`"""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
-from judge.cli.options import json_option, language_option
+from judge.cli.options import UNCHECKED_PATH, json_option, language_option
 from judge.cli.progress import ProgressBar
 from judge.cli.result import EXIT_CODES, print_result
 from judge.cli.terminal import echo, emit_json, printable, warn
@@ -13,7 +13,7 @@ from judge.server.sending import send
 
 @click.command("submit")
 @click.argument("problem")
-@click.argument("submission", type=click.Path(path_type=Path, readable=False))
+@click.argument("submission", type=UNCHECKED_PATH)
 @click.option(
     "--server",
     envvar="JUDGE_SERVER",
@@ -27,22 +27,14 @@ from judge.server.sending import send
 @language_option
 @click.option("--no-wait", is_flag=True, help="Return once the site has stored it.")
 @json_option
-def command(
-    problem: str,
-    submission: Path,
-    server: str,
-    contest: str | None,
-    language: str | None,
-    no_wait: bool,
-    as_json: bool,
-) -> None:
+def command(no_wait: bool, as_json: bool, **flags: Any) -> None:
     """Send SUBMISSION, a file or a folder of sources, to a site, and follow its verdict.
 
     PROBLEM is a name or a label. JUDGE_TOKEN holds your API token.
 
     Exits with 0 if it is accepted, 1 if not, 2 if the site refuses it and 3 if the site fails.
     """
-    sent = send(submission, language, problem, server=server, contest=contest, warn=warn)
+    sent = send(**flags, warn=warn)
     if no_wait and as_json:
         emit_json({"id": sent.id, "url": sent.url, "problem": sent.problem})
         return

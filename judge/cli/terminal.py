@@ -11,12 +11,14 @@ import msgspec
 
 from judge.errors import JudgeError, describe_error
 from judge.model import Verdict
+from judge.model.results import JSON_FORMAT
 from judge.naming import storable
 from judge.reports.formatting import columns
 from judge.reports.formatting import visible as printable
 
 __all__ = [
     "echo",
+    "emit_facts",
     "emit_json",
     "paint",
     "paint_verdict",
@@ -67,6 +69,11 @@ def emit_json(value: object) -> None:
         click.echo(msgspec.json.format(json.dumps(value)))  # json's own indenting is several times slower
     except msgspec.DecodeError:  # it holds a path that is not UTF-8
         click.echo(json.dumps(value, indent=2))
+
+
+def emit_facts(**facts: object) -> None:
+    """Prints them as JSON, after the number of the format."""
+    emit_json({"format": JSON_FORMAT, **facts})
 
 
 def width(text: str) -> int:

@@ -8,7 +8,7 @@ import click
 import msgspec
 
 from judge.api import read_given
-from judge.cli.options import json_option
+from judge.cli.options import UNCHECKED_PATH, json_option
 from judge.cli.terminal import echo, emit_json, print_table, printable
 from judge.errors import UsageError
 from judge.model import read_content
@@ -67,7 +67,7 @@ def reset(name: str, ask_password: bool, as_json: bool) -> None:
 
 
 @command.command("import")
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.argument("file", type=UNCHECKED_PATH)
 @json_option
 def import_file(file: Path, as_json: bool) -> None:
     """Make an account for each row of a CSV file, and print their passwords and tokens as CSV.

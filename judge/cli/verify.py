@@ -1,6 +1,6 @@
 """`judge verify`"""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -8,7 +8,7 @@ from judge.authoring.verify import Check, Report, Row
 from judge.authoring.verify.readiness import Readiness, readiness
 from judge.authoring.verify.report import reports_json
 from judge.authoring.wording import counted
-from judge.cli.options import jobs_option, json_option, sandbox_option
+from judge.cli.options import FILE, jobs_option, json_option, sandbox_option
 from judge.cli.progress import ProgressBar
 from judge.cli.result import score_text
 from judge.cli.terminal import echo, emit_json, paint, paint_verdict, print_table, print_written, printable
@@ -27,12 +27,7 @@ _SIGNS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "fault": ("✗", "
     "--mutants", is_flag=True, help="Also make small mistakes in the main solution, to find weak tests."
 )
 @click.option("--fresh", is_flag=True, help="Judge every solution again, even if nothing has changed.")
-@click.option(
-    "--html",
-    type=click.Path(path_type=Path, dir_okay=False),
-    metavar="FILE",
-    help="Also write the report as a page.",
-)
+@click.option("--html", type=FILE, metavar="FILE", help="Also write the report as a page.")
 @click.option(
     "--language", default="en", show_default=True, metavar="CODE", help="The page's language: en or ko."
 )
@@ -41,13 +36,11 @@ _SIGNS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "fault": ("✗", "
 @sandbox_option
 def command(
     problems: tuple[str, ...],
-    mutants: bool,
-    fresh: bool,
-    html: Path | None,
     language: str,
     as_json: bool,
     jobs: int | None,
     sandbox: Level | None,
+    **flags: Any,
 ) -> None:
     """Check the tests, solutions, time limit, checker and validator of each PROBLEM.
 
@@ -58,7 +51,7 @@ def command(
     done = []
     with ProgressBar() as bar, Session(bar, sandbox, jobs) as session:
         contest = named_contest(session, problems)
-        for each in verify_problems(session, contest or problems, fresh=fresh, mutants=mutants, html=html):
+        for each in verify_problems(session, contest or problems, **flags):
             done.append(each)
             if not as_json:
                 bar.clear()
@@ -74,7 +67,7 @@ def command(
     elif len(reports) > 1:
         unsound = ", ".join(report.problem for report in reports if report.fault_count)
         echo(f"Faults in: {printable(unsound)}" if unsound else f"All {len(reports)} problems are sound.")
-    if html:
+    if html := flags["html"]:
         write_verify_page(html, reports, language, title, rows)
         print_written(html)
     if any(report.unreadable for report in reports):

@@ -1,11 +1,12 @@
 """`judge worker`: adds judging capacity to a site."""
 
+from typing import Any
+
 import click
 
 from judge.api import MAX_JOBS
 from judge.cli.options import sandbox_option, warn_if_unisolated
 from judge.cli.terminal import echo, printable, warn
-from judge.sandbox import Level
 from judge.server import bootstrap
 
 
@@ -20,7 +21,7 @@ from judge.server import bootstrap
 @click.option("--name", help="The name that organisers see for this worker.  [default: the host's name]")
 @sandbox_option
 @click.option("--embedded", is_flag=True, hidden=True, help="Stay quiet, and stop when stdin closes.")
-def command(jobs: int | None, name: str | None, sandbox: Level | None, embedded: bool) -> None:
+def command(**flags: Any) -> None:
     """Judge a site's submissions, until stopped.
 
     It joins the site in the PostgreSQL database that JUDGE_DATABASE_URL names, or else this machine's own
@@ -32,4 +33,4 @@ def command(jobs: int | None, name: str | None, sandbox: Level | None, embedded:
     from judge.server.worker.lifecycle import Listener, run_worker
 
     listener = Listener(warn_if_unisolated, note=lambda text: echo(printable(text), err=True), warn=warn)
-    run_worker(jobs=jobs, name=name, sandbox=sandbox, embedded=embedded, listener=listener)
+    run_worker(**flags, listener=listener)

@@ -152,6 +152,10 @@ def _apply_registration(settings: Settings, was: Settings | None) -> None:
         Site.change(sign_up_open=stated is not False)
 
 
+def problem_names(contest: Contest) -> list[str]:
+    return list(contest.tasks.filter(visible=True).values_list("name", flat=True))
+
+
 def _fill_archive(
     archive: Contest, file: ContestFile, applied: dict[str, Any], before: dict[str, Any]
 ) -> None:
