@@ -12,11 +12,10 @@ from django.db import transaction
 
 from judge.classroom.people import Directory, Person
 from judge.classroom.roster import Roster
-from judge.errors import UsageError
 from judge.naming import fold
 from judge.server import throttle
 from judge.server.models import Course, CourseRoster, Enrolment, User
-from judge.server.refusals import Refusal
+from judge.server.refusals import Refusal, as_refusal
 from judge.server.text import gettext as _
 
 MAX_STUDENTS = 5000
@@ -113,10 +112,8 @@ def add_staff(course: Course, users: Sequence[User], role: str) -> None:
 
 
 def read_roster(content: bytes, name: str) -> Roster:
-    try:
+    with as_refusal():
         roster = Roster(content, name)
-    except UsageError as error:
-        raise Refusal(str(error)) from None
     _require_room(len(roster.people))
     if any("\0" in "".join((each.id, each.name, *each.ids)) for each in roster.people):
         raise Refusal(_("{name} is not a text file. Export the roster as CSV.", name=name))

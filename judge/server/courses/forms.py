@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo
 
 from django import forms
 from django.utils import timezone
 
 from judge.classroom.rules import PERIODS, Counted
-from judge.server.models import Course, Enrolment, Homework, HomeworkProblem, StudentTerms
+from judge.server.models import Course, Homework, HomeworkProblem, StudentTerms
 from judge.server.text import gettext as _
 from judge.server.web.account_forms import UsersField
+from judge.server.web.contest_forms import TimeZoneField
 from judge.server.web.edit_forms import EditForm
 from judge.server.web.forms import Form, message_field
 
@@ -62,13 +63,7 @@ class JoinForm(Form):
 class CourseForm(EditForm):
     name = forms.CharField(max_length=200)
     description = _description()
-    time_zone = forms.CharField(max_length=64, initial="UTC", required=False)
-
-    def clean_time_zone(self) -> str:
-        try:
-            return ZoneInfo(self.cleaned_data["time_zone"] or "UTC").key
-        except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise forms.ValidationError(_("Name a time zone, such as UTC or Asia/Seoul.")) from None
+    time_zone = TimeZoneField(max_length=64, initial="UTC", required=False)
 
 
 class NewCourseForm(CourseForm):
@@ -79,11 +74,7 @@ class NewCourseForm(CourseForm):
 
 class StaffForm(Form):
     users = UsersField(max_length=1000)
-    role = forms.ChoiceField()
-
-    def __init__(self, **arguments: Any) -> None:
-        super().__init__(**arguments)
-        self.offer("role", {Enrolment.Role.ASSISTANT: _("Assistant"), Enrolment.Role.TEACHER: _("Teacher")})
+    role = forms.ChoiceField(choices=lambda: {"assistant": _("Assistant"), "teacher": _("Teacher")})
 
 
 class RosterForm(Form):
@@ -107,10 +98,14 @@ class HomeworkForm(EditForm):
     title = forms.CharField(max_length=200)
     description = _description()
     late_percent = _Number(100, "0")
-    late_period = forms.ChoiceField(required=False)
+    late_period = forms.ChoiceField(
+        choices=lambda: {"day": _("Each day begun"), "hour": _("Each hour begun")}, required=False
+    )
     grace = forms.IntegerField(min_value=0, max_value=100_000, required=False)
     floor_percent = _Number(100, "0")
-    counted = forms.ChoiceField(required=False)
+    counted = forms.ChoiceField(
+        choices=lambda: {"last": _("The last attempt"), "best": _("The best attempt")}, required=False
+    )
     reveals_data = forms.BooleanField(required=False)
 
     def __init__(self, course: Course, homework: Homework | None, **arguments: Any) -> None:
@@ -120,8 +115,6 @@ class HomeworkForm(EditForm):
             "due": _Moment(course, required=True),
             "cutoff": _Moment(course),
         }
-        self.offer("late_period", {"day": _("Each day begun"), "hour": _("Each hour begun")})
-        self.offer("counted", {Counted.LAST: _("The last attempt"), Counted.BEST: _("The best attempt")})
         if homework:
             self.initial = {name: getattr(homework, name) for name in self.fields}
             self.initial["grace"] = homework.grace // _MINUTE

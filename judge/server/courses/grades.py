@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
 
 from django.utils import timezone
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from judge import spreadsheet
 from judge.classroom import gradebook
 from judge.classroom.people import Person
-from judge.classroom.roster import Column, Roster, UnclearColumn
+from judge.classroom.roster import Roster, UnclearColumn
 from judge.classroom.rules import Attempt, Grade, Terms, awaits_deadline, eligible, grade_student
 from judge.classroom.similarity import SimilarPair, similar_pairs
 from judge.errors import UsageError
@@ -20,11 +19,12 @@ from judge.naming import alphabetical_order
 from judge.records.store import Record
 from judge.server.courses.enrolling import match
 from judge.server.models import Course, Enrolment, Homework, HomeworkProblem, Judgement, Submission
+from judge.server.models.batches import batches
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 from judge.standings.model import Task
 
-_BATCH = 200
+_MOST_NAMES = 10
 _NOT_DUE = "not due yet"
 
 
@@ -125,10 +125,9 @@ class Gradebook:
             for part in self.grades[student.pk].parts
             if part.problem == problem.task.name and part.attempt and part.raw is not None
         }
-        ids = list(authors)
-        for start in range(0, len(ids), _BATCH):
-            batch = Judgement.objects.filter(submission__in=ids[start : start + _BATCH], current=True)
-            for each in batch.order_by("submission"):
+        for batch in batches(list(authors)):
+            counting = Judgement.objects.filter(submission__in=batch, current=True).order_by("submission")
+            for each in counting.iterator(chunk_size=200):
                 if result := each.result:
                     yield authors[each.submission_id], each.submission_id, result
 
@@ -163,38 +162,42 @@ class Gradebook:
 
 
 class Upload:
-    """The teacher's own export, with one column filled."""
+    """The grades for one column of the teacher's own export. Raises Refusal rather than guess the column."""
 
-    def __init__(self, book: Gradebook, roster: Roster) -> None:
-        self.book, self.roster = book, roster
-        self.rows = match(roster.people, book.students)
-        self.not_due = {id: row for id, row in self.rows.items() if row.pk in book.not_due}
-        self.grades = {id: book.grades[row.pk] for id, row in self.rows.items() if id not in self.not_due}
-
-    @cached_property
-    def left_out(self) -> list[Enrolment]:
-        """The students whom the export lacks."""
-        placed = {row.pk for row in self.rows.values()}
-        return [each for each in self.book.students if each.pk not in placed]
-
-    @cached_property
-    def unfilled(self) -> list[Person]:
-        """The people of the export who are not in the course, or whose total is open."""
-
-        def is_known(grade: Grade | None) -> bool:
-            return grade is not None and (grade.excused or grade.score is not None)
-
-        due = (each for each in self.roster.people if each.id not in self.not_due)
-        return [each for each in due if not is_known(self.grades.get(each.id))]
-
-    def column(self, wanted: str) -> Column:
-        """Raises Refusal rather than guess."""
+    def __init__(self, book: Gradebook, roster: Roster, wanted: str) -> None:
+        self._book, self._roster = book, roster
+        self._rows = match(roster.people, book.students)
+        self.grades = {
+            id: book.grades[row.pk] for id, row in self._rows.items() if row.pk not in book.not_due
+        }
         try:
-            return self.roster.column(wanted or None, [self.book.homework.title])
+            self.column = roster.column(wanted or None, [book.homework.title])
         except UnclearColumn as error:
             raise Refusal(_("Type the column to fill. It is one of {names}.", names=error.choices)) from None
         except UsageError as error:
             raise Refusal(str(error)) from None
+
+    def doubts(self) -> Iterator[str]:
+        """What the teacher should know before uploading the file."""
+        book, roster, placed = self._book, self._roster, set(self._rows.values())
+        early = {id: row for id, row in self._rows.items() if id not in self.grades}
+        known = {id for id, grade in self.grades.items() if grade.excused or grade.score is not None}
+        if names := some(each.name for each in book.students if each not in placed):
+            yield _("Students who are not in this file:") + f" {names}"
+        if names := some(each.label for each in roster.people if not (each.id in known or each.id in early)):
+            doubt = _("Rows that stay as they are, since their total is open or they are not in the course:")
+            yield f"{doubt} {names}"
+        if names := some(each.name for each in early.values()):
+            yield _("Rows that stay as they are, since the student's deadline has not passed:") + f" {names}"
+        if names := some(each.name for each in book.needing_rejudge()):
+            yield _("Students whose work needs a rejudge, as a problem has changed:") + f" {names}"
+        if names := some(each.label for each in roster.replaced(self.column, self.grades)):
+            yield _("Grades in the file that would be replaced:") + f" {names}"
+
+
+def some(names: Iterable[str]) -> str:
+    found = list(names)
+    return "; ".join(found[:_MOST_NAMES]) + (f"; … ({len(found)})" if found[_MOST_NAMES:] else "")
 
 
 def grade_of(homework: Homework, student: Enrolment) -> Grade:

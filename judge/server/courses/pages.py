@@ -64,10 +64,6 @@ class CourseVisit:
         return self.visit.done(self.url(route, *arguments), notice)
 
     @property
-    def action(self) -> str:
-        return self.visit.request.POST.get("action", "")
-
-    @property
     def context(self) -> dict[str, object]:
         return {"at": self.url, "course": self.course, "attendee": self.attendee, "homework": self._homework}
 

@@ -33,7 +33,7 @@ from judge.server.models import (
     changing,
 )
 from judge.server.problems.editing import add_course_problem, archive_task, link_problem, site_config
-from judge.server.problems.pinning import find_in, pin
+from judge.server.problems.pinning import pin, require_problem
 from judge.server.problems.setting import delete_problem
 from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
@@ -83,8 +83,7 @@ def add_from_site(homework: Homework, visitor: Visitor, given: str) -> HomeworkP
 
     If the homework has the problem with another package, it takes the archive's. Nothing is rejudged.
     """
-    if (problem := find_in(visitor.problems(), given)) is None:
-        raise Refusal(_("The archive shows you no problem {name}.", name=given))
+    problem = require_problem(visitor, given)
     with transaction.atomic():
         task, is_own = link_problem(homework.contest, problem), visitor.may_edit(problem.pk)
         listed = archive_task(problem.pk).version

@@ -30,6 +30,13 @@ def find_in(problems: QuerySet[Problem], given: str) -> Problem | None:
     return problems.filter(name=given).first() or otherwise.first()
 
 
+def require_problem(visitor: Visitor, given: str) -> Problem:
+    """The problem of that name or number, among those that the visitor sees. Raises Refusal."""
+    if problem := find_in(visitor.problems(), given):
+        return problem
+    raise Refusal(_("The archive shows you no problem {name}.", name=given))
+
+
 def versions_for(visitor: Visitor, task: Task) -> QuerySet[ProblemVersion]:
     """The versions that a manager may pin, newest first. Another contest's may hold its secret tests."""
     versions = ProblemVersion.objects.filter(problem=task.problem_id).order_by("-number")

@@ -129,12 +129,11 @@ class UserForm(_AccountForm):
     """For administrators, whose word for an address needs no confirmation."""
 
     email = _MailField(required=False)
-    role = forms.ChoiceField()
+    role = forms.ChoiceField(choices=role_choices)
     is_active = forms.BooleanField(required=False)
 
     def __init__(self, account: User, **arguments: Any) -> None:
         super().__init__(account, **arguments)
-        self.offer("role", role_choices())
         self.keep_if_left_out("email", "role")
 
 

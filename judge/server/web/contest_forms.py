@@ -1,6 +1,7 @@
 """The forms for a contest's settings and entries, and for teams. Their labels are in the templates."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -33,8 +34,17 @@ class _LengthField(forms.CharField):
         return timedelta(hours=int(found[1]), minutes=int(found[2]), seconds=int(found[3] or 0)) or None
 
 
-def _yes_or_no() -> forms.TypedChoiceField:
-    return forms.TypedChoiceField(coerce=lambda text: text == "True", required=False)
+class TimeZoneField(forms.CharField):
+    def clean(self, value: Any) -> str:
+        name = super().clean(value)
+        try:
+            return ZoneInfo(name or "UTC").key
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise forms.ValidationError(_("Name a time zone, such as UTC or Asia/Seoul.")) from None
+
+
+def _yes_or_no(choices: Callable[[], dict[str, str]]) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(choices=choices, coerce=lambda text: text == "True", required=False)
 
 
 def _length_text(length: timedelta | None) -> str | None:
@@ -44,20 +54,41 @@ def _length_text(length: timedelta | None) -> str | None:
 class ContestForm(EditForm):
     name = forms.CharField(max_length=200)
     description = forms.CharField(max_length=50_000, required=False, widget=forms.Textarea({"rows": 4}))
-    time_zone = forms.CharField(max_length=64, initial="UTC")
+    time_zone = TimeZoneField(max_length=64, initial="UTC")
     start = forms.CharField(required=False, widget=forms.TextInput({"type": "datetime-local", "step": 1}))
     duration = _LengthField(required=False)
     freeze_duration = _LengthField(required=False)
     window = _LengthField(required=False)
-    rules = forms.ChoiceField()
+    rules = forms.ChoiceField(
+        choices=lambda: {
+            Rules.ICPC: _("ICPC: problems solved, then penalty"),
+            Rules.IOI: _("IOI: the best score in each group"),
+            Rules.BEST: _("The best submission to each problem"),
+        }
+    )
     penalty_min = forms.IntegerField(min_value=0, max_value=10_000)
-    feedback = forms.ChoiceField()
-    languages = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
-    entry = forms.ChoiceField(required=False)
+    feedback = forms.ChoiceField(
+        choices=lambda: {
+            Feedback.VERDICT: _("The verdict alone"),
+            Feedback.GROUPS: _("Groups, and the samples in full"),
+            Feedback.TESTS: _("Every test's verdict, and the samples in full"),
+        }
+    )
+    languages = forms.MultipleChoiceField(
+        choices=language_choices, required=False, widget=forms.CheckboxSelectMultiple
+    )
+    entry = forms.ChoiceField(
+        required=False,
+        choices=lambda: {
+            Contest.Entry.OPEN: _("Open to anyone"),
+            Contest.Entry.CODE: _("With a code"),
+            Contest.Entry.LIST: _("By the managers' list"),
+        },
+    )
     entry_code = forms.CharField(max_length=64, required=False, widget=forms.TextInput(VERBATIM))
     team_size = forms.IntegerField(min_value=1, max_value=MOST_MEMBERS, required=False)
-    public = _yes_or_no()
-    rated = _yes_or_no()
+    public = _yes_or_no(lambda: {"True": _("Everyone"), "False": _("Only its managers and entrants")})
+    rated = _yes_or_no(lambda: {"False": _("No"), "True": _("Yes")})
     managers = UsersField(max_length=2000, required=False)
 
     def __init__(self, contest: Contest, *, is_admin: bool, **arguments: Any) -> None:
@@ -73,30 +104,6 @@ class ContestForm(EditForm):
         self.keep_if_left_out(*_OPTIONAL)
         for name in _OPTIONAL:
             self.fields[name].disabled = contest.is_archive or (name in ("public", "rated") and not is_admin)
-        self._offer_choices()
-
-    def _offer_choices(self) -> None:
-        self.offer("languages", language_choices())
-        rules: dict[str, str] = {
-            Rules.ICPC: _("ICPC: problems solved, then penalty"),
-            Rules.IOI: _("IOI: the best score in each group"),
-            Rules.BEST: _("The best submission to each problem"),
-        }
-        self.offer("rules", rules)
-        feedback: dict[str, str] = {
-            Feedback.VERDICT: _("The verdict alone"),
-            Feedback.GROUPS: _("Groups, and the samples in full"),
-            Feedback.TESTS: _("Every test's verdict, and the samples in full"),
-        }
-        self.offer("feedback", feedback)
-        entry: dict[str, str] = {
-            Contest.Entry.OPEN: _("Open to anyone"),
-            Contest.Entry.CODE: _("With a code"),
-            Contest.Entry.LIST: _("By the managers' list"),
-        }
-        self.offer("entry", entry)
-        self.offer("public", {"True": _("Everyone"), "False": _("Only its managers and entrants")})
-        self.offer("rated", {"False": _("No"), "True": _("Yes")})
 
     def shown(self, name: str) -> str:
         if name == "start" and self.initial[name]:
@@ -106,12 +113,6 @@ class ContestForm(EditForm):
     def settings(self) -> dict[str, Any]:
         """The values for the contest's own fields."""
         return {name: self.cleaned_data[name] for name in self.initial if name != "managers"}
-
-    def clean_time_zone(self) -> ZoneInfo:
-        try:
-            return ZoneInfo(self.cleaned_data["time_zone"])
-        except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise forms.ValidationError(_("Name a time zone, such as UTC or Asia/Seoul.")) from None
 
     def clean_start(self) -> datetime | None:
         with timezone.override(self.cleaned_data.get("time_zone", UTC)):

@@ -1,6 +1,5 @@
 """Forms that edit something stored, and notice when someone else has changed it meanwhile."""
 
-from collections.abc import Callable
 from hashlib import sha256
 from http import HTTPStatus
 from typing import Any
@@ -8,8 +7,9 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
-from judge.server.web.forms import Form, T
+from judge.server.web.forms import Form
 
 
 def mark_of(stored: object) -> str:
@@ -44,17 +44,12 @@ class EditForm(Form):
     def full_clean(self) -> None:
         super().full_clean()
         sent = self.data.get("seen", "").split()  # a script may send none
-        self._stale = [name for name in self._stored_fields() if sent and self._mark(name) not in sent]
-        for name in self._stale:
+        stale = [name for name in self._stored_fields() if sent and self._mark(name) not in sent]
+        for name in stale:
             self.add_error(name, _("Someone else changed this to: {value}", value=self.shown(name)))
-        if self._stale:
+        if stale:
             self.add_error(None, _("This changed while you were editing. Saving again replaces that change."))
-
-    def attempt(self, action: Callable[[dict[str, Any]], T]) -> T | None:
-        outcome = super().attempt(action)
-        if self.refusal and self._stale:
-            self.refusal.status = HTTPStatus.CONFLICT
-        return outcome
+            self.refusal = Refusal("", HTTPStatus.CONFLICT)
 
     def shown(self, name: str) -> str:
         """A field's stored value, in words."""

@@ -1,7 +1,8 @@
 """The contestants' forms. Their labels are in the templates."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 from django import forms
 from django.conf import settings
@@ -16,7 +17,6 @@ from judge.server.text import gettext as _
 from judge.server.text import language
 from judge.text import decode_lossy
 
-T = TypeVar("T")
 MAX_MESSAGE_LENGTH = 4000
 MOST_CHOICES = 200
 VERBATIM = {"spellcheck": "false", "autocapitalize": "off", "autocorrect": "off"}
@@ -38,25 +38,19 @@ class Form(forms.Form):
             if isinstance(field.widget, forms.Textarea):
                 field.widget = _Lines(field.widget.attrs)
 
-    def attempt(self, action: Callable[[dict[str, Any]], T]) -> T | None:
-        """Acts on a valid form. A refusal is shown on the form, so that nothing typed is lost."""
-        if not self.is_bound:
-            return None
-        if not self.is_valid():
+    def full_clean(self) -> None:
+        super().full_clean()
+        if self.errors:
             self.refusal = Refusal("")
-            return None
+
+    @contextmanager
+    def attempt(self) -> Iterator[dict[str, Any]]:
+        """Gives a valid form's values. A Refusal in the block goes on the form, so nothing typed is lost."""
         try:
-            return action(self.cleaned_data)
+            yield self.cleaned_data
         except Refusal as refusal:
             self.refusal = refusal
             self.add_error(None, str(refusal))
-            return None
-
-    def require(self) -> dict[str, Any]:
-        """The form's values, or a Refusal. It is for forms that have no page to show their errors on."""
-        if not self.is_valid():
-            raise Refusal(" ".join(f"{name}: {errors[0]}" for name, errors in self.errors.items()))
-        return self.cleaned_data
 
     def offer(self, field: str, choices: Mapping[str, str]) -> None:
         chooser = self.fields[field]

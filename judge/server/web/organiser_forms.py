@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from judge.model import Verdict
 from judge.server.judging.rejudging import unresolved_errors
 from judge.server.models import IssueReport, Problem, ProblemVersion, Submission, Task
-from judge.server.problems.editing import site_config
+from judge.server.problems.editing import bundled_problems, site_config
 from judge.server.text import gettext as _
 from judge.server.text import ngettext
 from judge.server.web.account_forms import IdField, NewUserForm, role_choices
@@ -21,6 +21,10 @@ def language_choices() -> dict[str, str]:
     return {key: each.name for key, each in site_config().languages.items() if not each.is_output}
 
 
+def _bundled_choices() -> dict[str, str]:
+    return {"": "–"} | {name: name for name in bundled_problems()}
+
+
 class SiteForm(EditForm):
     name = forms.CharField(max_length=100)
     private = forms.BooleanField(required=False)
@@ -30,13 +34,9 @@ class SiteForm(EditForm):
 
 class PackageForm(Form):
     package = forms.FileField(required=False, widget=forms.FileInput({"accept": ".zip,.kpp"}))
-    bundled = forms.ChoiceField(required=False)
+    bundled = forms.ChoiceField(required=False, choices=_bundled_choices)
     existing = forms.CharField(max_length=36, required=False)
     name = IdField(required=False)
-
-    def __init__(self, bundled: list[str], **arguments: Any) -> None:
-        super().__init__(**arguments)
-        self.offer("bundled", {"": "–"} | {name: name for name in bundled})
 
     def clean(self) -> None:
         sources = [name for name in ("package", "bundled", "existing") if self.cleaned_data.get(name)]
@@ -70,11 +70,7 @@ def _version_text(version: ProblemVersion) -> str:
 
 
 class AddUserForm(NewUserForm):
-    role = forms.ChoiceField()
-
-    def __init__(self, **arguments: Any) -> None:
-        super().__init__(**arguments)
-        self.offer("role", role_choices())
+    role = forms.ChoiceField(choices=role_choices)
 
 
 class ImportForm(Form):

@@ -104,9 +104,14 @@ class Visit:
             raise Refusal(_("Log in first."), HTTPStatus.UNAUTHORIZED)
         return self.visitor.user
 
-    def posted(self) -> dict[str, Any]:
-        """The arguments that bind a form, if one was sent."""
-        return {"data": self.request.POST, "files": self.request.FILES} if self.is_post else {}
+    @property
+    def action(self) -> str:
+        """Which of the page's forms or buttons was used."""
+        return self.request.POST.get("action", "")
+
+    def posted(self, when: bool = True) -> dict[str, Any]:
+        """The arguments that bind a form, if one was sent. `when` tells a page's forms apart."""
+        return {"data": self.request.POST, "files": self.request.FILES} if self.is_post and when else {}
 
     def query(self, name: str) -> str:
         return self.request.GET.get(name, "").replace("\0", "").strip()[:200]
@@ -131,6 +136,12 @@ class Visit:
         refusals = (each.refusal for each in context.values() if isinstance(each, Form) and each.refusal)
         response = HttpResponse(self._html(template, notices=notices, **context))
         return with_status(response, next(refusals, None))
+
+    def render_secret(self, template: str, **context: object) -> HttpResponse:
+        """For a page with a password or a token, which no browser may store."""
+        response = self.render(template, **context)
+        response["Cache-Control"] = "no-store"
+        return response
 
     def live(
         self, template: str, every_s: float | None, part: LivePart | None = None, /, **context: object

@@ -1,17 +1,16 @@
 """Takes a problem's package from a form."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 
-from judge.errors import UsageError
 from judge.server.models import Problem, Task
 from judge.server.problems.editing import package_of, warnings_about
-from judge.server.refusals import Refusal
+from judge.server.refusals import Refusal, as_refusal
 from judge.server.text import gettext as _
 from judge.server.web.pages import Visit
 
@@ -30,26 +29,23 @@ def saved(upload: "UploadedFile[bytes]") -> Iterator[Path]:
             yield path
 
 
-@contextmanager
-def as_refusal(without: str = "") -> Iterator[None]:
-    """Turns a fault of a package into a Refusal, leaving `without` out of its message."""
-    try:
-        yield
-    except UsageError as error:
-        raise Refusal(str(error).replace(without, "")) from None
-
-
 def report_upload(visit: Visit, task: Task, before: Task | None) -> str:
     """Shows the package's warnings, and returns the notice. `before` is the task as it was, if it was."""
     was_open = before is not None and before.open_to_hacks
-    for warning in warnings_about(package_of(task), was_open_to_hacks=was_open)[:5]:
+    show_warnings(visit, warnings_about(package_of(task), was_open_to_hacks=was_open))
+    is_draft = task.problem.status == Problem.Status.DRAFT if task.contest.is_archive else not task.visible
+    if before is None and is_draft:
+        return _("Added {name} as a draft, which contestants do not see yet.", name=task.name)
+    return notice_of_change(task, before)
+
+
+def show_warnings(visit: Visit, warnings: Sequence[str]) -> None:
+    for warning in warnings[:5]:
         messages.warning(visit.request, warning[:300])
+
+
+def notice_of_change(task: Task, before: Task | None) -> str:
     if before is None:
-        is_draft = (
-            task.problem.status == Problem.Status.DRAFT if task.contest.is_archive else not task.visible
-        )
-        if is_draft:
-            return _("Added {name} as a draft, which contestants do not see yet.", name=task.name)
         return _("Added {name}.", name=task.name)
     if before.version_id == task.version_id:
         return _("{name} is unchanged.", name=task.name)

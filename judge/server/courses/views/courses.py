@@ -1,9 +1,9 @@
 """The list of courses, and a course's own pages."""
 
 from http import HTTPStatus
-from typing import Any
 
 from django.contrib import messages
+from django.forms import model_to_dict
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 
@@ -25,19 +25,19 @@ from judge.server.web.templating import url
 def index(visit: Visit) -> HttpResponse:
     if visit.is_post:
         visit.require_user()
-
-    def make(given: dict[str, Any]) -> Course:
-        if not may_make_courses(visit.visitor):
-            raise Refusal(_("On this site, only an administrator can make a course."), HTTPStatus.FORBIDDEN)
-        return enrolling.create_course(visit.user, **given)
-
     is_joining = "code" in visit.request.POST
-    joining = JoinForm(initial={"code": visit.query("code")}, **visit.posted() if is_joining else {})
-    making = NewCourseForm(**{} if is_joining else visit.posted())
-    if course := joining.attempt(lambda given: enrolling.join(visit.user, given["code"])):
-        return visit.done(url("course", course.pk), _("You have joined {name}.", name=course.name))
-    if course := making.attempt(make):
-        return visit.done(url("course", course.pk))
+    joining = JoinForm(initial={"code": visit.query("code")}, **visit.posted(is_joining))
+    if joining.is_valid():
+        with joining.attempt() as given:
+            course = enrolling.join(visit.user, given["code"])
+            return visit.done(url("course", course.pk), _("You have joined {name}.", name=course.name))
+    making = NewCourseForm(**visit.posted(not is_joining))
+    if making.is_valid():
+        with making.attempt() as given:
+            if not may_make_courses(visit.visitor):
+                message = _("On this site, only an administrator can make a course.")
+                raise Refusal(message, HTTPStatus.FORBIDDEN)
+            return visit.done(url("course", enrolling.create_course(visit.user, **given).pk))
     user = visit.visitor.user
     return visit.render(
         "courses/index.html",
@@ -69,42 +69,38 @@ def home(here: CourseVisit) -> HttpResponse:
 @course_page(For.TEACHERS, "GET", "POST")
 def settings(here: CourseVisit) -> HttpResponse:
     course, stored = here.course, Course.objects.filter(pk=here.course.pk)
-    if here.action in ("new-code", "no-code"):
-        stored.update(code=enrolling.new_code() if here.action == "new-code" else None)
+    if here.visit.action in ("new-code", "no-code"):
+        stored.update(code=enrolling.new_code() if here.visit.action == "new-code" else None)
         return here.done("course-settings", notice=_("Saved."))
-    if here.action == "delete":
+    if here.visit.action == "delete":
         if course.homework.exists():
             raise Refusal(_("A course that has homework cannot be deleted."), HTTPStatus.CONFLICT)
         stored.delete()
         return here.visit.done(url("courses"))
-    initial = {name: getattr(course, name) for name in CourseForm.base_fields}
-    form = CourseForm(initial=initial, **here.visit.posted())
-    if form.attempt(lambda given: stored.update(**given)):
+    form = CourseForm(initial=model_to_dict(course), **here.visit.posted())
+    if form.is_valid():
+        stored.update(**form.cleaned_data)
         return here.done("course", notice=_("Saved."))
     return here.render("settings.html", form=form, code=course.code and enrolling.spelled(course.code))
 
 
 @course_page(For.STAFF, "GET", "POST")
 def people(here: CourseVisit) -> HttpResponse:
-    course = here.course
-    if here.visit.is_post:
+    course, visit = here.course, here.visit
+    if visit.is_post:
         here.require(For.TEACHERS)
-
-    def add_staff(given: dict[str, Any]) -> str:
-        enrolling.add_staff(course, given["users"], given["role"])
-        return _("Saved.")
-
-    def import_roster(given: dict[str, Any]) -> str:
-        new, kept = enrolling.import_roster(course, given["roster"].read(), given["roster"].name)
-        if kept:
-            messages.warning(here.visit.request, _("Rows kept although this roster lacks them: {n}.", n=kept))
-        return _("The roster is saved. New rows: {n}.", n=new)
-
-    is_staffing = here.action == "staff"
-    staffing = StaffForm(**here.visit.posted() if is_staffing else {})
-    listing = RosterForm(**{} if is_staffing else here.visit.posted())
-    if notice := staffing.attempt(add_staff) or listing.attempt(import_roster):
-        return here.done("course-people", notice=notice)
+    staffing = StaffForm(**visit.posted(visit.action == "staff"))
+    if staffing.is_valid():
+        with staffing.attempt() as given:
+            enrolling.add_staff(course, **given)
+            return here.done("course-people", notice=_("Saved."))
+    listing = RosterForm(**visit.posted(visit.action != "staff"))
+    if listing.is_valid():
+        with listing.attempt() as given:
+            new, kept = enrolling.import_roster(course, given["roster"].read(), given["roster"].name)
+            if kept:
+                messages.warning(visit.request, _("Rows kept although this roster lacks them: {n}.", n=kept))
+            return here.done("course-people", notice=_("The roster is saved. New rows: {n}.", n=new))
     students = students_of(course)
     return here.render(
         "people.html",
@@ -125,7 +121,7 @@ def person(here: CourseVisit, pk: int) -> HttpResponse:
     if not here.visit.is_post:
         is_unlisted = enrolment.role == Enrolment.Role.STUDENT and not enrolment.roster_id
         return here.render("person.html", person=enrolment, free=list(free.values()) if is_unlisted else [])
-    if here.action == "remove":
+    if here.visit.action == "remove":
         enrolling.remove(enrolment)
         if enrolment.user == here.visit.user:
             return here.visit.done(url("courses"))

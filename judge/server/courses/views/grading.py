@@ -1,6 +1,5 @@
 """The staff's pages: gradebooks, marks, what the class fails, similar sources, and the upload file."""
 
-from collections.abc import Iterable
 from http import HTTPStatus
 from typing import Any
 
@@ -13,7 +12,7 @@ from judge.server import throttle
 from judge.server.access.courses import is_set
 from judge.server.courses import enrolling, setting, telling
 from judge.server.courses.forms import ExportForm, TermsForm
-from judge.server.courses.grades import Gradebook, Upload, course_csv, grade_of, students_of, totals
+from judge.server.courses.grades import Gradebook, Upload, course_csv, grade_of, some, students_of, totals
 from judge.server.courses.pages import CourseVisit, For, course_page, download
 from judge.server.courses.views.homework import lines_of
 from judge.server.models import Enrolment, Homework, Rejudge, StudentTerms
@@ -22,7 +21,6 @@ from judge.server.refusals import Refusal
 from judge.server.text import gettext as _
 
 _MOST_PAIRS = 100
-_MOST_NAMES = 10
 _COMPARISONS = throttle.Limit("compare", 10, 30)  # for a large class, each takes seconds
 
 
@@ -54,7 +52,7 @@ def grades(here: CourseVisit) -> HttpResponse:
     is_rejudging = here.homework.contest.rejudges.filter(state=Rejudge.State.OPEN).exists()
     is_over = here.attendee.now > here.homework.results_come(Terms())
     book = _book(here)
-    outdated = _some(each.name for each in book.needing_rejudge())
+    outdated = some(each.name for each in book.needing_rejudge())
     return here.render(
         "grades.html",
         book=book,
@@ -75,14 +73,10 @@ def student(here: CourseVisit, pk: int) -> HttpResponse:
     homework = here.homework
     person = get_object_or_404(here.course.enrolments, pk=pk, role=Enrolment.Role.STUDENT)
     before = homework.terms.filter(enrolment=person).first() or StudentTerms()
-
-    def save(given: dict[str, Any]) -> bool:
-        after, _is_new = homework.terms.update_or_create(enrolment=person, defaults=given)
-        telling.of_terms(homework, person, before, after)
-        return True
-
     form = TermsForm(homework, before, **here.visit.posted())
-    if form.attempt(save):
+    if form.is_valid():
+        after, _is_new = homework.terms.update_or_create(enrolment=person, defaults=form.cleaned_data)
+        telling.of_terms(homework, person, before, after)
         return here.done("homework-student", pk, notice=_("Saved."))
     terms = before.under(homework.policy)
     return here.render(
@@ -117,42 +111,23 @@ def similar(here: CourseVisit) -> HttpResponse:
 
 @course_page(For.STAFF, "GET", "POST")
 def upload(here: CourseVisit) -> HttpResponseBase:
-    def fill(given: dict[str, Any]) -> FileResponse:
-        sent = given["export"]
-        roster = (
-            enrolling.read_roster(sent.read(), sent.name) if sent else enrolling.stored_roster(here.course)
-        )
-        if roster is None:
-            raise Refusal(_("This course has no roster yet. Add one on the page of its members."))
-        made = Upload(_book(here), roster)
-        column = made.column(given["column"])
-        doubts = {
-            _("Students who are not in this file:"): _some(each.name for each in made.left_out),
-            _("Rows that stay as they are, since their total is open or they are not in the course:"): _some(
-                each.label for each in made.unfilled
-            ),
-            _("Rows that stay as they are, since the student's deadline has not passed:"): _some(
-                each.name for each in made.not_due.values()
-            ),
-            _("Students whose work needs a rejudge, as a problem has changed:"): _some(
-                each.name for each in made.book.needing_rejudge()
-            ),
-            _("Grades in the file that would be replaced:"): _some(
-                each.label for each in roster.replaced(column, made.grades)
-            ),
-        }
-        if not given["anyway"] and any(doubts.values()):
-            told = (f"{doubt} {names}" for doubt, names in doubts.items() if names)
-            raise Refusal("\n".join(told), HTTPStatus.CONFLICT)
-        return download(roster.filled(column, made.grades), f"upload-{roster.name}")
-
     form = ExportForm(**here.visit.posted())
-    return form.attempt(fill) or here.render("upload.html", form=form)
+    if form.is_valid():
+        with form.attempt() as given:
+            return _filled(here, **given)
+    return here.render("upload.html", form=form)
 
 
-def _some(names: Iterable[str]) -> str:
-    found = list(names)
-    return "; ".join(found[:_MOST_NAMES]) + (f"; … ({len(found)})" if found[_MOST_NAMES:] else "")
+def _filled(here: CourseVisit, export: Any, column: str, anyway: bool) -> FileResponse:
+    roster = (
+        enrolling.read_roster(export.read(), export.name) if export else enrolling.stored_roster(here.course)
+    )
+    if roster is None:
+        raise Refusal(_("This course has no roster yet. Add one on the page of its members."))
+    made = Upload(_book(here), roster, column)
+    if not anyway and (doubts := "\n".join(made.doubts())):
+        raise Refusal(doubts, HTTPStatus.CONFLICT)
+    return download(roster.filled(made.column, made.grades), f"upload-{roster.name}")
 
 
 @course_page(For.STAFF, "POST")
@@ -163,7 +138,7 @@ def rejudge(here: CourseVisit) -> HttpResponse:
 
 @course_page(For.TEACHERS, "POST")
 def publish(here: CourseVisit) -> HttpResponse:
-    homework, is_wanted = here.homework, here.action != "withdraw"
+    homework, is_wanted = here.homework, here.visit.action != "withdraw"
     if is_wanted and here.attendee.now <= homework.results_come(Terms()):
         message = _("Grades can be published only after the deadline and any cut-off.")
         raise Refusal(message, HTTPStatus.CONFLICT)

@@ -4,9 +4,7 @@ from datetime import datetime
 from fractions import Fraction
 from functools import partial
 from http import HTTPStatus
-from typing import Any
 
-from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -30,6 +28,7 @@ from judge.server.text import language
 from judge.server.web.description import description_html
 from judge.server.web.forms import TextForm
 from judge.server.web.statements import package_to_translate, statement_of
+from judge.server.web.uploads import notice_of_change, show_warnings
 from judge.server.web.views.problem_files import attachment_of
 from judge.server.web.views.problems import pdf_of, submit_form
 from judge.server.web.views.submissions import sources_file
@@ -81,31 +80,25 @@ def lines_of(here: CourseVisit, submissions: QuerySet[Submission], terms: Terms)
 
 @course_page(For.TEACHERS, "GET", "POST")
 def create(here: CourseVisit) -> HttpResponse:
-    def make(given: dict[str, Any]) -> Homework:
-        throttle.ENTRIES.charge(here.visit.user)
-        return setting.create_homework(here.course, **given)
-
     form = HomeworkForm(here.course, None, **here.visit.posted())
-    if made := form.attempt(make):
-        here.turn_to(pk=made.pk)
-        return here.done("homework-problems")
+    if form.is_valid():
+        with form.attempt() as given:
+            throttle.ENTRIES.charge(here.visit.user)
+            here.turn_to(pk=setting.create_homework(here.course, **given).pk)
+            return here.done("homework-problems")
     return here.render("rules.html", form=form, may_delete=False)
 
 
 @course_page(For.TEACHERS, "GET", "POST")
 def rules(here: CourseVisit) -> HttpResponse:
-    if here.action == "delete":
+    if here.visit.action == "delete":
         setting.delete_homework(here.homework)
         return here.done("course")
-
-    def save(given: dict[str, Any]) -> bool:
-        Homework.objects.filter(pk=here.homework.pk).update(**given)
-        if given["due"] != here.homework.due:
-            telling.of_deadline(here.homework)
-        return True
-
     form = HomeworkForm(here.course, here.homework, **here.visit.posted())
-    if form.attempt(save):
+    if form.is_valid():
+        Homework.objects.filter(pk=here.homework.pk).update(**form.cleaned_data)
+        if form.cleaned_data["due"] != here.homework.due:
+            telling.of_deadline(here.homework)
         return here.done("homework", notice=_("Saved."))
     return here.render("rules.html", form=form, may_delete=not setting.has_students_work(here.homework))
 
@@ -113,39 +106,27 @@ def rules(here: CourseVisit) -> HttpResponse:
 @course_page(For.TEACHERS, "GET", "POST")
 def problems(here: CourseVisit) -> HttpResponse:
     homework, visit = here.homework, here.visit
-    versions = {each.pk: each.task.version_id for each in homework.problems}
-
-    def add(given: dict[str, Any]) -> str:
-        if given["existing"]:
-            placed = setting.add_from_site(homework, visit.visitor, given["existing"])
-        else:
-            placed, package = setting.add_upload(homework, visit.user, given["package"])
-            for warning in package.warnings[:5]:
-                messages.warning(visit.request, warning[:300])
-        if given["points"]:
-            homework.placed.filter(pk=placed.pk).update(points=given["points"])
-        if placed.pk not in versions:
-            return _("Added {name}.", name=placed.task.name)
-        if versions[placed.pk] == placed.task.version_id:
-            return _("{name} is unchanged.", name=placed.task.name)
-        return _(
-            "{name} has a new version. Rejudge it to apply that to earlier submissions.",
-            name=placed.task.name,
-        )
-
-    def weigh(given: dict[str, Any]) -> str:
-        for each in homework.problems:
-            homework.placed.filter(pk=each.pk).update(points=given[f"problem-{each.task.name}"])
-        return _("Saved.")
-
     if name := visit.request.POST.get("remove"):
         here.problem(name).delete()  # its task and submissions stay, for when it is added again
         return here.done("homework-problems", notice=_("Saved."))
-    is_weighing = here.action == "points"
-    adding = AddProblemForm(**{} if is_weighing else visit.posted())
-    weighing = PointsForm(homework.problems, **visit.posted() if is_weighing else {})
-    if notice := adding.attempt(add) or weighing.attempt(weigh):
-        return here.done("homework-problems", notice=notice)
+    adding = AddProblemForm(**visit.posted(visit.action != "points"))
+    if adding.is_valid():
+        before = {each.pk: each.task for each in homework.problems}
+        with adding.attempt() as given:
+            if given["existing"]:
+                placed = setting.add_from_site(homework, visit.visitor, given["existing"])
+            else:
+                placed, package = setting.add_upload(homework, visit.user, given["package"])
+                show_warnings(visit, package.warnings)
+            if given["points"]:
+                homework.placed.filter(pk=placed.pk).update(points=given["points"])
+            return here.done("homework-problems", notice=notice_of_change(placed.task, before.get(placed.pk)))
+    weighing = PointsForm(homework.problems, **visit.posted(visit.action == "points"))
+    if weighing.is_valid():
+        for each in homework.problems:
+            points = weighing.cleaned_data[f"problem-{each.task.name}"]
+            homework.placed.filter(pk=each.pk).update(points=points)
+        return here.done("homework-problems", notice=_("Saved."))
     counts = {each.pk: _count_tests(package_of(each.task)) for each in homework.problems}
     corrected = setting.corrected_in_archive(homework, visit.visitor)
     return here.render("problems.html", adding=adding, weighing=weighing, counts=counts, corrected=corrected)
@@ -175,16 +156,14 @@ def overview(here: CourseVisit) -> HttpResponse:
 @course_page(For.MEMBERS, "GET", "POST")
 def statement(here: CourseVisit, name: str) -> HttpResponse:
     visit, attendee, homework, task = here.visit, here.attendee, here.homework, here.problem(name).task
-
-    def store(given: dict[str, Any]) -> Submission:
-        if not attendee.may_submit(homework):
-            raise Refusal(_("The cut-off has passed, so this takes no more work."), HTTPStatus.FORBIDDEN)
-        viewer = attendee.as_submitter(homework)
-        return submitting.submit(visit.user, task, form.sources(), language=given["language"], viewer=viewer)
-
     form = submit_form(visit, task)
-    if sent := form.attempt(store):
-        return here.done("course-submission", sent.pk)
+    if form.is_valid():
+        with form.attempt() as given:
+            if not attendee.may_submit(homework):
+                raise Refusal(_("The cut-off has passed, so this takes no more work."), HTTPStatus.FORBIDDEN)
+            viewer, chosen = attendee.as_submitter(homework), given["language"]
+            sent = submitting.submit(visit.user, task, form.sources(), language=chosen, viewer=viewer)
+            return here.done("course-submission", sent.pk)
     package = package_of(task)
     view, _is_complete = statement_of(task, visit.query("language") or language())
     return here.render(
@@ -220,13 +199,6 @@ def submission(here: CourseVisit, pk: int) -> HttpResponse:
     visit, attendee, sent = here.visit, here.attendee, _find_submission(here, pk)
     problem = here.problem(sent.task.name)
     author = here.course.enrolments.filter(user=sent.user).first()
-
-    def remark(given: dict[str, Any]) -> Remark:
-        made = sent.remarks.create(author=visit.user, text=given["text"])
-        if author and sent.user != visit.user:
-            telling.of_remark(here.homework, sent)
-        return made
-
     if visit.is_post:
         here.require(For.STAFF)
     if (unwanted := visit.request.POST.get("delete", "")).isdecimal() and len(unwanted) < 16:
@@ -234,7 +206,10 @@ def submission(here: CourseVisit, pk: int) -> HttpResponse:
         get_object_or_404(deletable, pk=unwanted).delete()
         return here.done("course-submission", pk)
     form = TextForm(**visit.posted())
-    if form.attempt(remark):
+    if form.is_valid():
+        sent.remarks.create(author=visit.user, text=form.cleaned_data["text"])
+        if author and sent.user != visit.user:
+            telling.of_remark(here.homework, sent)
         return here.done("course-submission", pk)
     judgement = sent.judgements.get(current=True)
     if result := judgement.result:

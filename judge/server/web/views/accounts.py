@@ -2,7 +2,6 @@
 
 from datetime import datetime
 from http import HTTPStatus
-from typing import Any
 
 from django.conf import settings
 from django.contrib import auth, messages
@@ -42,15 +41,13 @@ def _create_user(password: str, **fields: str) -> User:
 
 @page(Who.OUTSIDERS, "GET", "POST")
 def login(visit: Visit) -> HttpResponse:
-    def check(given: dict[str, Any]) -> User:
-        if user := throttle.authenticate(visit.request, given["username"], given["password"]):
-            return user
-        raise Refusal(_("The user name or the password is wrong."))
-
     form = LoginForm(**visit.posted())
-    if user := form.attempt(check):
-        auth.login(visit.request, user)
-        return visit.done(_next(visit))
+    if form.is_valid():
+        with form.attempt() as given:
+            if not (user := throttle.authenticate(visit.request, given["username"], given["password"])):
+                raise Refusal(_("The user name or the password is wrong."))
+            auth.login(visit.request, user)
+            return visit.done(_next(visit))
     return visit.render("login.html", form=form, next=visit.request.GET.get("next"), typed=[])
 
 
@@ -62,73 +59,62 @@ def logout(visit: Visit) -> HttpResponse:
 
 @page(Who.OUTSIDERS, "GET", "POST")
 def register(visit: Visit) -> HttpResponse:
-    def create(given: dict[str, Any]) -> User:
-        throttle.REGISTRATIONS.spend(throttle.client_address(visit.request))
-        address = given.pop("email")
-        user = _create_user(**given)
-        if address and settings.SENDS_MAIL:
-            try:
-                mail.send_confirmation(user, address)
-                messages.success(visit.request, _link_sent(address))
-            except Refusal:
-                messages.warning(visit.request, _("No mail could be sent just now. Add the address later."))
-        return user
-
     if not visit.visitor.site.sign_up_open:
         raise Refusal(_("Registration is closed. Ask the organisers for an account."), HTTPStatus.FORBIDDEN)
     form = RegisterForm(**visit.posted())
-    if user := form.attempt(create):
-        auth.login(visit.request, user)
-        return visit.done(_next(visit), _("Welcome, {name}.", name=user.name))
+    if form.is_valid():
+        with form.attempt() as given:
+            throttle.REGISTRATIONS.spend(throttle.client_address(visit.request))
+            address = given.pop("email")
+            user = _create_user(**given)
+            if address and settings.SENDS_MAIL:
+                try:
+                    messages.success(visit.request, _ask_to_confirm(user, address))
+                except Refusal:
+                    message = _("No mail could be sent just now. Add the address later.")
+                    messages.warning(visit.request, message)
+            auth.login(visit.request, user)
+            return visit.done(_next(visit), _("Welcome, {name}.", name=user.name))
     return visit.render("register.html", form=form)
 
 
 @page(Who.USERS, "GET", "POST")
 def account(visit: Visit) -> HttpResponse:
-    user, action = visit.user, visit.request.POST.get("action")
+    user, action, here = visit.user, visit.action, url("account")
     # Where the organisers make the accounts, they also choose the names.
     may_rename = visit.visitor.site.sign_up_open or user.is_admin
-
-    def save_profile(given: dict[str, Any]) -> str:
-        if not may_rename and {"display_name", "affiliation"} & visit.request.POST.keys():
-            raise Refusal(_("Ask the organisers to change your name."), HTTPStatus.FORBIDDEN)
-        throttle.MESSAGES.charge(user)
-        update_account(user, **given)
-        return _("Saved.")
-
-    def save_password(given: dict[str, Any]) -> str:
-        _require_password(visit, given["old_password"])
-        change_password(user, given["password"])
-        auth.update_session_auth_hash(visit.request, user)
-        return _("The password is changed. Your token and your other logins have ended.")
-
-    def save_address(given: dict[str, Any]) -> str:
-        _require_password(visit, given["current_password"])
-        if given["email"] in ("", user.email):
+    profile = ProfileForm(user, may_rename=may_rename, **visit.posted(action == "profile"))
+    if profile.is_valid():
+        with profile.attempt() as given:
+            if not may_rename and {"display_name", "affiliation"} & visit.request.POST.keys():
+                raise Refusal(_("Ask the organisers to change your name."), HTTPStatus.FORBIDDEN)
+            throttle.MESSAGES.charge(user)
+            update_account(user, **given)
+            return visit.done(here, _("Saved."))
+    password = PasswordForm(**visit.posted(action == "password"))
+    if password.is_valid():
+        with password.attempt() as given:
+            _require_password(visit, given["old_password"])
+            change_password(user, given["password"])
+            auth.update_session_auth_hash(visit.request, user)
+            return visit.done(
+                here, _("The password is changed. Your token and your other logins have ended.")
+            )
+    address = MailForm(
+        initial={"email": user.email}, **visit.posted(action == "mail" and settings.SENDS_MAIL)
+    )
+    if address.is_valid():
+        with address.attempt() as given:
+            _require_password(visit, given["current_password"])
+            if given["email"] not in ("", user.email):
+                return visit.done(here, _ask_to_confirm(user, given["email"]))
             User.objects.filter(pk=user.pk).update(email=given["email"])
-            return _("Saved.")
-        mail.send_confirmation(user, given["email"])
-        return _link_sent(given["email"])
-
-    def posted(name: str) -> dict[str, Any]:
-        return visit.posted() if action == name else {}
-
-    profile = ProfileForm(user, may_rename=may_rename, **posted("profile"))
-    password = PasswordForm(**posted("password"))
-    address = MailForm(initial={"email": user.email}, **posted("mail") if settings.SENDS_MAIL else {})
-    if (
-        notice := profile.attempt(save_profile)
-        or password.attempt(save_password)
-        or address.attempt(save_address)
-    ):
-        return visit.done(url("account"), notice)
-    token = None
-    if action == "token":
-        if is_outdated(visit.request.POST, _token_made(user)):
-            messages.warning(visit.request, _("Your token was not replaced again. It is shown only once."))
-            return visit.done(url("account"))
-        token = Token.issue(user)
-    response = visit.render(
+            return visit.done(here, _("Saved."))
+    if action == "token" and is_outdated(visit.request.POST, _token_made(user)):
+        messages.warning(visit.request, _("Your token was not replaced again. It is shown only once."))
+        return visit.done(here)
+    token = Token.issue(user) if action == "token" else None
+    return visit.render_secret(
         "account.html",
         profile=profile,
         password=password,
@@ -138,11 +124,11 @@ def account(visit: Visit) -> HttpResponse:
         token_mark=mark_of(_token_made(user)),
         server=settings.PUBLIC_URL or visit.request.build_absolute_uri("/").rstrip("/"),
     )
-    response["Cache-Control"] = "no-store"
-    return response
 
 
-def _link_sent(address: str) -> str:
+def _ask_to_confirm(user: User, address: str) -> str:
+    """Sends the link, and returns the notice."""
+    mail.send_confirmation(user, address)
     return _("A link is on its way to {address}. Open it to confirm the address.", address=address)
 
 

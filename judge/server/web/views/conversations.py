@@ -1,7 +1,6 @@
 """Clarifications, announcements, discussions and issue reports."""
 
 from http import HTTPStatus
-from typing import Any
 
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
@@ -26,21 +25,18 @@ _NEWS_OF_A_KIND = 3
 @page(Who.ANYONE, "GET", "POST")
 def clarifications(visit: Visit) -> HttpResponse:
     """The form asks a question, or for an organiser makes an announcement."""
-    viewer = visit.viewer
-
-    def send(given: dict[str, Any]) -> str:
-        if viewer.is_organiser:
-            clarifying.announce(viewer, given["problem"], given["text"])
-            return _("Announced.")
-        clarifying.ask(viewer, given["problem"], given["text"])
-        return _("Your question was sent. The answer will appear here.")
-
+    viewer, here = visit.viewer, url("clarifications", visit.contest)
     if visit.is_post:
         visit.require_user()
     about = visit.chosen("problem")
     form = TopicForm(offered(viewer.tasks(), about), initial={"problem": about}, **visit.posted())
-    if notice := form.attempt(send):
-        return visit.done(url("clarifications", visit.contest), notice)
+    if form.is_valid():
+        with form.attempt() as given:
+            if viewer.is_organiser:
+                clarifying.announce(viewer, given["problem"], given["text"])
+                return visit.done(here, _("Announced."))
+            clarifying.ask(viewer, given["problem"], given["text"])
+            return visit.done(here, _("Your question was sent. The answer will appear here."))
     questions = viewer.clarifications().select_related("task__contest", "author")
     return visit.live(
         "clarifications.html",
@@ -54,35 +50,28 @@ def clarifications(visit: Visit) -> HttpResponse:
 @page(Who.ORGANISERS, "GET", "POST")
 def answer(visit: Visit, pk: int) -> HttpResponse:
     question = get_object_or_404(visit.viewer.clarifications(), pk=pk)
-
-    def save(given: dict[str, Any]) -> bool:
-        clarifying.answer(visit.viewer, question, given["answer"], public=given["public"])
-        return True
-
     form = AnswerForm(initial={"answer": question.answer, "public": question.public}, **visit.posted())
-    if form.attempt(save):
-        return visit.done(url("clarifications", visit.contest), _("Answered."))
+    if form.is_valid():
+        with form.attempt() as given:
+            clarifying.answer(visit.viewer, question, given["answer"], public=given["public"])
+            return visit.done(url("clarifications", visit.contest), _("Answered."))
     return visit.render("organise/answer.html", question=question, form=form)
 
 
 @page(Who.ORGANISERS, "GET", "POST")
 def edit_announcement(visit: Visit, pk: int) -> HttpResponse:
     announcement = get_object_or_404(visit.viewer.announcements(), pk=pk)
-
-    def save(given: dict[str, Any]) -> bool:
-        if given["text"] != announcement.text:
-            with changing(visit.contest.pk) as changes:
-                Announcement.objects.filter(pk=pk).update(text=given["text"], edited=visit.viewer.now)
-                changes.add(Change.ANNOUNCEMENT, pk)
-        return True
-
     if "delete" in visit.request.POST:
         with changing(visit.contest.pk) as changes:
             announcement.delete()
             changes.add(Change.ANNOUNCEMENT, pk)
         return visit.done(url("clarifications", visit.contest), _("Deleted."))
     form = AnnouncementForm(initial={"text": announcement.text}, **visit.posted())
-    if form.attempt(save):
+    if form.is_valid():
+        if (text := form.cleaned_data["text"]) != announcement.text:
+            with changing(visit.contest.pk) as changes:
+                Announcement.objects.filter(pk=pk).update(text=text, edited=visit.viewer.now)
+                changes.add(Change.ANNOUNCEMENT, pk)
         return visit.done(url("clarifications", visit.contest), _("Saved."))
     return visit.render("organise/announcement.html", announcement=announcement, form=form)
 
@@ -119,19 +108,17 @@ def news(visit: Visit) -> HttpResponse:
 @page(Who.ANYONE, "GET", "POST")
 def discussion(visit: Visit, name: str) -> HttpResponse:
     task = find_task(visit, name)
-
-    def post(given: dict[str, Any]) -> Comment:
-        throttle.MESSAGES.charge(visit.user)
-        return Comment.objects.create(task=task, author=visit.user, text=given["text"])
-
     if visit.is_post:
         visit.require_user()
         if not visit.viewer.discussion_is_open(task):
             message = _("The discussion is closed while a contest or your homework is using this problem.")
             raise Refusal(message, HTTPStatus.FORBIDDEN)
     form = TextForm(**visit.posted())
-    if comment := form.attempt(post):
-        return visit.done(f"{url('discussion', task)}#comment-{comment.pk}")
+    if form.is_valid():
+        with form.attempt() as given:
+            throttle.MESSAGES.charge(visit.user)
+            comment = Comment.objects.create(task=task, author=visit.user, text=given["text"])
+            return visit.done(f"{url('discussion', task)}#comment-{comment.pk}")
     comments = visit.viewer.comments(task).select_related("author").order_by("-pk")
     if before := visit.number("before"):
         comments = comments.filter(pk__lt=before)
@@ -154,14 +141,12 @@ def delete_comment(visit: Visit, pk: int) -> HttpResponse:
 @page(Who.USERS, "GET", "POST")
 def issues(visit: Visit, name: str) -> HttpResponse:
     task = find_task(visit, name)
-
-    def report(given: dict[str, Any]) -> IssueReport:
-        throttle.MESSAGES.charge(visit.user)
-        return IssueReport.objects.create(task=task, author=visit.user, text=given["text"])
-
     form = TextForm(**visit.posted())
-    if form.attempt(report):
-        return visit.done(url("issues", task), _("Thank you. The organisers will look into it."))
+    if form.is_valid():
+        with form.attempt() as given:
+            throttle.MESSAGES.charge(visit.user)
+            IssueReport.objects.create(task=task, author=visit.user, text=given["text"])
+            return visit.done(url("issues", task), _("Thank you. The organisers will look into it."))
     reports = visit.viewer.issue_reports().filter(task=task).select_related("author", "task__contest")
     return visit.render("issues.html", task=task, form=form, reports=_with_forms(reports.order_by("-pk")))
 
@@ -181,12 +166,8 @@ def _with_forms(reports: QuerySet[IssueReport]) -> list[tuple[IssueReport, Reply
 @page(Who.ORGANISERS, "POST")
 def reply(visit: Visit, pk: int) -> HttpResponse:
     report = get_object_or_404(visit.viewer.issue_reports(), pk=pk)
-
-    def save(given: dict[str, Any]) -> bool:
-        IssueReport.objects.filter(pk=pk).update(**given)
-        return True
-
     form = ReplyForm(report, **visit.posted())
-    if form.attempt(save):
+    if form.is_valid():
+        IssueReport.objects.filter(pk=pk).update(**form.cleaned_data)
         return visit.done(url("organise-issues", visit.contest), _("Saved."))
     return visit.render("organise/issues.html", reports=[(report, form)], refused_form=form)

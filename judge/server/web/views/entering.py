@@ -1,7 +1,6 @@
 """Entering a contest, starting one's own window, and virtual runs."""
 
 from http import HTTPStatus
-from typing import Any
 
 from django.http import HttpResponse
 
@@ -16,24 +15,22 @@ from judge.server.web.templating import url
 
 @page(Who.USERS, "GET", "POST")
 def enter(visit: Visit) -> HttpResponse:
-    def join(given: dict[str, Any]) -> Participation:
-        return participating.join(visit.viewer, given["team"], given["code"])
-
     form = EntryForm(visit.contest, visit.user, **visit.posted())
-    if form.attempt(join):
-        return visit.done(url("contest", visit.contest), _("You have entered."))
+    if form.is_valid():
+        with form.attempt() as given:
+            participating.join(visit.viewer, given["team"], given["code"])
+            return visit.done(url("contest", visit.contest), _("You have entered."))
     return visit.render("enter.html", form=form, is_virtual=False)
 
 
 @page(Who.USERS, "GET", "POST")
 def virtual(visit: Visit) -> HttpResponse:
-    def start(given: dict[str, Any]) -> Participation:
-        throttle.ENTRIES.charge(visit.user)
-        return participating.start_virtual(visit.contest, given["team"], visit.viewer.now)
-
     form = EntryForm(visit.contest, visit.user, **visit.posted())
-    if form.attempt(start):
-        return visit.done(url("contest", visit.contest), _("Your clock has started."))
+    if form.is_valid():
+        with form.attempt() as given:
+            throttle.ENTRIES.charge(visit.user)
+            participating.start_virtual(visit.contest, given["team"], visit.viewer.now)
+            return visit.done(url("contest", visit.contest), _("Your clock has started."))
     return visit.render("enter.html", form=form, is_virtual=True)
 
 

@@ -39,8 +39,9 @@ def challenge(visit: Visit, pk: int) -> HttpResponse:
     if not visit.viewer.may_hack(target):
         raise Refusal(_("You may not hack this submission."), HTTPStatus.FORBIDDEN)
     form = InputForm(**visit.posted())
-    if hack := form.attempt(lambda _given: submitting.hack(visit.viewer, target, form.input_bytes())):
-        return visit.done(url("hack", hack.pk))
+    if form.is_valid():
+        with form.attempt():
+            return visit.done(url("hack", submitting.hack(visit.viewer, target, form.input_bytes()).pk))
     return visit.render(
         "challenge.html", task=target.task, target=target, form=form, sources=target.sources()
     )

@@ -1,7 +1,6 @@
 """The pages that ask for a link by mail, and those that the links lead to."""
 
 from http import HTTPStatus
-from typing import Any
 
 from django.conf import settings
 from django.http import Http404, HttpResponse
@@ -18,16 +17,15 @@ from judge.server.web.templating import url
 
 @page(Who.OUTSIDERS, "GET", "POST")
 def lost_password(visit: Visit) -> HttpResponse:
-    def send(given: dict[str, Any]) -> str:
-        throttle.RESET_REQUESTS.spend(throttle.client_address(visit.request))
-        mail.send_reset_links(given["email"])
-        return _("If an account has that address, a link is on its way. It works for an hour.")
-
     if not settings.SENDS_MAIL:
         raise Http404
     form = LostPasswordForm(**visit.posted())
-    if notice := form.attempt(send):
-        return visit.done(url("login"), notice)
+    if form.is_valid():
+        with form.attempt() as given:
+            throttle.RESET_REQUESTS.spend(throttle.client_address(visit.request))
+            mail.send_reset_links(given["email"])
+            notice = _("If an account has that address, a link is on its way. It works for an hour.")
+            return visit.done(url("login"), notice)
     return visit.render("lost_password.html", form=form)
 
 
@@ -36,16 +34,11 @@ def new_password(visit: Visit, pk: int) -> HttpResponse:
     if (user := mail.user_to_reset(pk, visit.query("token"))) is None:
         raise _dead_link()
     form = NewPasswordForm(**visit.posted())
-
-    def save(given: dict[str, Any]) -> str:
-        change_password(user, given["password"])
-        return _("The password is changed. Your token and your other logins have ended.")
-
-    if notice := form.attempt(save):
+    if form.is_valid():
+        change_password(user, form.cleaned_data["password"])
+        notice = _("The password is changed. Your token and your other logins have ended.")
         return visit.done(url("login"), notice)
-    response = visit.render("new_password.html", account=user, form=form)
-    response["Cache-Control"] = "no-store"
-    return response
+    return visit.render_secret("new_password.html", account=user, form=form)
 
 
 @page(Who.USERS)

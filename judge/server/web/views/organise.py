@@ -3,7 +3,6 @@
 import json
 import tempfile
 from http import HTTPStatus
-from typing import Any
 
 from django.db import transaction
 from django.db.models import F
@@ -49,35 +48,30 @@ def overview(visit: Visit) -> HttpResponse:
 @page(Who.ORGANISERS, "GET", "POST")
 @previewing
 def settings(visit: Visit) -> HttpResponse:
-    def save(given: dict[str, Any]) -> bool:
-        if not visit.visitor.is_admin and visit.user not in given["managers"]:
-            raise Refusal(_("You cannot remove yourself from the managers."))
-        update_contest(visit.contest, form.settings(), given["managers"], token_of(visit))
-        return True
-
     if "delete" in visit.request.POST:
         visit.require_organiser(of_site=True)
         delete_contest(visit.contest)
         return visit.done(url("contests"), _("Deleted."))
     form = ContestForm(visit.contest, is_admin=visit.visitor.is_admin, **visit.posted())
-    if form.attempt(save):
-        return visit.done(url("organise-contest", visit.contest), _("Saved."))
+    if form.is_valid():
+        with form.attempt() as given:
+            if not visit.visitor.is_admin and visit.user not in given["managers"]:
+                raise Refusal(_("You cannot remove yourself from the managers."))
+            update_contest(visit.contest, form.settings(), given["managers"], token_of(visit))
+            return visit.done(url("organise-contest", visit.contest), _("Saved."))
     return visit.render("organise/contest.html", form=form)
 
 
 @page(Who.ADMINS, "GET", "POST")
 def new_contest(visit: Visit) -> HttpResponse:
-    def create(given: dict[str, Any]) -> Contest:
-        with transaction.atomic():
-            contest, is_new = Contest.objects.get_or_create(slug=given["slug"], defaults=form.settings())
+    form = NewContestForm(**visit.posted())
+    if form.is_valid():
+        with form.attempt() as given, transaction.atomic():
+            made, is_new = Contest.objects.get_or_create(slug=given["slug"], defaults=form.settings())
             if not is_new:
                 raise Refusal(_("Another contest has this id."), HTTPStatus.CONFLICT)
-            set_managers(contest, given["managers"])
-        return contest
-
-    form = NewContestForm(**visit.posted())
-    if contest := form.attempt(create):
-        return visit.done(url("organise-problems", contest), _("The contest is made. Now add its problems."))
+            set_managers(made, given["managers"])
+            return visit.done(url("organise-problems", made), _("The contest is made. Now add its problems."))
     return visit.render("organise/new_contest.html", form=form)
 
 

@@ -1,7 +1,6 @@
 """A contest's entrants: entering people, extra time, and disqualifying."""
 
 from datetime import timedelta
-from typing import Any
 
 from django.db.models import Q
 from django.http import Http404, HttpResponse
@@ -26,14 +25,11 @@ def index(visit: Visit) -> HttpResponse:
     contest = visit.contest
     if contest.is_archive:
         raise Http404
-
-    def add(given: dict[str, Any]) -> bool:
-        participating.enter_listed(contest, given["users"], given["team_name"])
-        return True
-
     form = EntrantsForm(**visit.posted())
-    if form.attempt(add):
-        return visit.done(url("organise-entrants", contest), _("Saved."))
+    if form.is_valid():
+        with form.attempt() as given:
+            participating.enter_listed(contest, given["users"], given["team_name"])
+            return visit.done(url("organise-entrants", contest), _("Saved."))
     entries, query = contest.participations.filter(is_virtual=False), visit.query("q")
     total = entries.count()
     if query:
@@ -56,18 +52,15 @@ def edit(visit: Visit, pk: int) -> HttpResponse:
     contest = visit.contest
     entry = get_object_or_404(contest.participations, pk=pk, is_virtual=False)
     extra_min = participating.extra_time(contest, entry) // _MINUTE
-
-    def save(given: dict[str, Any]) -> bool:
-        with guarding(contest, token_of(visit)), changing(contest.pk):
-            if "remove" in visit.request.POST:
-                participating.withdraw(entry)
-                return True
-            if given["extra_min"] != extra_min:
-                participating.set_extra_time(entry, given["extra_min"] * _MINUTE)
-            participating.set_ranked(entry, not given["disqualified"])
-        return True
-
     form = EntrantForm(initial={"extra_min": extra_min, "disqualified": not entry.ranked}, **visit.posted())
-    if form.attempt(save):
-        return visit.done(url("organise-entrants", contest), _("Saved."))
+    if form.is_valid():
+        with form.attempt() as given:
+            with guarding(contest, token_of(visit)), changing(contest.pk):
+                if "remove" in visit.request.POST:
+                    participating.withdraw(entry)
+                else:
+                    if given["extra_min"] != extra_min:
+                        participating.set_extra_time(entry, given["extra_min"] * _MINUTE)
+                    participating.set_ranked(entry, not given["disqualified"])
+            return visit.done(url("organise-entrants", contest), _("Saved."))
     return visit.render("organise/entrant.html", form=form, entry=entry)

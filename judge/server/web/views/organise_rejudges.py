@@ -2,7 +2,6 @@
 
 from collections import Counter
 from http import HTTPStatus
-from typing import Any
 
 from django.db.models import Count, OuterRef, Q, Subquery
 from django.http import HttpResponse
@@ -13,7 +12,7 @@ from judge.errors import UsageError
 from judge.server.final_standings import Move, moves_between
 from judge.server.judging.rejudging import apply_rejudge, cancel_rejudge, is_overtaken, start_rejudge
 from judge.server.models import Contest, Judgement, Rejudge
-from judge.server.refusals import Refusal
+from judge.server.refusals import Refusal, as_refusal
 from judge.server.standings import as_ranked, standings
 from judge.server.text import gettext as _
 from judge.server.web.forms import offered
@@ -27,19 +26,16 @@ _SHOWN = 200
 
 @page(Who.ORGANISERS, "GET", "POST")
 def index(visit: Visit) -> HttpResponse:
-    def start(given: dict[str, Any]) -> Rejudge:
-        chosen = form.select(visit.viewer.submissions())
-        if not chosen.exists():
-            raise Refusal(_("No submission matches."))
-        try:
-            return start_rejudge(visit.contest, chosen, author=visit.user, reason=given["reason"])
-        except UsageError as error:
-            raise Refusal(str(error), HTTPStatus.CONFLICT) from None
-
     tasks = offered(visit.viewer.tasks(), visit.chosen("problem"))
     form = RejudgeForm(tasks, initial=visit.request.GET.dict(), **visit.posted())
-    if rejudge := form.attempt(start):
-        return visit.done(url("organise-rejudge", visit.contest, rejudge.pk))
+    if form.is_valid():
+        with form.attempt() as given:
+            chosen = form.select(visit.viewer.submissions())
+            if not chosen.exists():
+                raise Refusal(_("No submission matches."))
+            with as_refusal(HTTPStatus.CONFLICT):
+                rejudge = start_rejudge(visit.contest, chosen, author=visit.user, reason=given["reason"])
+            return visit.done(url("organise-rejudge", visit.contest, rejudge.pk))
     earlier = (
         visit.contest.rejudges.select_related("author").annotate(size=Count("judgements")).order_by("-pk")
     )
@@ -94,11 +90,10 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
 
 
 def _decide(visit: Visit, rejudge: Rejudge) -> HttpResponse:
-    action = visit.request.POST.get("action")
-    if rejudge.state != Rejudge.State.OPEN or action not in ("apply", "cancel"):
+    if rejudge.state != Rejudge.State.OPEN or visit.action not in ("apply", "cancel"):
         raise Refusal(_("This rejudge has already been decided."), HTTPStatus.CONFLICT)
     try:
-        (apply_rejudge if action == "apply" else cancel_rejudge)(rejudge)
+        (apply_rejudge if visit.action == "apply" else cancel_rejudge)(rejudge)
     except UsageError:
         raise Refusal(_("Wait until every submission has been judged again."), HTTPStatus.CONFLICT) from None
     return visit.done(url("organise-rejudge", visit.contest, rejudge.pk))

@@ -1,7 +1,6 @@
 """The settings of the whole site."""
 
-from typing import Any
-
+from django.forms import model_to_dict
 from django.http import HttpResponse
 
 from judge.server.models import Site
@@ -13,12 +12,8 @@ from judge.server.web.templating import url
 
 @page(Who.ADMINS, "GET", "POST")
 def settings(visit: Visit) -> HttpResponse:
-    def save(given: dict[str, Any]) -> bool:
-        Site.change(**given)
-        return True
-
-    initial = {name: getattr(visit.visitor.site, name) for name in SiteForm.base_fields}
-    form = SiteForm(initial=initial, **visit.posted())
-    if form.attempt(save):
+    form = SiteForm(initial=model_to_dict(visit.visitor.site), **visit.posted())
+    if form.is_valid():
+        Site.change(**form.cleaned_data)
         return visit.done(url("organise-site"), _("Saved."))
     return visit.render("organise/site.html", form=form)

@@ -2,14 +2,12 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from typing import Any
 
 from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
-from judge.errors import UsageError
 from judge.server.account_list import MAX_BYTES, Entry
 from judge.server.accounts import (
     Credentials,
@@ -21,7 +19,7 @@ from judge.server.accounts import (
     update_account,
 )
 from judge.server.models import Role, User
-from judge.server.refusals import Refusal
+from judge.server.refusals import Refusal, as_refusal
 from judge.server.text import gettext as _
 from judge.server.web.account_forms import UserForm
 from judge.server.web.edit_forms import is_outdated, mark_of
@@ -35,20 +33,16 @@ _SHOWN = 100
 
 @page(Who.ADMINS, "GET", "POST")
 def index(visit: Visit) -> HttpResponse:
-    def create(given: dict[str, Any]) -> list[Credentials]:
-        try:
-            if upload := given.get("accounts"):
-                return import_accounts(upload.read(MAX_BYTES + 1), upload.name)
+    adding = AddUserForm(**visit.posted(visit.action != "import"))
+    if adding.is_valid():
+        with adding.attempt() as given, as_refusal():
             names = given["username"], given["display_name"], given["affiliation"]
-            return [create_account(Entry("", *names, role=given["role"]))]
-        except UsageError as error:
-            raise Refusal(str(error)) from None
-
-    is_import = visit.request.POST.get("action") == "import"
-    adding = AddUserForm(**{} if is_import else visit.posted())
-    importing = ImportForm(**visit.posted() if is_import else {})
-    if made := adding.attempt(create) or importing.attempt(create):
-        return _show_once(visit, made)
+            return _show_once(visit, [create_account(Entry("", *names, role=given["role"]))])
+    importing = ImportForm(**visit.posted(visit.action == "import"))
+    if importing.is_valid():
+        with importing.attempt() as given, as_refusal():
+            upload = given["accounts"]
+            return _show_once(visit, import_accounts(upload.read(MAX_BYTES + 1), upload.name))
     query, paging = visit.query("q"), Paging(visit, _SHOWN)
     users = User.objects.filter(
         Q(username__icontains=query) | Q(display_name__icontains=query) | Q(affiliation__icontains=query)
@@ -67,33 +61,25 @@ def index(visit: Visit) -> HttpResponse:
 @page(Who.ADMINS, "GET", "POST")
 def edit(visit: Visit, username: str) -> HttpResponse:
     user = get_object_or_404(User, username=username)
-
-    def save(given: dict[str, Any]) -> bool:
-        if user == visit.user and not given["is_active"]:
-            raise Refusal(_("You cannot disable your own account."))
-        set_role(user, Role(given["role"]))
-        update_account(user, **{name: value for name, value in given.items() if name != "role"})
-        return True
-
-    if visit.request.POST.get("action") == "reset":
+    if visit.action == "reset":
         if is_outdated(visit.request.POST, user.password):
             messages.warning(visit.request, _("The password was not replaced again. It is shown only once."))
             return visit.done(url("organise-user", username))
         return _show_once(visit, [reset_account(user.username)])
     form = UserForm(user, **visit.posted())
-    if form.attempt(save):
-        has_stepped_down = user == visit.user and not user.is_admin
-        return visit.done(
-            url("profile", username) if has_stepped_down else url("organise-users"), _("Saved.")
-        )
+    if form.is_valid():
+        with form.attempt() as given:
+            if user == visit.user and not given["is_active"]:
+                raise Refusal(_("You cannot disable your own account."))
+            set_role(user, Role(given.pop("role")))
+            update_account(user, **given)
+            has_stepped_down = user == visit.user and not user.is_admin
+            address = url("profile", username) if has_stepped_down else url("organise-users")
+            return visit.done(address, _("Saved."))
     return visit.render("organise/user.html", account=user, form=form, password_mark=mark_of(user.password))
 
 
 def _show_once(visit: Visit, accounts: Sequence[Credentials]) -> HttpResponse:
     """Shows new passwords. They are not stored, so the file to download is embedded in the page."""
-    sheet = b64encode(credentials_csv(accounts)).decode()
-    response = visit.render(
-        "organise/credentials.html", accounts=accounts, sheet=f"data:text/csv;base64,{sheet}"
-    )
-    response["Cache-Control"] = "no-store"
-    return response
+    sheet = f"data:text/csv;base64,{b64encode(credentials_csv(accounts)).decode()}"
+    return visit.render_secret("organise/credentials.html", accounts=accounts, sheet=sheet)

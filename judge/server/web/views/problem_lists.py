@@ -1,7 +1,6 @@
 """Ordered lists of problems, and the reader's progress on them."""
 
 from http import HTTPStatus
-from typing import Any
 
 from django.db import transaction
 from django.http import HttpResponse
@@ -26,8 +25,9 @@ def index(visit: Visit) -> HttpResponse:
     visitor, form = visit.visitor, NewListForm(**visit.posted())
     if visit.is_post:
         visit.require_user()
-    if made := form.attempt(lambda given: lists.create_list(visit.user, given["title"])):
-        return visit.done(url("list-edit", made.pk))
+    if form.is_valid():
+        with form.attempt() as given:
+            return visit.done(url("list-edit", lists.create_list(visit.user, given["title"]).pk))
     paging = Paging(visit, _SHOWN)
     known = visitor.problem_lists().select_related("owner").order_by("-pk")
     own = list(known.filter(owner=visitor.user)) if visitor.user and not paging.skipped else []
@@ -52,21 +52,17 @@ def detail(visit: Visit, pk: int) -> HttpResponse:
 @page(Who.USERS, "GET", "POST")
 def edit(visit: Visit, pk: int) -> HttpResponse:
     visitor, found = visit.visitor, _editable(visit, pk)
-    if visit.request.POST.get("action") == "delete":
+    if visit.action == "delete":
         found.delete()
         return visit.done(url("lists"), _("Deleted {name}.", name=found.title))
-
-    def save(given: dict[str, Any]) -> bool:
-        problems = lists.find_problems(visitor, given["problems"])
-        with transaction.atomic():
-            lists.arrange(visitor, found, problems)
-            fields = {name: given[name] for name in ("title", "description", "public")}
-            ProblemList.objects.filter(pk=pk).update(**fields)
-        return True
-
     form = ListForm(found, lists.problems_in(visitor, found), **visit.posted())
-    if form.attempt(save):
-        return visit.done(url("list", pk), _("Saved."))
+    if form.is_valid():
+        with form.attempt() as given:
+            problems = lists.find_problems(visitor, given.pop("problems"))
+            with transaction.atomic():
+                lists.arrange(visitor, found, problems)
+                ProblemList.objects.filter(pk=pk).update(**given)
+            return visit.done(url("list", pk), _("Saved."))
     return visit.render("problem_list_edit.html", problem_list=found, form=form)
 
 

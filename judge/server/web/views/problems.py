@@ -1,7 +1,5 @@
 """A problem's statement, and submitting to it."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.db.models import Max, QuerySet
 from django.http import Http404, HttpResponse
@@ -86,21 +84,18 @@ def pdf_file(found: Statement | None, name: str) -> HttpResponse:
 def submit(visit: Visit, name: str) -> HttpResponse:
     task = find_task(visit, name)
     form = submit_form(visit, task)
-    is_trial = visit.request.POST.get("action") == "trial"
-
-    def store(given: dict[str, Any]) -> Submission:
-        return submitting.submit(
-            visit.user,
-            task,
-            form.sources(),
-            language=given["language"] or None,
-            entry=form.entry(),
-            viewer=visit.viewer,
-            input=form.input_bytes() if is_trial else None,
-        )
-
-    if submission := form.attempt(store):
-        return visit.done(url("submission", submission.pk))
+    if form.is_valid():
+        with form.attempt() as given:
+            submission = submitting.submit(
+                visit.user,
+                task,
+                form.sources(),
+                language=given["language"] or None,
+                entry=form.entry(),
+                viewer=visit.viewer,
+                input=form.input_bytes() if visit.action == "trial" else None,
+            )
+            return visit.done(url("submission", submission.pk))
     return visit.render("submit.html", task=task, form=form, takes_trials=submitting.takes_trials(task))
 
 

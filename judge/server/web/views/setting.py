@@ -1,11 +1,10 @@
 """The setters' pages: uploading a problem to the archive, and looking after it there."""
 
 from http import HTTPStatus
-from typing import Any
 
 from django.http import HttpResponse
 
-from judge.server.models import Problem, Task
+from judge.server.models import Problem
 from judge.server.problems import setting
 from judge.server.problems.editing import add_draft, add_problem
 from judge.server.refusals import Refusal
@@ -27,14 +26,11 @@ def index(visit: Visit) -> HttpResponse:
     visitor = visit.visitor
     if not visitor.may_upload_packages:
         raise Refusal(_("This is for setters. Ask an administrator to make you one."), HTTPStatus.FORBIDDEN)
-
-    def add(given: dict[str, Any]) -> Task:
-        with saved(given["package"]) as path:
-            return add_draft(visitor, path, name=given["name"] or None)
-
     form = UploadForm(**visit.posted())
-    if task := form.attempt(add):
-        return visit.done(url("manage", task.name), report_upload(visit, task, None))
+    if form.is_valid():
+        with form.attempt() as given, saved(given["package"]) as path:
+            task = add_draft(visitor, path, name=given["name"] or None)
+            return visit.done(url("manage", task.name), report_upload(visit, task, None))
     own = Problem.objects.filter(pk__in=visitor.own_problems)
     if visitor.is_admin:
         own |= Problem.objects.filter(status=Problem.Status.DRAFT)
@@ -45,7 +41,7 @@ def index(visit: Visit) -> HttpResponse:
 
 @page(Who.USERS, "GET", "POST")
 def manage(visit: Visit, name: str) -> HttpResponse:
-    task, action = find_task(visit, name), visit.request.POST.get("action")
+    task, action = find_task(visit, name), visit.action
     if not visit.visitor.may_edit(task.problem_id):
         raise Refusal(_("This is for the problem's setters."), HTTPStatus.FORBIDDEN)
     here = url("manage", task.name)
@@ -57,23 +53,18 @@ def manage(visit: Visit, name: str) -> HttpResponse:
             raise Refusal(_("Type the problem's name, {name}, to delete it.", name=task.name))
         setting.delete_problem(task)
         return visit.done(url("archive"), _("Deleted {name}.", name=task.name))
-
-    def replace(given: dict[str, Any]) -> Task:
-        with saved(given["package"]) as path:
-            return add_problem(visit.contest, path, name=task.name)
-
-    def configure(given: dict[str, Any]) -> bool:
-        if not (visit.visitor.is_admin or visit.user in given["setters"]):
-            raise Refusal(_("Keep your own name. Another setter or an administrator can take it off."))
-        setting.configure(task, given["setters"], open_to_hacks=given["open_to_hacks"])
-        return True
-
-    upload = UploadForm(**visit.posted() if action == "replace" else {})
-    form = SettersForm(task, **visit.posted() if action != "replace" else {})
-    if replaced := upload.attempt(replace):
-        return visit.done(here, report_upload(visit, replaced, task))
-    if form.attempt(configure):
-        return visit.done(here, _("Saved."))
+    upload = UploadForm(**visit.posted(action == "replace"))
+    if upload.is_valid():
+        with upload.attempt() as given, saved(given["package"]) as path:
+            replaced = add_problem(visit.contest, path, name=task.name)
+            return visit.done(here, report_upload(visit, replaced, task))
+    form = SettersForm(task, **visit.posted(action != "replace"))
+    if form.is_valid():
+        with form.attempt() as given:
+            if not (visit.visitor.is_admin or visit.user in given["setters"]):
+                raise Refusal(_("Keep your own name. Another setter or an administrator can take it off."))
+            setting.configure(task, **given)
+            return visit.done(here, _("Saved."))
     return visit.render(
         "manage.html",
         task=task,

@@ -1,7 +1,5 @@
 """A user's teams and invitations."""
 
-from typing import Any
-
 from django.db import transaction
 from django.db.models import Q
 from django.http import HttpResponse
@@ -18,13 +16,11 @@ from judge.server.web.templating import url
 
 @page(Who.USERS, "GET", "POST")
 def index(visit: Visit) -> HttpResponse:
-    def create(given: dict[str, Any]) -> Team:
-        throttle.ENTRIES.charge(visit.user)
-        return teams.create_team(visit.user, **given)
-
     form = TeamForm(**visit.posted())
-    if team := form.attempt(create):
-        return visit.done(url("team", team.pk))
+    if form.is_valid():
+        with form.attempt() as given:
+            throttle.ENTRIES.charge(visit.user)
+            return visit.done(url("team", teams.create_team(visit.user, **given).pk))
     listed = Team.objects.prefetch_related("members").order_by("name")
     own, invited = listed.filter(members=visit.user), listed.filter(invitations__user=visit.user)
     return visit.render("teams.html", form=form, teams=list(own), invited=list(invited))
@@ -34,26 +30,24 @@ def index(visit: Visit) -> HttpResponse:
 def detail(visit: Visit, pk: int) -> HttpResponse:
     """Every member may invite, take an invitation back, and rename the team for its later entries."""
     team = get_object_or_404(visit.user.teams, pk=pk)
-
-    def invite(given: dict[str, Any]) -> str:
-        throttle.ENTRIES.charge(visit.user)
-        with transaction.atomic():
-            for user in given["users"]:
-                teams.invite(team, user, visit.user)
-        return _("Invited. They join once they accept.")
-
-    def rename(given: dict[str, Any]) -> str:
-        Team.objects.filter(pk=pk).update(name_key=name_key(given["name"]), **given)
-        return _("Saved.")
-
     if invitee := visit.request.POST.get("uninvite"):
         team.invitations.filter(user__username=invitee.replace("\0", "")).delete()
         return visit.done(url("team", pk))
     is_inviting = "users" in visit.request.POST
-    inviting = InviteForm(**visit.posted() if is_inviting else {})
-    naming = TeamForm(team, **{} if is_inviting else visit.posted())
-    if notice := inviting.attempt(invite) or naming.attempt(rename):
-        return visit.done(url("team", pk), notice)
+    inviting = InviteForm(**visit.posted(is_inviting))
+    if inviting.is_valid():
+        with inviting.attempt() as given:
+            throttle.ENTRIES.charge(visit.user)
+            with transaction.atomic():
+                for user in given["users"]:
+                    teams.invite(team, user, visit.user)
+            return visit.done(url("team", pk), _("Invited. They join once they accept."))
+    naming = TeamForm(team, **visit.posted(not is_inviting))
+    if naming.is_valid():
+        Team.objects.filter(pk=pk).update(
+            name_key=name_key(naming.cleaned_data["name"]), **naming.cleaned_data
+        )
+        return visit.done(url("team", pk), _("Saved."))
     return visit.render(
         "team.html",
         team=team,
