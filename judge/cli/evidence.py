@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from judge.cli.terminal import echo, paint, printable, width
+from judge.cli.terminal import clipped, echo, paint, printable, width
 from judge.grading.excerpts import BRIEF_LINES
 from judge.model import Evidence, Excerpt
 from judge.reports.formatting import file_size
@@ -80,18 +80,18 @@ def print_excerpt(
         line = excerpt.lines[index]
         gutter = paint(f"{_INDENT}{excerpt.first_line + index:>{digits}} │ ", dim=True)
         if not (excerpt.mark and excerpt.mark[0] == index):
-            echo(gutter + _clipped(spell(line), columns))
+            echo(gutter + clipped(spell(line), columns))
             continue
         _, begin, end = excerpt.mark
         before, marked, after = map(spell, (line[:begin], line[begin:end], line[end:]))
         if len(before + marked + after) > columns and len(before) > columns // 2:
             before = "…" + before[-(columns // 2) :]
-        marked = _clipped(marked, columns - len(before))
+        marked = clipped(marked, columns - len(before))
         echo(
             gutter
             + before
             + paint(marked, colour, bold=True)
-            + _clipped(after, columns - len(before + marked))
+            + clipped(after, columns - len(before + marked))
         )
         pointer = " " * width(before) + paint("^" * max(1, width(marked)), colour, bold=True)
         echo(paint(f"{_INDENT}{'':>{digits}} │ ", dim=True) + pointer)
@@ -126,10 +126,6 @@ def _is_invisible(character: str) -> bool:
 
 def _is_cut(line: str, columns: int) -> bool:
     return len(line) > columns or "…" in (line[:1], line[-1:])
-
-
-def _clipped(text: str, columns: int) -> str:
-    return text if len(text) <= columns else text[: max(0, columns - 1)] + "…"
 
 
 def _short(path: str) -> str:

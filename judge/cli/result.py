@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from judge.cli.evidence import print_evidence, print_excerpt
-from judge.cli.terminal import echo, paint, paint_verdict, print_table, printable
+from judge.cli.terminal import clipped, echo, paint, paint_verdict, print_table, printable
 from judge.grading.excerpts import is_brief
 from judge.model import GroupResult, SubmissionResult, TestResult, Verdict, round_score
 
@@ -101,8 +101,7 @@ def _group_row(group: GroupResult) -> list[str]:
 
 
 def _test_row(test: TestResult) -> list[str]:
-    message = printable(test.message)
-    message = message if len(message) <= _MESSAGE_COLUMNS else message[: _MESSAGE_COLUMNS - 1] + "…"
+    message = clipped(printable(test.message), _MESSAGE_COLUMNS)
     time, memory = f"{test.time_s:.3f} s", f"{test.memory_mib:.1f} MiB"
     return [
         printable(test.name),

@@ -3,7 +3,7 @@
 import click
 
 from judge.cli.options import PATH
-from judge.cli.terminal import echo, paint, print_table, printable
+from judge.cli.terminal import clipped, echo, paint, print_table, printable
 from judge.model import Verdict, round_score
 from judge.reports.translation import LANGUAGES
 from judge.standings.model import Cell, Row, Rules, Standings
@@ -29,7 +29,7 @@ def print_standings(standings: Standings, who: str = "Team") -> None:
     rows = [
         [
             "–" if row.is_open else str(row.rank),
-            _name(row),
+            clipped(printable(row.team.name), _MAX_NAME_LENGTH),
             *map(str, [row.solved, row.penalty_min] if is_icpc else [_total(row)]),
             *(_painted(cell, cell_text(cell)) for cell in row.cells),
         ]
@@ -54,11 +54,6 @@ def print_standings(standings: Standings, who: str = "Team") -> None:
 
 def _total(row: Row) -> str:
     return "–" if row.is_open else str(round_score(row.score))
-
-
-def _name(row: Row) -> str:
-    name = printable(row.team.name)
-    return name if len(name) <= _MAX_NAME_LENGTH else f"{name[: _MAX_NAME_LENGTH - 1]}…"
 
 
 def _pass_fail_text(cell: Cell) -> str:

@@ -13,22 +13,9 @@ from judge.errors import JudgeError, describe_error
 from judge.model import Verdict
 from judge.model.results import JSON_FORMAT
 from judge.naming import storable
-from judge.reports.formatting import columns
-from judge.reports.formatting import visible as printable
+from judge.reports.formatting import columns, visible
 
-__all__ = [
-    "echo",
-    "emit_facts",
-    "emit_json",
-    "paint",
-    "paint_verdict",
-    "print_error",
-    "print_table",
-    "print_written",
-    "printable",
-    "warn",
-]
-
+printable = visible
 _VERDICT_COLOURS = {Verdict.AC: "green", Verdict.CE: "yellow", Verdict.JE: "magenta"}
 
 
@@ -79,6 +66,10 @@ def emit_facts(**facts: object) -> None:
 def width(text: str) -> int:
     """The number of terminal columns that `text` takes, ignoring its colour codes."""
     return columns(click.unstyle(text))
+
+
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: max(0, most - 1)] + "…"
 
 
 def print_table(

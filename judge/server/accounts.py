@@ -1,7 +1,6 @@
 """Makes and changes accounts, for `judge user` and the organisers' page."""
 
 import re
-import secrets
 from collections.abc import Iterable, Sequence
 
 from django.contrib.auth.hashers import Argon2PasswordHasher, make_password
@@ -9,6 +8,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
 from judge import spreadsheet
 from judge.errors import PackageError, UsageError, suggestion
@@ -167,8 +167,7 @@ def _create(entries: Sequence[Entry]) -> list[Credentials]:
 
 
 def _set_password(user: User, chosen: str) -> str:
-    parts = ("".join(secrets.choice(_PASSWORD_CHARACTERS) for _sign in range(4)) for _part in range(4))
-    password = chosen or "-".join(parts)
+    password = chosen or "-".join(get_random_string(4, _PASSWORD_CHARACTERS) for _part in range(4))
     user.password = make_password(password, hasher="default" if chosen else _LightHasher())
     return password
 

@@ -31,32 +31,27 @@ Filters = Mapping[str, str]
 
 class _Collection(Frozen):
     shape: Any
-    read: Callable[[Viewer, Filters], Objects]  # it may ignore filters, which are applied again afterwards
+    read: Callable[..., Objects]  # takes a Viewer and, if there are `lookups`, the submissions to look among
+    # For each API property that the database can filter on, its lookup from Submission.
+    lookups: Mapping[str, str] = {}
 
+    def select(self, viewer: Viewer, filters: Filters) -> Objects:
+        found = self.read(viewer, self._narrowed(viewer, filters)) if self.lookups else self.read(viewer)
+        for key, value in filters.items():
+            found = [each for each in found if (each[key] or "") == value]
+        return found
 
-def _whole(read: Callable[[Viewer], Objects]) -> Callable[[Viewer, Filters], Objects]:
-    return lambda viewer, filters: read(viewer)
-
-
-def _of_submissions(
-    read: Callable[[Viewer, QuerySet[Submission]], Objects], **lookups: str
-) -> Callable[[Viewer, Filters], Objects]:
-    """`lookups` gives, for each API property that the database can filter on, its lookup from Submission."""
-
-    def narrowed(viewer: Viewer, filters: Filters) -> Objects:
+    def _narrowed(self, viewer: Viewer, filters: Filters) -> QuerySet[Submission]:
+        lookups = {"team_id": team_lookup(viewer.contest), **self.lookups}
         # What is left out of the lists can still be asked for by its id.
-        by_id = any(lookups.get(name, "").endswith("pk") for name in filters)
+        by_id = {name for name in filters if lookups.get(name, "").endswith("pk")}
         among = viewer.submissions() if by_id else activity.listed(viewer)
         for name, value in filters.items():
-            if lookups.get(name, "").endswith("pk"):
+            if name in by_id:
                 among = among.filter(**{lookups[name]: primary_key(value.partition("-")[0])})
             elif name in lookups and value and value.isprintable():
                 among = among.filter(**{lookups[name]: value})
-            elif name == "team_id" and value and value.isprintable():
-                among = among.filter(**{team_lookup(viewer.contest): value})
-        return read(viewer, among)
-
-    return narrowed
+        return among
 
 
 def primary_key(id: str) -> int:
@@ -65,25 +60,24 @@ def primary_key(id: str) -> int:
 
 
 COLLECTIONS = {
-    "judgement-types": _Collection(shapes.JudgementType, _whole(configuration.judgement_types)),
-    "languages": _Collection(shapes.Language, _whole(configuration.languages)),
-    "problems": _Collection(shapes.Problem, _whole(configuration.problems)),
-    "groups": _Collection(shapes.Group, _whole(configuration.groups)),
-    "organizations": _Collection(shapes.Organization, _whole(configuration.organizations)),
-    "teams": _Collection(shapes.Team, _whole(configuration.teams)),
-    "accounts": _Collection(shapes.Account, _whole(configuration.accounts)),
+    "judgement-types": _Collection(shapes.JudgementType, configuration.judgement_types),
+    "languages": _Collection(shapes.Language, configuration.languages),
+    "problems": _Collection(shapes.Problem, configuration.problems),
+    "groups": _Collection(shapes.Group, configuration.groups),
+    "organizations": _Collection(shapes.Organization, configuration.organizations),
+    "teams": _Collection(shapes.Team, configuration.teams),
+    "accounts": _Collection(shapes.Account, configuration.accounts),
     "submissions": _Collection(
-        shapes.Submission,
-        _of_submissions(activity.submissions, id="pk", problem_id="task__name"),
+        shapes.Submission, activity.submissions, {"id": "pk", "problem_id": "task__name"}
     ),
     "judgements": _Collection(
-        shapes.Judgement, _of_submissions(activity.judgements, id="judgements__pk", submission_id="pk")
+        shapes.Judgement, activity.judgements, {"id": "judgements__pk", "submission_id": "pk"}
     ),
     "runs": _Collection(
-        shapes.Run, _of_submissions(activity.runs, id="judgements__pk", judgement_id="judgements__pk")
+        shapes.Run, activity.runs, {"id": "judgements__pk", "judgement_id": "judgements__pk"}
     ),
-    "clarifications": _Collection(shapes.Clarification, _whole(activity.clarifications)),
-    "awards": _Collection(shapes.Award, _whole(scoreboard.awards)),
+    "clarifications": _Collection(shapes.Clarification, activity.clarifications),
+    "awards": _Collection(shapes.Award, scoreboard.awards),
 }
 _FOR_ACCOUNTS_ONLY = ("accounts", "runs", "max_run_time")
 
@@ -124,18 +118,12 @@ def _filterable(collection: _Collection) -> list[str]:
 
 
 def _views(name: str, collection: _Collection) -> tuple[Callable[..., HttpResponse], ...]:
-    def select(viewer: Viewer, filters: Filters) -> Objects:
-        found = collection.read(viewer, filters)
-        for key, value in filters.items():
-            found = [each for each in found if (each[key] or "") == value]
-        return found
-
     def every(request: HttpRequest, contest_id: str) -> HttpResponse:
         filters = {key: request.GET[key] for key in _filterable(collection) if key in request.GET}
-        return reply(select(viewer_of(request, contest_id), filters))
+        return reply(collection.select(viewer_of(request, contest_id), filters))
 
     def one(request: HttpRequest, contest_id: str, id: str) -> HttpResponse:
-        if found := select(viewer_of(request, contest_id), {"id": id}):
+        if found := collection.select(viewer_of(request, contest_id), {"id": id}):
             return reply(found[0])
         raise Refusal(f"There is nothing with this id among the {name}.", HTTPStatus.NOT_FOUND)
 

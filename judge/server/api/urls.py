@@ -15,6 +15,7 @@ from judge.server.api.callers import SIGN_IN, Basic, Bearer, anonymous
 from judge.server.api.replies import error, for_any_origin
 from judge.server.api.submit_form import JsonOrSubmitForm
 from judge.server.refusals import Refusal
+from judge.server.web.pages import with_status
 
 app_name = "api"
 api = NinjaAPI(
@@ -37,10 +38,7 @@ writing.add_routes(api)
 def _as_error(request: HttpRequest, fault: Exception) -> HttpResponse:
     match fault:
         case Refusal():
-            response = error(fault.status, str(fault))
-            if fault.retry_after_s:
-                response["Retry-After"] = fault.retry_after_s
-            return response
+            return with_status(error(fault.status, str(fault)), fault)
         case HttpError(__cause__=Refusal() | SuspiciousOperation() as cause):  # raised while parsing
             return _as_error(request, cause)
         case ValidationError():

@@ -1,7 +1,6 @@
 """Makes courses, and puts people in them. Nothing here changes an account."""
 
 import re
-import secrets
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.db import transaction
+from django.utils.crypto import get_random_string
 
 from judge.classroom.people import Directory, Person
 from judge.classroom.roster import Roster
@@ -24,7 +24,7 @@ _CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none looks like another
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(_CODE_LETTERS) for _place in range(12))
+    return get_random_string(12, _CODE_LETTERS)
 
 
 def spelled(code: str) -> str:

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from django import forms
 from django.utils import timezone
 
-from judge.classroom.rules import PERIODS, Counted
+from judge.classroom.rules import PERIODS
 from judge.server.models import Course, Homework, HomeworkProblem, StudentTerms
 from judge.server.text import gettext as _
 from judge.server.web.account_forms import UsersField
@@ -103,8 +103,10 @@ class HomeworkForm(EditForm):
     )
     grace = forms.IntegerField(min_value=0, max_value=100_000, required=False)
     floor_percent = _Number(100, "0")
-    counted = forms.ChoiceField(
-        choices=lambda: {"last": _("The last attempt"), "best": _("The best attempt")}, required=False
+    counted = forms.TypedChoiceField(
+        choices=lambda: {"last": _("The last attempt"), "best": _("The best attempt")},
+        empty_value="last",
+        required=False,
     )
     reveals_data = forms.BooleanField(required=False)
 
@@ -125,9 +127,6 @@ class HomeworkForm(EditForm):
 
     def clean_late_period(self) -> timedelta:
         return PERIODS[self.cleaned_data["late_period"] or "day"]
-
-    def clean_counted(self) -> str:
-        return str(self.cleaned_data["counted"] or Counted.LAST)
 
     def clean(self) -> None:
         opens, due, cutoff = map(self.cleaned_data.get, ("opens", "due", "cutoff"))
