@@ -16,17 +16,20 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.model import Frozen, Problem, SubmissionResult, TestResult
+from judge.model import Frozen, Problem, SubmissionResult, TestResult, Verdict
 from judge.reports.translation import LOCALE
 from judge.text import decode
 
 _MAX_CATALOGUE_BYTES = 256 << 10
-_MAX_MESSAGE_CHARACTERS = 3000
+_MAX_MESSAGE_CHARACTERS = 10_000  # the lines after these stay as they are
 _MAX_STEPS = 200  # how many parts of one line are looked up, which bounds its cost
+_SURE_LETTERS = 12  # a message is translated if patterns cover half of it, or this many letters
+_MAX_JOINED_LETTERS = 12  # that a pattern of one short word may leave untranslated
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _QUOTED = re.compile(r'(?<![^\s(])".{0,200}?"(?![^\s,.:;)])', re.DOTALL)
 # A line of `Evidence.calls`. Strings in the call are skipped, unless one was cut short and has no end.
 _CALL = re.compile(r"""((?>'(?:\\.|[^'\\])*'|"[^"]*"|.)+?|.+?) (gave|raised|did not return)( .*|$)""")
+_PATH = re.compile(r"(?<!\S)\S*(?:/|\w\.\w)\S*")  # of a file or a key: it needs no translation
 _SVG_TEXT = re.compile(r"(<text\b[^<>]*>)([^<>]+)(?=</text>)")
 
 _Catalogues = tuple[tuple[Path, int], ...]  # each file with the time of its last change, so that edits count
@@ -40,11 +43,12 @@ class _Pattern(Frozen):
     def rank(self) -> tuple[bool, bool, int]:
         """Decides between patterns that translate equally much: the least wins.
 
-        First come those that protect a user's text, then those that only split a message at its
-        punctuation, then those with the most fixed text.
+        First come those that are exact or protect a user's text, then those that only split a message at
+        its punctuation, then those with the most fixed text.
         """
         fixed = "".join(self.literals)
-        return not any(name.endswith("text") for name in self.names), _letters(fixed) > 0, -len(fixed)
+        is_open = bool(self.names) and not any(name.endswith("text") for name in self.names)
+        return is_open, _letters(fixed) > 0, -len(fixed)
 
     def match(self, message: str, masked: str) -> list[str] | None:
         """What each placeholder matches. Unlike a regular expression, this takes linear time."""
@@ -64,8 +68,8 @@ class _Pattern(Frozen):
 
 
 def translate_message(message: str, language: str, problem: Problem | None = None) -> str:
-    """Uses judge's own catalogue, and that of `problem`. A message that is mostly unknown stays as it is."""
-    return _translate(message, _catalogues(language, problem))
+    """Uses judge's own catalogues, and that of `problem`. A message that is mostly unknown stays as it is."""
+    return _translate(message, _catalogues(language, problem, faults=True))
 
 
 def translate_picture(svg: str, language: str, problem: Problem | None = None) -> str:
@@ -82,7 +86,8 @@ def translate_picture(svg: str, language: str, problem: Problem | None = None) -
 
 def translate_result(result: SubmissionResult, language: str, problem: Problem | None) -> SubmissionResult:
     """Returns a copy for display, with its messages and pictures translated."""
-    catalogues = _catalogues(language, problem)
+    has_fault = Verdict.JE in (result.verdict, *(test.verdict for test in result.tests))
+    catalogues = _catalogues(language, problem, faults=has_fault)
     if not catalogues:
         return result
 
@@ -108,12 +113,14 @@ def translate_result(result: SubmissionResult, language: str, problem: Problem |
     )
 
 
-def _catalogues(language: str, problem: Problem | None) -> _Catalogues:
+def _catalogues(language: str, problem: Problem | None, *, faults: bool = False) -> _Catalogues:
+    """The many patterns for `faults` are kept away from ordinary verdicts, which they could only garble."""
     language = language.partition("-")[0].lower()
     if language == "en" or not language.isalpha():
         return ()
     folders = (problem.folder, LOCALE) if problem else (LOCALE,)
-    paths = (folder / f"messages.{language}.po" for folder in folders)
+    paths = [folder / f"messages.{language}.po" for folder in folders]
+    paths += [LOCALE / f"faults.{language}.po"] if faults else []
     return tuple((path, path.stat().st_mtime_ns) for path in paths if path.is_file())
 
 
@@ -145,12 +152,13 @@ def read_patterns(path: Path) -> Iterator[_Pattern]:
 
 @lru_cache(maxsize=4096)
 def _translate(message: str, catalogues: _Catalogues) -> str:
-    if not catalogues or len(message) > _MAX_MESSAGE_CHARACTERS:
-        return message
-    return "\n".join(_translate_line(line, _patterns(catalogues)) for line in message.split("\n"))
+    start = f"{message}\n"[:_MAX_MESSAGE_CHARACTERS].rpartition("\n")[0] if catalogues else ""
+    lines = (line and _translate_line(line, _patterns(catalogues)) for line in start.split("\n"))
+    return "\n".join(lines) + message[len(start) :]
 
 
 def _translate_line(line: str, patterns: list[_Pattern]) -> str:
+    patterns = [each for each in patterns if all(literal in line for literal in each.literals)]
     known: dict[str, tuple[str, int]] = {}
 
     def best(text: str) -> tuple[str, int]:
@@ -167,12 +175,15 @@ def _translate_line(line: str, patterns: list[_Pattern]) -> str:
                     name: (value, 0) if name.endswith("text") else best(value)
                     for name, value in zip(pattern.names, values, strict=True)
                 }
-                if (left := sum(count for _, count in parts.values())) < known[text][1]:
+                left = sum(count for _, count in parts.values())
+                # "{one} or {other}" is for short terms, and must not split an unknown sentence.
+                is_stray = 0 < _letters("".join(pattern.literals)) <= 3 and left > _MAX_JOINED_LETTERS
+                if left < known[text][1] and not is_stray:
                     known[text] = _filled(pattern.translation, parts), left
         return known[text]
 
     translation, left = best(line)
-    return translation if 2 * left <= _letters(_masked(line)) else line
+    return translation if _letters(_masked(line)) - left >= min(left, _SURE_LETTERS) else line
 
 
 def _filled(translation: str, parts: dict[str, tuple[str, int]]) -> str:
@@ -185,4 +196,4 @@ def _masked(text: str) -> str:
 
 
 def _letters(text: str) -> int:
-    return sum(map(str.isalpha, text))
+    return sum(map(str.isalpha, _PATH.sub("", text)))

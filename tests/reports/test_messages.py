@@ -11,6 +11,8 @@ import yaml
 
 from judge import model
 from judge.checking import sanitizer_reports
+from judge.config import load_config
+from judge.errors import PackageError
 from judge.model import Verdict
 from judge.packages import load_problem
 from judge.reports.messages import read_patterns, translate_message, translate_picture, translate_result
@@ -27,6 +29,25 @@ VERDICT_MODULES = (
     "checking/failure_messages", "checking/standard", "grading/grader", "grading/outputs",
     "execution/endings", "kit/dialogue", "kit/reader", "kit/strict",
 )  # fmt: skip
+FAULT_CATALOGUE = LOCALE / "faults.ko.po"
+# What can word a package's fault, a judge error or a finding of `judge verify`, which pages show too.
+FAULT_MODULES = (
+    "errors.py", "text.py", "yamlfile.py", "spreadsheet.py", "cache.py", "model/problem.py", "kit", "sandbox",
+    "languages", "checking", "execution", "unit_tests", "packages", "testdata", "grading", "authoring/verify",
+    "server/problems/packages.py", "server/problems/importing.py", "server/judging/hacks.py",
+)  # fmt: skip
+NOT_ON_PAGES = (
+    "sandbox/diagnosis.py", "sandbox/syscalls.py", "languages/bundle.py", "checking/sanitizer_reports.py",
+    "kit/canvas.py", "packages/hosted/__init__.py", "unit_tests/inside/values.py",
+)  # fmt: skip
+# The starts of strings that only look like messages: code, names, and what stands in for Python's own errors.
+NOT_MESSAGES = (
+    "CSV UTF", "File too large", "Library Checker", "Problem statement", "add sub mul", "cacheprovider",
+    "call len iter", "define main", "echo works", "import sys", "input file output file", "len iter next",
+    "likely fault", "long long", "no memory", "sources ldl", "a subclass of", "is not a class",
+    "is not a module", "object does not support",
+)  # fmt: skip
+_CODE = re.compile(r"[\\$\n]\S|\||(tuple|dict)\[|#!| -[A-Za-z]\b")
 SUM = {
     "problem.yaml": "time_limit: 0.3\nmemory_limit: 64\noutput_limit: 1",
     "1.in": "1 2\n",
@@ -46,6 +67,24 @@ def strings_in(*paths):
                 yield from walk(child)
 
     return [text for path in paths for text in walk(ast.parse(path.read_bytes()))]
+
+
+def messages_in(path):
+    """The strings of a module that read as prose, and not as code or a regular expression."""
+
+    def walk(node):
+        called = ast.unparse(node.func) if isinstance(node, ast.Call) else ""
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            return
+        if called.startswith("re.") or called.endswith(".split") or called in ("_", "AssertionError"):
+            return
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield node.value
+        # The first argument of `each` labels a progress bar.
+        for child in node.args[1:] if called.endswith("subject.each") else ast.iter_child_nodes(node):
+            yield from walk(child)
+
+    return [text for text in walk(ast.parse(path.read_bytes())) if not _CODE.search(text)]
 
 
 def words(text):
@@ -82,7 +121,52 @@ def test_judge_s_own_catalogue_follows_the_source():
     names = [each["name"] for each in languages]
     verdicts = strings_in(*(ROOT / f"judge/{name}.py" for name in VERDICT_MODULES))
     assert untranslated(verdicts + hints, OWN_CATALOGUE) == []
-    assert stale(OWN_CATALOGUE, strings_in(*(ROOT / "judge").rglob("*.py")) + hints + names) == []
+    source = strings_in(*(ROOT / "judge").rglob("*.py")) + hints + names
+    assert stale(OWN_CATALOGUE, source) == stale(FAULT_CATALOGUE, source) == []
+
+
+def test_every_fault_that_a_page_can_show_has_korean():
+    """Add a pattern to faults.ko.po. Only text that no page shows belongs in NOT_ON_PAGES or NOT_MESSAGES."""
+    tops = [ROOT / "judge" / name for name in FAULT_MODULES]
+    assert all(top.exists() for top in tops)
+    paths = {path for top in tops for path in (top.rglob("*.py") if top.is_dir() else [top])}
+    shown = paths - {ROOT / "judge" / name for name in NOT_ON_PAGES}
+    messages = [text for path in shown for text in messages_in(path)]
+    lacking = untranslated(messages, FAULT_CATALOGUE, OWN_CATALOGUE)
+    assert [phrase for phrase in lacking if not phrase.startswith(NOT_MESSAGES)] == []
+
+
+def test_no_pattern_of_a_fault_is_hidden_by_another():
+    for pattern in read_patterns(FAULT_CATALOGUE):
+        korean = translate_message("7".join(pattern.literals), "ko")
+        assert words(korean) == words(re.sub(r"\{\w+\}", "7", pattern.translation)), korean
+
+
+@pytest.mark.parametrize(
+    ("settings", "korean"),
+    [
+        ("time_limit: soon", "1: time_limit: 기대한 값은 수, 실제로는 문자열 ('soon')"),
+        ("memory_limit: 0", "1: memory_limit: 1 이상의 정수여야 합니다 (0)"),
+        ("title: a\n\tsource: b", "2: 올바른 YAML이 아닙니다. 탭 대신 공백으로 들여쓰세요"),
+        ("title: [", "2: 올바른 YAML이 아닙니다: did not find expected node content"),
+        ("time_limt: 1", "1: time_limt: 알 수 없는 키입니다. 혹시 'time_limit'인가요?"),
+        ("tests: [a.in]\nscores: {input: 1}", "2: scores.input: 풀이 폴더에 input이(가) 없습니다."),
+    ],
+)  # fmt: skip
+def test_a_package_s_fault_is_translated_and_its_names_are_not(tmp_path, settings, korean):
+    folder = write_files(tmp_path / "input and output", {"problem.yaml": settings})
+    with pytest.raises(PackageError) as refusal:
+        load_problem(folder, load_config())
+    assert translate_message(refusal.value.faults[0], "ko") == f"{folder}/problem.yaml:{korean}"
+
+
+def test_a_long_list_of_faults_is_translated_from_its_start():
+    lines = translate_message("\n".join(["a/1.in: is missing"] * 5000), "ko").split("\n")
+    assert (lines[0], lines[400], lines[-1], len(lines)) == (
+        *["a/1.in: 파일이 없습니다"] * 2,
+        "a/1.in: is missing",
+        5000,
+    )
 
 
 @pytest.mark.parametrize("name", BUNDLED)
@@ -106,6 +190,7 @@ def test_a_bundled_problem_s_catalogue_follows_its_programs(name):
         ("f(0) raised KeyError: 'x' (line 2 of bank.py)", "f(0)에서 예외가 났습니다: KeyError: 'x' (bank.py의 2번째 줄)"),
         ("False is not true, after odd(3) gave False", "False is not true (직전의 odd(3) 결과: False)"),
         ("the graph has a loop or a cycle", "the graph has a loop or a cycle"),
+        ("test a/1: the input is invalid: the graph that is given has a loop or a cycle in it", "테스트 a/1: 입력이 올바르지 않습니다: the graph that is given has a loop or a cycle in it"),
     ],
 )  # fmt: skip
 def test_parts_are_translated_in_turn_and_users_text_is_not(message, korean):

@@ -132,7 +132,7 @@ def _compare(
                 is_fault=bool(group),
             )
             continue
-        for side, word in enumerate(("least", "greatest")):
+        for side, words in enumerate(("the least is", "the greatest is")):
             wanted = declared[side]
             if name in wider and wider[name][side] == wanted:
                 continue  # a bound that a group shares with the problem may be reached in any group
@@ -142,7 +142,7 @@ def _compare(
                 extremes = _span(spans)
                 if extremes[side] != wanted:
                     is_whole = all(isinstance(each, int) for each in extremes)
-                    findings.add(f"{missing}: the {word} is {extremes[side]}", is_fault=is_whole)
+                    findings.add(f"{missing}: {words} {extremes[side]}", is_fault=is_whole)
             elif not any(bound.is_reached and bound.value == wanted for bound in ends):
                 # The log settles it only if the validator held every test to this bound or a narrower one.
                 if ends and all(_rules_out(each, name, side, wanted) for each in found):

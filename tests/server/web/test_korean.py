@@ -57,10 +57,11 @@ def test_the_faults_of_a_list_of_accounts(scene):
     ("files", "korean"),
     [
         ({"notes.txt": "x"}, "문제 패키지가 아닙니다"),
-        ({"1.in": "1"}, "1.out 같은 답 파일"),
+        ({"1.in": "1"}, "1.out 같은 정답 파일"),
         ({"problem.yaml": "title: ["}, "올바른 YAML이 아닙니다"),
         ({"problem.yaml": "time_limt: 2"}, "time_limt: 알 수 없는 키입니다"),
-        ({"problem.yaml": "time_limit: fast"}, "기대한 값은 수인데"),
+        ({"problem.yaml": "time_limit: fast"}, "기대한 값은 수, 실제로는 문자열"),
+        ({"init.yml": "test_cases: [{batched: []}]"}, "이 배치에는 테스트가 없습니다"),
         ({"problem.yaml": "tests: [cases/*.in]"}, "cases/*.in에 맞는 파일이 없습니다"),
     ],
 )
