@@ -9,7 +9,7 @@ from pathlib import Path
 from judge.errors import PackageError
 from judge.model import MIB, Aggregation, Content, Expectation, Group, Markup, TestCase, Verdict
 from judge.naming import tidy
-from judge.packages.paths import files_below, may_show, require_followed
+from judge.packages.paths import files_below, inside, is_followed, may_show, require_followed
 from judge.text import decode_lossy
 
 MAX_TEXT_MIB = 16
@@ -70,6 +70,15 @@ class Findings:
             yield
         except PackageError as error:
             self.warn(place, effect + error.faults[0])
+
+    def named_file(self, settings: Path, relative: str, if_missing: str, *, needed: bool) -> Path | None:
+        """The file that `settings` names. Unless it is `needed`, its absence is only a warning."""
+        if needed or is_followed(settings.parent / relative.replace("\\", "/")):
+            with self.collecting(settings):
+                if (path := inside(settings.parent, relative)).is_file():
+                    return path
+                (self.fault if needed else self.warn)(path, if_missing)
+        return None
 
     def share(self, other: "Findings") -> None:
         """Takes over what `other` has recorded, and whatever it records from now on."""

@@ -39,7 +39,7 @@ from judge.packages.findings import (
     read_small_text,
 )
 from judge.packages.links import why_not_followed
-from judge.packages.paths import check_tree, inside, is_followed, may_show
+from judge.packages.paths import check_tree, may_show
 from judge.packages.samples import samples_of
 
 _MEMORY_MIB = 1024  # the packages state no memory limit
@@ -211,13 +211,7 @@ class _Package:
                 yield Statement(language, Markup.MARKDOWN, content, self.folder)
 
     def _file(self, relative: str, needed: bool) -> Path | None:
-        if not needed and not is_followed(self.folder / relative):
-            return None
-        with self.findings.collecting(self._path):
-            if (path := inside(self.folder, relative)).is_file():
-                return path
-            (self.findings.fault if needed else self.findings.warn)(path, "is missing")
-        return None
+        return self.findings.named_file(self._path, relative, "is missing", needed=needed)
 
     def _check_includes(self, path: Path) -> None:
         with self.findings.collecting():

@@ -36,19 +36,12 @@ def load(folder: Path, config: Config) -> Problem:
                 findings.warn(files.listed[name], "is no test, as Hydro would find no answer for this name")
     check_counts(files.folder, sum(len(each.cases) for each in subtasks), len(subtasks))
     with findings.collecting(path):
-        problem = _judging(folder, settings, Scoring(settings, subtasks, files, findings), config)
+        scoring = Scoring(settings, subtasks, files, findings)
         programs = Programs(settings, files, folder, config)
-        included = programs.included()
-        problem = replace(
-            problem,
-            checkers=(programs.checker(),),
-            interactor=programs.interactor(),
-            included=included,
-            languages=("cpp",) if "cpp" in included else problem.languages,
-        )
+        problem = _judging(folder, settings, scoring, programs, config)
         with findings.tolerating(path, "inputs are not validated: "):
             problem = replace(problem, validators=programs.validators())
-    warnings = findings.conclude()
+    warnings = findings.conclude()  # first, as after a fault there is no problem
     return _described(replace(problem, warnings=warnings), config)
 
 
@@ -63,7 +56,9 @@ def _refuse_unsupported(settings: Settings) -> None:
         raise PackageError(f"filename must be a file's name, not {settings.filename[:40]!r}")
 
 
-def _judging(folder: Path, settings: Settings, scoring: Scoring, config: Config) -> Problem:
+def _judging(
+    folder: Path, settings: Settings, scoring: Scoring, programs: Programs, config: Config
+) -> Problem:
     time_s, memory_mib = float(scoring.most[0]), math.ceil(scoring.most[1])
     rates = sorted(settings.time_limit_rate.items(), key=lambda each: each[1])  # the most generous one wins
     languages = tuple(dict.fromkeys(filter(None, map(own_language, settings.langs))))
@@ -72,14 +67,18 @@ def _judging(folder: Path, settings: Settings, scoring: Scoring, config: Config)
     stem = settings.filename if settings.type == "default" else None
     takes_answers = settings.type == "submit_answer"
     takes_one_text = takes_answers and settings.sub_type != "multi"  # it is checked against every test
+    root, included = summed("", scoring.groups()), programs.included()
     return Problem(
         folder.name,
         folder,
         "Hydro",
-        summed("", scoring.groups()),
+        root,
         limits=Limits(time_s, memory_mib, config.limits.output_mib),
         time_limits_s={ours: time_s * rate for name, rate in rates if rate and (ours := own_language(name))},
-        languages=("text",) if takes_one_text else languages or None,
+        languages=("cpp",) if "cpp" in included else ("text",) if takes_one_text else languages or None,
+        checkers=(programs.checker(),),
+        interactor=programs.interactor(),
+        included=included,
         input_file=f"{stem}.in" if stem else None,
         output_file=f"{stem}.out" if stem else None,
         accepts_text=takes_one_text,

@@ -13,7 +13,7 @@ from judge.packages.icpc.fields import Fields
 from judge.packages.icpc.generators import Described, Generators
 from judge.packages.icpc.package import INVALID_NAME, Package, is_leftover, is_valid_name
 from judge.packages.icpc.rules import FolderRule
-from judge.packages.icpc.settings import GROUP_FILES, Settings, inherit, read_group_file, read_test_file
+from judge.packages.icpc.settings import GROUP_FILES, Settings, inherit, read_test_file
 from judge.packages.icpc.validators import Validators
 from judge.packages.paths import files_below, is_followed, require_followed
 from judge.packages.plain import find_pairs
@@ -61,7 +61,7 @@ class DataReader:
         self._rules = self._generators.missing(_JUDGED)
         self.is_generated = self._rules is not None
         self.main_solution = self._generators.main_solution() if self._rules else None
-        self._fields = self._group_fields(self._path, self._rules)
+        self._fields = self._generators.group_fields(self._path, self._rules)
         self._settings = inherit(Settings(), self._fields)
         self.checkers = self._validators.checkers(self._settings)
         self.interactor = self._validators.interactor(self._settings)
@@ -116,13 +116,10 @@ class DataReader:
         is_test = path.with_suffix(".in").exists() and path.with_suffix(".ans").exists()
         return self._package.metadata.legacy and (is_test or path.is_dir())
 
-    def _group_fields(self, path: Path, rule: FolderRule | None) -> Fields | None:
-        return (rule and self._generators.settings(rule)) or read_group_file(self._package, path)
-
     def _folder(self, path: Path, name: str, inherited: Settings, rule: FolderRule | None) -> Folder:
         """What `rule` describes replaces any files of the same name."""
         findings = self._package.findings
-        fields = self._group_fields(path, rule)
+        fields = self._generators.group_fields(path, rule)
         subfolders: dict[str, FolderRule | None] = dict(rule.folders) if rule else {}
         settings = inherit(inherited, fields)
         children: list[TestCase | Folder] = []

@@ -53,7 +53,7 @@ def _read(package: Package, tops: list[Path]) -> list[Example]:
 
     def described(rule: FolderRule, kind: str, inherited: Settings) -> Iterator[Example]:
         """The examples that generators.yaml spells out or copies."""
-        settings = inherit(inherited, generators.settings(rule))
+        settings = inherit(inherited, generators.group_fields(None, rule))
         for each in rule.folders.values():
             yield from described(each, kind, settings)
         for name, test_rule in rule.tests.items():
@@ -69,9 +69,7 @@ def _read(package: Package, tops: list[Path]) -> list[Example]:
 
     generators = Generators(package)
     rules = generators.missing(_KINDS)
-    settings = inherit(
-        Settings(), (rules and generators.settings(rules)) or read_group_file(package, folder / "data")
-    )
+    settings = inherit(Settings(), generators.group_fields(folder / "data", rules))
     missing = rules.folders if rules else {}
     tops = [top for top in tops if top.name not in missing]
     examples = [each for top in tops for each in walk(top, top.name.removesuffix("s"), settings)]

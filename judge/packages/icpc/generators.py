@@ -17,7 +17,7 @@ from judge.model import Content, Convention, Frozen, Generated, Program, Tool, r
 from judge.packages.icpc.fields import Fields
 from judge.packages.icpc.package import Package, entries
 from judge.packages.icpc.rules import PARTS, FolderRule, Rules, TestRule
-from judge.packages.icpc.settings import check_group_keys, check_test_keys
+from judge.packages.icpc.settings import check_group_keys, check_test_keys, read_group_file
 from judge.packages.paths import files_below, inside, is_followed
 
 MAX_COMMAND_CHARACTERS = 1 << 16
@@ -63,10 +63,11 @@ class Generators:
             return self._solution(solution) if solution else None
         return None
 
-    def settings(self, folder: FolderRule) -> Fields | None:
-        if folder.settings is None:
-            return None
-        return check_group_keys(folder.settings.filled(self._fill))
+    def group_fields(self, path: Path | None, rule: FolderRule | None) -> Fields | None:
+        """A folder's settings: those in its rule, or else those in its own file."""
+        if rule and rule.settings:
+            return check_group_keys(rule.settings.filled(self._fill))
+        return read_group_file(self._package, path) if path else None
 
     def describe(self, rule: TestRule) -> Described | None:
         """None for a rule that has a mistake."""

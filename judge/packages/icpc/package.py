@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
@@ -216,10 +217,6 @@ class Package:
 
 
 def _is_python2(content: Content) -> bool:
-    if isinstance(content, Path):
-        try:
-            with content.open("rb") as file:
-                content = file.readline(200)
-        except OSError:
-            return False  # the build will report that it cannot be read
-    return re.match(rb"#!.*(python|pypy)2", content) is not None
+    with suppress(PackageError):  # the build will report that it cannot be read
+        return re.match(rb"#!.{0,190}(python|pypy)2", read_small(content)) is not None
+    return False

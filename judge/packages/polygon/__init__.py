@@ -162,7 +162,7 @@ def _tools(manifest: Manifest, path: str, percent: bool = False, *, needed: bool
 
 def _mentions(tools: tuple[Tool, ...], pattern: re.Pattern[bytes]) -> bool:
     sources = (source for tool in tools for source in tool.program.sources.values())
-    return any(pattern.search(read_small(source)) for source in sources if isinstance(source, Path))
+    return any(pattern.search(read_small(source)) for source in sources)
 
 
 def _with_args(tools: tuple[Tool, ...], args: tuple[str, ...]) -> tuple[Tool, ...]:

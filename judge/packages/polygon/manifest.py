@@ -13,7 +13,7 @@ from judge.config import Config
 from judge.errors import PackageError
 from judge.model import Content, Program
 from judge.packages.findings import HEADER_SUFFIXES, Findings, headers_below, read_small
-from judge.packages.paths import inside, is_followed
+from judge.packages.paths import inside
 from judge.packages.testlib import omitted_testlib
 from judge.packages.xml_stream import XmlStream
 
@@ -84,15 +84,8 @@ class Manifest:
 
     def file(self, element: Element, *, needed: bool = True) -> Path | None:
         """The file that an element's `path` names."""
-        if not needed and not is_followed(self.folder / element.get("path", "").replace("\\", "/")):
-            return None
-        with self.findings.collecting(self.path):
-            path = inside(self.folder, element.get("path", ""))
-            if path.is_file():
-                return path
-            report = self.findings.fault if needed else self.findings.warn
-            report(path, f"is missing, though {self.path.name} names it")
-        return None
+        if_missing = f"is missing, though {self.path.name} names it"
+        return self.findings.named_file(self.path, element.get("path", ""), if_missing, needed=needed)
 
     def solution(self, element: Element, *, needed: bool) -> Program | None:
         return self._program(element, self._headers, needed)

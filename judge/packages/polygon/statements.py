@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from judge.errors import PackageError
-from judge.model import Frozen, Markup, Sample, Statement, TestCase
+from judge.model import Content, Frozen, Markup, Sample, Statement, TestCase
 from judge.packages.findings import LANGUAGE_CODES, read_small, read_small_text
 from judge.packages.paths import may_show
 from judge.packages.polygon.manifest import Manifest
@@ -77,15 +77,10 @@ def read_editorials(manifest: Manifest) -> tuple[Statement, ...]:
     """Polygon calls them tutorials."""
     editorials = []
     for language in _languages(manifest):
-        source = manifest.folder / "statements" / language
-        if not (text := _properties(manifest.folder, language).tutorial or ""):
-            source = manifest.folder / "statement-sections" / language
-            with manifest.findings.collecting():
-                if may_show(source / "tutorial.tex", manifest.folder):
-                    text = read_small_text(source / "tutorial.tex")
-        if text.strip():
-            content = text.replace("\r\n", "\n").encode()
-            editorials.append(Statement(_code(language), Markup.LATEX, content, source))
+        with manifest.findings.collecting():
+            source, [text] = _sections(manifest.folder, language, ("tutorial",))
+            if text.strip():
+                editorials.append(Statement(_code(language), Markup.LATEX, text.encode(), source))
     return tuple(editorials)
 
 
@@ -93,7 +88,7 @@ def read_samples(manifest: Manifest, tests: Sequence[TestCase]) -> tuple[Sample,
     """Prefers the statement's own examples, which may differ from the tests and always have an output."""
     samples = [test for test in tests if test.sample]
     for language in _languages(manifest):
-        shown = list(_examples(manifest.folder, language, len(samples)))
+        shown = _examples(manifest.folder, language, len(samples))
         if len(shown) == len(samples):
             return tuple(Sample(test.name, *example) for test, example in zip(samples, shown, strict=True))
     return samples_of(samples)
@@ -118,14 +113,19 @@ def _properties(folder: Path, language: str) -> _Properties:
     return _Properties()
 
 
-def _assembled(folder: Path, language: str) -> Iterator[Statement]:
-    properties = _properties(folder, language)
-    texts = [getattr(properties, section) or "" for section in _SECTIONS]
-    source = folder / "statements" / language
+def _sections(folder: Path, language: str, names: tuple[str, ...]) -> tuple[Path, list[str]]:
+    """The folder that has these sections, and their texts: from the JSON file, or else from a file each."""
+    properties, source = _properties(folder, language), folder / "statements" / language
+    texts = [getattr(properties, name) or "" for name in names]
     if not any(texts):
         source = folder / "statement-sections" / language
-        paths = (source / f"{section}.tex" for section in _SECTIONS)
+        paths = (source / f"{name}.tex" for name in names)
         texts = [read_small_text(path) if may_show(path, folder) else "" for path in paths]
+    return source, [text.replace("\r\n", "\n") for text in texts]
+
+
+def _assembled(folder: Path, language: str) -> Iterator[Statement]:
+    source, texts = _sections(folder, language, _SECTIONS)
     if any(texts):
         headings = _HEADINGS.get(_code(language), _HEADINGS["en"])
         parts = [
@@ -133,22 +133,17 @@ def _assembled(folder: Path, language: str) -> Iterator[Statement]:
             for heading, text in zip(headings, texts, strict=True)
         ]
         parts.insert(_SECTIONS.index("notes"), "\\remainingsamples")
-        yield Statement(
-            _code(language), Markup.LATEX, "\n\n".join(parts).replace("\r\n", "\n").encode(), source
-        )
+        yield Statement(_code(language), Markup.LATEX, "\n\n".join(parts).encode(), source)
 
 
-def _examples(folder: Path, language: str, count: int) -> Iterator[tuple[Path | bytes, Path | bytes]]:
+def _examples(folder: Path, language: str, count: int) -> Sequence[tuple[Content, Content]]:
     for parent in ("statements", "statement-sections"):
-        names = (f"example.{number:02}" for number in range(1, count + 1))
-        pairs = [
-            (folder / parent / language / name, folder / parent / language / f"{name}.a") for name in names
-        ]
+        inputs = (folder / parent / language / f"example.{number:02}" for number in range(1, count + 1))
+        pairs = [(path, path.with_name(f"{path.name}.a")) for path in inputs]
         if all(may_show(path, folder) for pair in pairs for path in pair):
-            yield from pairs
-            return
-    for example in _properties(folder, language).examples:
-        yield (example.input or "").encode(), (example.output or "").encode()
+            return pairs
+    examples = _properties(folder, language).examples
+    return [((each.input or "").encode(), (each.output or "").encode()) for each in examples]
 
 
 def _as_utf8(path: Path, charset: str) -> bytes:
