@@ -3,13 +3,14 @@
 Give `speed` or `finds` to run one part. `speed` also times the checkout that JUDGE_BASE names.
 """
 
+import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
 from itertools import count, islice, product
 
 import psutil
-from timing import CHECKOUTS, in_scratch_folder
+from timing import CHECKOUTS, Checkout, in_scratch_folder
 
 from judge.api import read_submission
 from judge.authoring.stress import Inputs, Jury, Search, Trial, stress
@@ -21,7 +22,8 @@ from judge.packages import load_problem
 TARGET_RATE = 300
 TARGET_S = 20
 TARGET_RATIO = 2
-SPEED_S = 3
+SPEED_S = 2
+ROUNDS = 3
 ENUMERATED_INPUTS = 300  # at least, and always every input below half the size found
 RIGHT_IN_CPP = (
     "matrix-flip/accepted/bitmasks.cpp",
@@ -91,14 +93,23 @@ def print_rate(solution: str) -> None:
         print(tried / (time.monotonic() - start_s), 1000 * (cpu_s() - before_s) / tried)
 
 
+def rate_in(checkout: Checkout, solution: str) -> list[float]:
+    return list(map(float, checkout.run("python", __file__, "rate", solution).split()))
+
+
 def speed() -> bool:
     print(f"{'solution':52} {'inputs/s':>8} {'CPU ms each':>12}  target")
     met = True
     with in_scratch_folder():
-        for solution, checkout in product(RIGHT_IN_CPP, CHECKOUTS):
-            rate, each_ms = map(float, checkout.run("python", __file__, "rate", solution).split())
-            print(f"{solution:46}{checkout.name:6} {rate:8.0f} {each_ms:12.1f}  {TARGET_RATE}/s", flush=True)
-            met &= rate >= TARGET_RATE or checkout is not CHECKOUTS[0]
+        for solution in RIGHT_IN_CPP:
+            # The checkouts take turns, since a machine's speed drifts.
+            rounds = [[rate_in(each, solution) for each in CHECKOUTS] for _ in range(ROUNDS)]
+            for checkout, *figures in zip(CHECKOUTS, *rounds, strict=True):
+                rate, each_ms = map(statistics.median, zip(*figures, strict=True))
+                print(
+                    f"{solution:46}{checkout.name:6} {rate:8.0f} {each_ms:12.1f}  {TARGET_RATE}/s", flush=True
+                )
+                met &= rate >= TARGET_RATE or checkout is not CHECKOUTS[0]
     return met
 
 
