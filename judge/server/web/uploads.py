@@ -32,16 +32,18 @@ def saved(upload: "UploadedFile[bytes]") -> Iterator[Path]:
 def report_upload(visit: Visit, task: Task, before: Task | None) -> str:
     """Shows the package's warnings, and returns the notice. `before` is the task as it was, if it was."""
     was_open = before is not None and before.open_to_hacks
-    show_warnings(visit, warnings_about(package_of(task), was_open_to_hacks=was_open))
+    package = package_of(task)
+    show_warnings(visit, package.folder, warnings_about(package, was_open_to_hacks=was_open))
     is_draft = task.problem.status == Problem.Status.DRAFT if task.contest.is_archive else not task.visible
     if before is None and is_draft:
         return _("Added {name} as a draft, which contestants do not see yet.", name=task.name)
     return notice_of_change(task, before)
 
 
-def show_warnings(visit: Visit, warnings: Sequence[str]) -> None:
+def show_warnings(visit: Visit, folder: Path, warnings: Sequence[str]) -> None:
+    """Leaves out where the server keeps the package, which would take up much of a notice's length."""
     for warning in warnings[:5]:
-        messages.warning(visit.request, warning[:300])
+        messages.warning(visit.request, warning.replace(f"{folder.parent}/", "")[:300])
 
 
 def notice_of_change(task: Task, before: Task | None) -> str:

@@ -70,6 +70,12 @@ def test_the_common_faults_of_a_package(scene, files, korean):
     assert korean in scene.client("olga", **KOREAN).post("/setting", {"package": upload}).text
 
 
+def test_a_package_s_warning_starts_at_its_own_folder(scene):
+    upload = Upload("a.zip", zipped({"problem.yaml": b"time_limits: {cobol: 3}", "1.in": b"", "1.ans": b""}))
+    page = scene.client("olga", **KOREAN).post("/setting", {"package": upload}, follow=True).text
+    assert ">a/problem.yaml:1: time_limits.cobol: 이 id의 언어가 없습니다." in page
+
+
 def test_the_api_answers_in_english(scene):
     client = scene.client("ada", **KOREAN)
     for response in (client.get("/api/nothing/here"), client.post("/api/contests/test/submissions")):

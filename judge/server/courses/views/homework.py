@@ -117,7 +117,7 @@ def problems(here: CourseVisit) -> HttpResponse:
                 placed = setting.add_from_site(homework, visit.visitor, given["existing"])
             else:
                 placed, package = setting.add_upload(homework, visit.user, given["package"])
-                show_warnings(visit, package.warnings)
+                show_warnings(visit, package.folder, package.warnings)
             if given["points"]:
                 homework.placed.filter(pk=placed.pk).update(points=given["points"])
             return here.done("homework-problems", notice=notice_of_change(placed.task, before.get(placed.pk)))
