@@ -6,6 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from judge.atomic_write import write_atomically
+from judge.errors import UsageError
 from judge.folders import cache_folder
 
 LAUNCHER = Path(__file__).parent / "bin" / "launcher"
@@ -45,14 +47,8 @@ def remembered(name: str, key: bytes, compute: Callable[[], bytes]) -> bytes:
     if stored == _entry(key, value):
         return value
     value = compute()
-    unfinished = path.with_name(f"{name}.{os.urandom(6).hex()}")
-    with suppress(OSError):
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            unfinished.write_bytes(_entry(key, value))
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+    with suppress(UsageError):
+        write_atomically(path, _entry(key, value))
     return value
 
 

@@ -67,14 +67,13 @@ def survey() -> Survey:
 
 
 def _report(level: Level) -> LevelReport:
+    reason = advice = None
     try:
         probe(level)
     except SandboxError as error:
         cache.forget(f"works-{level}")
-        return LevelReport(
-            level, False, str(error), _advice(level, str(error)), _STOPS[level], _DOES_NOT_STOP[level]
-        )
-    return LevelReport(level, True, None, None, _STOPS[level], _DOES_NOT_STOP[level])
+        reason, advice = str(error), _advice(level, str(error))
+    return LevelReport(level, reason is None, reason, advice, _STOPS[level], _DOES_NOT_STOP[level])
 
 
 def _advice(level: Level, reason: str) -> str | None:

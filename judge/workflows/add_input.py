@@ -15,8 +15,7 @@ def problem_to_extend(session: Session, name: str) -> Problem:
     """`name` is a problem, or a source file, which stands for the tests that `judge run` finds for it."""
     is_source = session.config.is_code(name) and Path(name).is_file()
     problem = choose_problem(None if is_source else name, Path(name), session.config).problem
-    for warning in problem.warnings:
-        session.warn(warning)
+    session.warn(*problem.warnings)
     return problem
 
 

@@ -78,8 +78,7 @@ def build_report(
 @isolated_loading()
 def _recorded(session: Session, names: Sequence[str], title: str, language: str) -> _Material:
     records, warnings = load_records()
-    for warning in warnings:
-        session.warn(warning)
+    session.warn(*warnings)
     if names:
         recorded = {record.problem for record in records}
         paths = (name for name in names if name not in recorded)

@@ -43,8 +43,7 @@ def build_scoreboard(session: Session, request: ScoreboardRequest) -> tuple[Stan
     source = request.source
     check_page(request.html, source)
     log = read_source(source, request.start)
-    for warning in log.warnings:
-        session.warn(warning)
+    session.warn(*log.warnings)
     settings = {key: getattr(request, key) for key in ("rules", "penalty_min", "duration_ms", "freeze_ms")}
     settings["name"] = request.title and storable(request.title)
     contest = replace(log.contest, **{key: value for key, value in settings.items() if value is not None})

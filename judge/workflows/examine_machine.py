@@ -1,8 +1,8 @@
 """Finds out which sandbox levels and languages work on this machine, for `judge doctor`."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+from judge.authoring.progress import in_parallel, silent
 from judge.config import config_files
 from judge.folders import cache_folder
 from judge.grading.language_check import LanguageHealth, examine_language
@@ -26,8 +26,7 @@ class Machine(Frozen):
 def examine_machine(session: Session) -> Machine:
     identifiers = [name for name, language in session.config.languages.items() if not language.is_output]
     found, judge = survey(), session.quiet_judge
-    with ThreadPoolExecutor(judge.slots.count) as pool:
-        languages = list(pool.map(partial(examine_language, judge), identifiers))
+    languages = in_parallel(partial(examine_language, judge), identifiers, judge.slots.count, "", silent)
     files = [str(path.absolute()) for path in config_files()]
     return Machine(
         judge.level, list(found.levels), list(found.warnings), languages, files, str(cache_folder())

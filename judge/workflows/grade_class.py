@@ -101,8 +101,7 @@ def grade_class(session: Session, request: GradeRequest) -> Graded:
     earlier = (record for record in workspace.stored_records() if not request.again)
     batch = Batch(judge, list(work.entries.values()), earlier, outlines=True)
     options = _options_given(request)
-    for warning in (*workspace.warnings, *work.warnings(), *_forgotten(workspace.last, options)):
-        session.warn(warning)
+    session.warn(*workspace.warnings, *work.warnings(), *_forgotten(workspace.last, options))
     session.run_batch(batch, workspace.keep)
     results = _Results(work, dict(zip(work.entries, batch.records, strict=True)), workspace, request.language)
     grades, standings = results.grades, results.standings
@@ -114,8 +113,7 @@ def grade_class(session: Session, request: GradeRequest) -> Graded:
     due = {id: grade for id, grade in grades.items() if id not in running}
     if roster and column:
         files[upload] = roster.filled(column, due)
-        for warning in _upload_warnings(work, roster, column, due):
-            session.warn(warning)
+        session.warn(*_upload_warnings(work, roster, column, due))
     if participants:
         files[_FEEDBACK] = scratch / _FEEDBACK
         feedback = (

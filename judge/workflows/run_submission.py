@@ -110,8 +110,7 @@ def read_job(config: Config, request: RunRequest) -> Job:
 def run_job(session: Session, job: Job, on_result: Callable[[SubmissionResult], None]) -> Run:
     """Gives the result to `on_result` as soon as it is known, since what follows may take seconds."""
     request, problem, program = job.request, job.problem, job.program
-    for warning in problem.warnings:
-        session.warn(warning)
+    session.warn(*problem.warnings)
     result = explanation = None
     if job.has_tests:
         if problem.unanswered:

@@ -39,9 +39,13 @@ class Session(ExitStack):
 
     def __init__(self, listener: Listener, sandbox: Level | None = None, jobs: int | None = None) -> None:
         super().__init__()
-        self.update, self.warn = listener.update, listener.warn
+        self._listener, self.update = listener, listener.update
         self._sandbox, self._jobs = sandbox, jobs
         self._starting, self._is_abandoned = threading.Lock(), False
+
+    def warn(self, *messages: str) -> None:
+        for message in messages:
+            self._listener.warn(message)
 
     def abandon(self) -> None:
         """Closes the session while another thread is using it. That thread's workflow then fails."""
@@ -76,8 +80,7 @@ class Session(ExitStack):
     def load(self, name: str | os.PathLike[str], *, needs_answers: bool = True) -> Problem:
         """Loads a problem, and passes on its warnings."""
         problem = load_problem(name, self.config, needs_answers=needs_answers)
-        for warning in problem.warnings:
-            self.warn(warning)
+        self.warn(*problem.warnings)
         return problem
 
     def listen(self, progress: Progress) -> None:

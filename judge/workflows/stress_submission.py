@@ -64,8 +64,7 @@ def stress_submission(session: Session, request: StressRequest) -> Stressed:
         # The files of an earlier search may have become tests of this problem, and may still be replaced.
         reads = replace(given, root=Group("", ()), unanswered=()), paths, program
         refuse_overwrite("--save", [save, answer_path(save)], Receipt(save).covers, reads)
-    for warning in problem.warnings:
-        session.warn(warning)
+    session.warn(*problem.warnings)
     if not problem.checkers:
         session.warn("without --brute nothing checks the output, so only crashes and broken limits are found")
     if generator and is_seeded_by_clock(generator):
