@@ -1,7 +1,9 @@
 """Every route under /api/."""
 
 import logging
+from functools import cached_property
 from http import HTTPStatus
+from typing import Any
 
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from django.db import InterfaceError, OperationalError
@@ -9,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.urls import URLPattern, re_path
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.openapi.schema import OpenAPISchema
 
 from judge.server.api import reading, shapes, writing
 from judge.server.api.callers import SIGN_IN, Basic, Bearer, anonymous
@@ -17,8 +20,19 @@ from judge.server.api.submit_form import JsonOrSubmitForm
 from judge.server.refusals import Refusal
 from judge.server.web.pages import with_status
 
+
+class _Api(NinjaAPI):
+    @cached_property
+    def _schema(self) -> OpenAPISchema:
+        return super().get_openapi_schema()
+
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        """It is built once, since that is slow and anyone may ask for it."""
+        return self._schema
+
+
 app_name = "api"
-api = NinjaAPI(
+api = _Api(
     urls_namespace=app_name,
     title="judge",
     version=shapes.VERSION,
