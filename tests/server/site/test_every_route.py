@@ -25,6 +25,7 @@ SITUATIONS = [
 OF_NO_CONTEST = {
     *("asset", "language", "login", "logout", "register", "confirm-mail", "lost-password", "new-password"),
     *("account", "organise-site", "organise-users", "organise-new-contest"),
+    *("organise-user", "teams", "team", "team-accept", "team-leave"),
     *("team-submission", "api:openapi-json", "api:information"),
 }
 FOR_ALL_ROUTES = {("hidden contest", "running"), ("private site", "thawed")}
@@ -246,18 +247,19 @@ def test_every_route_against_every_role(db, rare_collections, tmp_path, monkeypa
     roles, faults, readers = roles_in(kind, phase), [], {marker: set() for marker in secrets_of(who)}
     for role in roles:
         client = stage.client(role)
-        responses = [client.get(path) for path in others]
+        bodies = [client.get(path).getvalue() for path in others]
         for name, rule in rules.items():
             for method, allowed in (("get", rule.get), ("post", rule.post)):
                 if allowed is None:
                     continue
                 path = paths[name]
-                responses.append(client.get(path) if method == "get" else post(client, name, path))
+                response = client.get(path) if method == "get" else post(client, name, path)
+                bodies.append(response.getvalue())
                 expected = 404 if role not in rule.known_to else "let in" if role in allowed else 403
-                found = outcome(name, responses[-1])
+                found = outcome(name, response)
                 if found != expected and not (role is PUBLIC and found == "login" and expected != "let in"):
                     faults.append(f"{role}: {method} {path} gave {found}, not {expected}")
-        text = b"".join(each.getvalue() for each in responses).decode(errors="replace")
+        text = b"".join(bodies).decode(errors="replace")
         for marker in set(re.findall("|".join(readers), text)):
             readers[marker].add(role)
     for marker, audience in secrets_of(who).items():
