@@ -211,9 +211,9 @@ class Isolator:
         key = (
             command.profile,
             command.preloads is None,
-            *[(str(path), _identity(path, required=True)) for path in command.readable],
+            *[_identity(str(path), required=True) for path in command.readable],
             None,
-            *[(str(path), _identity(path, required=False)) for path in command.hidden],
+            *[_identity(str(path), required=False) for path in command.hidden],
         )
         with self._lock:
             if launcher := self._launchers.pop(key, None):
@@ -274,11 +274,11 @@ class Isolator:
             self._retired.clear()
 
 
-def _identity(path: Path, *, required: bool) -> tuple[int, int] | None:
+def _identity(path: str, *, required: bool) -> object:
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116 (pathlib is slow)
     except OSError:
         if required:
             raise
-        return None
-    return status.st_dev, status.st_ino
+        return path
+    return path, status.st_dev, status.st_ino

@@ -226,9 +226,8 @@ class Search:
         if self._jobs == 1:
             work()
         else:
-            threads = self._jobs + 1  # or else a core idles whenever one program hands over to the next
-            with workers(threads) as pool:
-                for future in [pool.submit(work) for _ in range(threads)]:
+            with workers(self._jobs) as pool:
+                for future in [pool.submit(work) for _ in range(self._jobs)]:
                     awaited(future)
         return min(found, key=lambda each: each[1].complexity) if found else (0, None)
 
