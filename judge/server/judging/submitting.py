@@ -9,7 +9,7 @@ from judge.errors import PackageError, UsageError
 from judge.grading.admission import OUTPUTS, as_outputs
 from judge.languages import detect_language
 from judge.languages.sources import sources_in
-from judge.model import Program
+from judge.model import Problem, Program
 from judge.packages.archive import read_files
 from judge.server import throttle
 from judge.server.access import Viewer
@@ -37,12 +37,11 @@ MAX_FILES = 200
 _TOO_LARGE = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
 
 
-def allowed_languages(contest: Contest, task: Task) -> dict[str, Language]:
-    takes_text = package_of(task).accepts_text
+def allowed_languages(contest: Contest, task: Task, package: Problem) -> dict[str, Language]:
     return {
         identifier: language
         for identifier, language in site_languages().items()
-        if (takes_text if language.is_output else identifier in (contest.languages or [identifier]))
+        if (package.accepts_text if language.is_output else identifier in (contest.languages or [identifier]))
         and identifier in (task.version.languages or [identifier])
     }
 
@@ -178,7 +177,7 @@ def _check_files(files: Mapping[str, bytes], entry: str) -> None:
 
 def _settle_language(contest: Contest, task: Task, files: Mapping[str, bytes], language: str | None) -> str:
     config, package = site_config(), package_of(task)
-    allowed = allowed_languages(contest, task)
+    allowed = allowed_languages(contest, task, package)
     name = next(iter(files))
     # The form always sends a language, so output files are recognised whatever language was sent.
     if as_outputs(package, Program(name, files), config):

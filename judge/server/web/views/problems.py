@@ -101,7 +101,7 @@ def submit(visit: Visit, name: str) -> HttpResponse:
 
 def submit_form(visit: Visit, task: Task) -> SubmitForm:
     """Filled in from the user's submission that `?from=` names. Otherwise their last language is selected."""
-    languages = submitting.allowed_languages(task.contest, task)
+    languages = submitting.allowed_languages(task.contest, task, package_of(task))
     own = Submission.objects.filter(user=visit.user)
     last_uses = own.values_list("language").annotate(last=Max("pk")).order_by("-last")
     recent = [id for id, _last in last_uses]
