@@ -6,5 +6,3 @@ functions of template.typ, in which each of the statement's words is inside a st
 
 from judge.booklet.document import Chapter, Cover, make_pdf
 from judge.booklet.typesetter import Typesetter
-
-__all__ = ["Chapter", "Cover", "Typesetter", "make_pdf"]

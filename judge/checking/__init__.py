@@ -5,5 +5,3 @@ from judge.checking.failure_messages import describe_ending
 from judge.checking.ruling import Ruling, TestData, Validation
 from judge.checking.toolbox import Toolbox
 from judge.checking.validators import validate_input
-
-__all__ = ["Ruling", "TestData", "Toolbox", "Validation", "check_output", "describe_ending", "validate_input"]

@@ -2,8 +2,3 @@
 
 from judge.contest_file.model import MOST_MEMBERS, ContestFile, Entrant, ListedProblem, People, Settings
 from judge.contest_file.reader import is_contest, read_contest_file
-
-__all__ = [
-    "MOST_MEMBERS", "ContestFile", "Entrant", "ListedProblem", "People", "Settings", "is_contest",
-    "read_contest_file",
-]  # fmt: skip

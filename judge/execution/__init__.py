@@ -1,5 +1,3 @@
 """Runs one built solution on one input, in the sandbox."""
 
 from judge.execution.executor import Execution, Executor, WholeStderr, executor_for
-
-__all__ = ["Execution", "Executor", "WholeStderr", "executor_for"]

@@ -3,5 +3,3 @@
 from judge.grading.expectations import unmet_expectations
 from judge.grading.judge import Judge
 from judge.grading.options import Options, Progress, Stage
-
-__all__ = ["Judge", "Options", "Progress", "Stage", "unmet_expectations"]

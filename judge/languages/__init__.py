@@ -7,17 +7,3 @@ from judge.languages.layout import CompileError
 from judge.languages.sources import detect_language, read_program
 from judge.languages.toolchain import MissingToolchain, Toolchain, find_toolchain
 from judge.languages.used_files import paths_to_watch, with_used_files
-
-__all__ = [
-    "Builder",
-    "CompileError",
-    "Executable",
-    "MissingToolchain",
-    "Toolchain",
-    "detect_language",
-    "find_toolchain",
-    "paths_to_watch",
-    "read_program",
-    "with_included",
-    "with_used_files",
-]

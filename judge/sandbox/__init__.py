@@ -5,18 +5,3 @@ from judge.sandbox.diagnosis import LevelReport, Survey, survey
 from judge.sandbox.inherited import allows_cpu_s, raise_limits, require_fair_rejection
 from judge.sandbox.run import Run
 from judge.sandbox.sandbox import Sandbox, require_isolation
-
-__all__ = [
-    "Command",
-    "Level",
-    "LevelReport",
-    "Profile",
-    "Run",
-    "Sandbox",
-    "Survey",
-    "allows_cpu_s",
-    "raise_limits",
-    "require_fair_rejection",
-    "require_isolation",
-    "survey",
-]

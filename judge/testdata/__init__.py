@@ -3,5 +3,3 @@
 from judge.testdata.generate import generate_input, main_answer
 from judge.testdata.store import TestStore
 from judge.testdata.text import clean_text
-
-__all__ = ["TestStore", "clean_text", "generate_input", "main_answer"]

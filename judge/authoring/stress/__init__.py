@@ -4,8 +4,3 @@ from judge.authoring.stress.inputs import Inputs
 from judge.authoring.stress.search import Counterexample, Search, StressResult, stress
 from judge.authoring.stress.setup import StandIns, stress_problem
 from judge.authoring.stress.trial import Jury, Trial
-
-__all__ = [
-    "Counterexample", "Inputs", "Jury", "Search", "StandIns", "StressResult", "Trial", "stress",
-    "stress_problem",
-]  # fmt: skip

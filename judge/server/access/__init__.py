@@ -2,5 +2,3 @@
 
 from judge.server.access.viewer import Viewer
 from judge.server.access.visitor import Visitor
-
-__all__ = ["Viewer", "Visitor"]

@@ -31,13 +31,3 @@ from judge.server.models.problems import (
 from judge.server.models.ratings import RatedResult, RatingChange
 from judge.server.models.site import Site
 from judge.server.models.submissions import Attempt, Hack, SourceFile, Submission
-
-__all__ = [
-    "ARCHIVE", "Announcement", "Attempt", "Change", "Changes", "Clarification", "Comment", "Contest",
-    "Course", "CourseRoster", "Enrolment", "Event", "ExtraTest", "Feedback", "Hack", "Homework",
-    "HomeworkProblem", "Invitation", "IssueReport", "Judgement", "ListEntry", "Manager", "Member", "Notice",
-    "Package", "PackagePart", "Participation", "Phase", "Problem", "ProblemList", "ProblemVersion",
-    "RatedResult", "RatingChange", "Rejudge", "Remark", "Role", "SearchTerm", "Setter", "Site", "SourceFile",
-    "StudentTerms", "Submission", "Tag", "Task", "Team", "TeamMember", "Throttle", "Token", "User", "Window",
-    "Worker", "changing", "lock_problems", "log_in_archive", "window_of",
-]  # fmt: skip
