@@ -1,14 +1,15 @@
 """The static site: a scoreboard, and a page for every problem and submission."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 
 from judge.classroom.rules import Grade
 from judge.classroom.similarity import SimilarPair
-from judge.model import Problem, read_content
+from judge.model import Frozen, Problem, read_content
 from judge.records.store import Record
 from judge.reports.environment import ASSETS, STATIC, render
 from judge.reports.folder import Page, write_pages
@@ -16,7 +17,7 @@ from judge.reports.messages import translate_result
 from judge.reports.statements.view import Picture, statement_view
 from judge.reports.statistics import Attempt, problem_statistics
 from judge.reports.translation import LANGUAGES
-from judge.standings.model import Standings, Task
+from judge.standings.model import Standings
 
 
 def write_site(
@@ -39,14 +40,42 @@ def write_site(
     `unplaced` holds each file that was not judged, with the reason. `grades` are by team id.
     `whole` completes a record that is only an outline. `files` are written and removed along with the pages.
     """
-    site = _Site(standings, records, problems, language, similar)
+    by_id = {record.id: record for record in records}
+    names = {team.id: team.name for team in standings.contest.teams}
+    titles = {
+        task.id: problems[task.id].title(language) if task.id in problems else task.title or task.label
+        for task in standings.contest.tasks
+    }
+
+    def draw(path: str, template: str, own_language: str = "", **context: object) -> bytes:
+        links = Links(path, by_id, has_similarity=similar is not None)
+        context.update(links=links, asset_url=links.asset, standings=standings, names=names, titles=titles)
+        return render(template, own_language if own_language in LANGUAGES else language, **context).encode()
+
+    def draw_submission(path: str, outline: Record, siblings: list[Record]) -> bytes:
+        record = whole(outline)
+        result = translate_result(record.result, language, problems.get(record.problem))
+        return draw(path, "submission.html", record=record, result=result, siblings=siblings)
+
     pages: dict[str, Page] = {f"assets/{name}": (STATIC / name).read_bytes() for name in ASSETS}
-    pages.update(site.submission_pages(whole))
+    newest_first = sorted(by_id.values(), key=lambda each: (each.when, each.id), reverse=True)
+    by_cell: dict[tuple[str, str], list[Record]] = defaultdict(list)
+    for record in newest_first:
+        path, siblings = f"submission/{record.id}.html", by_cell[record.who, record.problem]
+        siblings.append(record)  # the list is complete by the time that the page is drawn
+        pages[path] = partial(draw_submission, path, record, siblings)
+    pages["submissions.html"] = draw("submissions.html", "submissions.html", records=newest_first)
     for task in standings.contest.tasks:
-        pages.update(site.problem_pages(task, picture))
+        stats = problem_statistics(
+            Attempt(record.id, names.get(record.who, record.who), record.result)
+            for record in by_id.values()
+            if record.problem == task.id and not record.changed_rules
+        )
+        draw_problem = partial(draw, task=task, stats=stats)
+        pages.update(_problem_pages(task.id, problems.get(task.id), language, picture, draw_problem))
     if similar is not None:
-        pages.update([site.page("similarity.html", "similarity.html", pairs=similar)])
-    pages.update([site.page("index.html", "scoreboard.html", unplaced=unplaced, grades=grades)])
+        pages["similarity.html"] = draw("similarity.html", "similarity.html", pairs=similar)
+    pages["index.html"] = draw("index.html", "scoreboard.html", unplaced=unplaced, grades=grades)
     write_pages(out, {**pages, **files})
     return out / "index.html"
 
@@ -64,13 +93,12 @@ def _problem_path(task_id: str, language: str | None = None, suffix: str = "html
     return f"problem/{_slug(task_id)}{f'.{_slug(language)}' if language else ''}.{suffix}"
 
 
-class Links:
+class Links(Frozen):
     """The addresses of the site's pages, as seen from one of them."""
 
-    def __init__(self, here: str, records: Mapping[str, Record], has_similarity: bool) -> None:
-        self.here = here
-        self.has_similarity = has_similarity
-        self._records = records
+    here: str
+    record_ids: Container[str]
+    has_similarity: bool
 
     def to(self, path: str) -> str:
         return "../" * self.here.count("/") + path
@@ -82,102 +110,30 @@ class Links:
         return self.to(_problem_path(task_id))
 
     def submission(self, record_id: str) -> str | None:
-        return self.to(f"submission/{record_id}.html") if record_id in self._records else None
+        return self.to(f"submission/{record_id}.html") if record_id in self.record_ids else None
 
 
-class _Site:
-    def __init__(
-        self,
-        standings: Standings,
-        records: Sequence[Record],
-        problems: Mapping[str, Problem],
-        language: str,
-        similar: Sequence[SimilarPair] | None,
-    ) -> None:
-        self._standings = standings
-        self._records = {record.id: record for record in records}
-        self._problems = problems
-        self._language = language
-        self._has_similarity = similar is not None
-        self._names = {team.id: team.name for team in standings.contest.teams}
-        self._titles = {
-            task.id: problems[task.id].title(language) if task.id in problems else task.title or task.label
-            for task in standings.contest.tasks
-        }
-
-    def page(
-        self, path: str, template: str, language: str | None = None, **context: object
-    ) -> tuple[str, bytes]:
-        links = Links(path, self._records, self._has_similarity)
-        html = render(
-            template,
-            language if language in LANGUAGES else self._language,
-            links=links,
-            asset_url=links.asset,
-            standings=self._standings,
-            names=self._names,
-            titles=self._titles,
-            **context,
-        )
-        return path, html.encode()
-
-    def submission_pages(self, whole: Callable[[Record], Record]) -> Iterator[tuple[str, Page]]:
-        newest_first = sorted(self._records.values(), key=lambda each: (each.when, each.id), reverse=True)
-        by_cell: dict[tuple[str, str], list[Record]] = {}
-        for record in newest_first:
-            by_cell.setdefault((record.who, record.problem), []).append(record)
-
-        def draw(path: str, outline: Record) -> bytes:
-            record = whole(outline)
-            siblings = by_cell[record.who, record.problem]
-            result = translate_result(record.result, self._language, self._problems.get(record.problem))
-            return self.page(path, "submission.html", record=record, result=result, siblings=siblings)[1]
-
-        for record in newest_first:
-            path = f"submission/{record.id}.html"
-            yield path, partial(draw, path, record)
-        yield self.page("submissions.html", "submissions.html", records=newest_first)
-
-    def problem_pages(self, task: Task, picture: Picture | None) -> Iterator[tuple[str, bytes]]:
-        statistics = problem_statistics(
-            Attempt(record.id, self._names.get(record.who, record.who), record.result)
-            for record in self._records.values()
-            if record.problem == task.id and not record.changed_rules
-        )
-        problem = self._problems.get(task.id)
-        if problem is None:
-            yield self.page(_problem_path(task.id), "problem.html", task=task, problem=None, stats=statistics)
-            return
-        first = problem.statement(self._language)
-        main = first.language if first else self._language
-        languages = dict.fromkeys(each.language for each in problem.statements) or {main: None}
-        versions = {each: _problem_path(task.id, None if each == main else each) for each in languages}
-        picture = _remembering(picture) if picture else None
-        for language, path in versions.items():
-            view = statement_view(problem, language, picture)
-            pdf_path = _problem_path(task.id, language, "pdf")
-            if view.is_pdf and (statement := problem.statement(language)):
-                yield pdf_path, read_content(statement.content)
-            yield self.page(
-                path,
-                "problem.html",
-                None if language == main else language,
-                task=task,
-                problem=problem,
-                stats=statistics,
-                view=view,
-                versions=versions,
-                pdf_path=pdf_path,
-            )
+def _problem_pages(
+    task_id: str, problem: Problem | None, language: str, picture: Picture | None, draw: Callable[..., bytes]
+) -> Iterator[tuple[str, bytes]]:
+    """A page for each language of the statement, and the statements that are PDF files."""
+    if problem is None:
+        yield _problem_path(task_id), draw(_problem_path(task_id), "problem.html", problem=None)
+        return
+    first = problem.statement(language)
+    main = first.language if first else language
+    languages = [each.language for each in problem.statements] or [main]
+    versions = {each: _problem_path(task_id, None if each == main else each) for each in languages}
+    picture = _remembering(picture, problem) if picture else None
+    for each, path in versions.items():
+        view, pdf_path = statement_view(problem, each, picture), _problem_path(task_id, each, "pdf")
+        if view.is_pdf and (statement := problem.statement(each)):
+            yield pdf_path, read_content(statement.content)
+        context = {"problem": problem, "view": view, "versions": versions, "pdf_path": pdf_path}
+        yield path, draw(path, "problem.html", "" if each == main else each, **context)
 
 
-def _remembering(picture: Picture) -> Picture:
-    """Draws each sample of one problem only once, however many languages its statement has."""
-    drawn: dict[tuple[bytes, bytes, bytes], str | None] = {}
-
-    def draw(problem: Problem, input: bytes, output: bytes, answer: bytes) -> str | None:
-        if (key := (input, output, answer)) not in drawn:
-            drawn[key] = picture(problem, *key)
-        return drawn[key]
-
-    return draw
+def _remembering(picture: Picture, problem: Problem) -> Picture:
+    """Draws each sample of the problem only once, however many languages its statement has."""
+    drawn = cache(partial(picture, problem))
+    return lambda _problem, *files: drawn(*files)
