@@ -2,9 +2,12 @@
 
 from django.urls import include, path
 
+from judge.server.monitoring.views import health, metrics
+
 urlpatterns = [
     path("api/", include("judge.server.api.urls")),
-    path("", include("judge.server.monitoring.urls")),
+    path("health", health, name="health"),
+    path("metrics", metrics, name="metrics"),
     path("", include("judge.server.courses.urls")),
     path("", include("judge.server.web.urls")),
 ]

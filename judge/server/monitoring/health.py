@@ -25,19 +25,11 @@ Reason = Literal["", "no-worker", "no-language"]
 
 
 class WorkerStatus(Frozen):
-    name: str
-    host: str
+    worker: Worker
     state: WorkerState
-    slots: int
     running: int
-    languages: tuple[str, ...]
-    sandbox: str
-    version: str
     seen_s_ago: float
-    calibration_s: float | None
     slowdown: float | None  # its calibration time divided by that of the fastest live worker
-    judged: int
-    busy_s: float
 
     @property
     def is_alive(self) -> bool:
@@ -111,19 +103,11 @@ def worker_statuses() -> tuple[WorkerStatus, ...]:
     fastest_s = min(filter(None, times_s), default=None)
     statuses = (
         WorkerStatus(
-            name=row.name,
-            host=row.host,
+            worker=row,
             state=_state(row, silence_s, loads[row.pk]),
-            slots=row.slots,
             running=loads[row.pk],
-            languages=tuple(row.languages),
-            sandbox=row.sandbox,
-            version=row.version,
             seen_s_ago=silence_s,
-            calibration_s=row.calibration_s,
             slowdown=row.calibration_s / fastest_s if row.calibration_s and fastest_s else None,
-            judged=row.judged,
-            busy_s=row.busy_s,
         )
         for row, silence_s in rows
     )

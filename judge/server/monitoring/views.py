@@ -51,7 +51,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
 class _SiteCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         status = queue_status(listed_jobs=0)
-        alive = [worker for worker in status.workers if worker.is_alive]
+        alive = [each.worker for each in status.workers if each.is_alive]
         for name, meaning, value in (
             ("jobs_waiting", "Jobs that wait for a worker.", status.waiting),
             ("jobs_blocked", "Waiting jobs that no live worker can take.", status.blocked),
@@ -70,8 +70,9 @@ class _SiteCollector(Collector):
         busy = CounterMetricFamily(
             "judge_worker_busy_seconds", "Time on jobs, summed over its slots.", labels=labels
         )
-        for worker in status.workers:
-            up.add_metric([worker.name], worker.is_alive)
+        for each in status.workers:
+            worker = each.worker
+            up.add_metric([worker.name], each.is_alive)
             speed.add_metric([worker.name], worker.calibration_s or 0)
             jobs.add_metric([worker.name], worker.judged)
             busy.add_metric([worker.name], worker.busy_s)

@@ -49,8 +49,8 @@ def test_a_worker_takes_its_languages_shows_progress_and_drains(send, add_proble
     assert worker.process.wait(120) == 0, worker.log
     assert [Judgement.objects.get(pk=each.pk).verdict for each in (foreign, slow, left)] == ["", "AC", ""]
     [status] = queue_status().workers
-    assert (status.state, status.judged) == ("stopped", 1)
-    assert status.calibration_s > 0
+    assert (status.state, status.worker.judged) == ("stopped", 1)
+    assert status.worker.calibration_s > 0
 
 
 def test_a_worker_prepares_tests_and_charges_no_pause_to_the_contestant(
