@@ -148,9 +148,11 @@ def load_config() -> Config:
     data, config = msgspec.json.decode(defaults), msgspec.json.decode(defaults, type=Config)
     for file, trusted in _changes():
         _refuse_misspelt_languages(file, config)
-        data["languages"] = {
-            name: keys for name, keys in data["languages"].items() if not _replaces(file, name, config)
-        }
+        for name, keys in _language_changes(file).items():
+            # A fallback language that is defined in full starts afresh, as our commands may not fit it.
+            is_fallback = name in config.languages and config.languages[name].is_fallback
+            if is_fallback and keys.keys() >= _REQUIRED_KEYS:
+                del data["languages"][name]
         data = _merge(data, file.data)
         if isinstance(file.data, dict) and "library_folders" in file.data:
             data["library_folders"] = list(_library_folders(file, file.convert(Config, data)))
@@ -222,11 +224,17 @@ def _changes() -> Iterator[tuple[YamlFile, bool]]:
             yield file, not is_found
 
 
+def _language_changes(file: YamlFile) -> dict[Any, dict[Any, Any]]:
+    """The keys that the file gives for each language. A part of the wrong shape is reported later."""
+    languages = file.data.get("languages") if isinstance(file.data, dict) else None
+    entries = languages.items() if isinstance(languages, dict) else ()
+    return {name: keys for name, keys in entries if isinstance(keys, dict)}
+
+
 def _anchor_executables(file: YamlFile) -> None:
     """Makes a path such as `.venv/bin/python` mean the same in every folder below the file."""
-    languages = file.data.get("languages")
-    for keys in languages.values() if isinstance(languages, dict) else ():
-        name = keys.get("executable") if isinstance(keys, dict) else None
+    for keys in _language_changes(file).values():
+        name = keys.get("executable")
         if isinstance(name, str) and "/" in name and not name.startswith("~"):
             keys["executable"] = str(file.path.parent / name)
 
@@ -251,23 +259,11 @@ def _is_ours(data: Any, *, is_near: bool) -> bool:
 
 def _refuse_misspelt_languages(file: YamlFile, known: Config) -> None:
     """Otherwise a misspelt id would count as a new language, and be refused for its missing keys."""
-    changes = file.data.get("languages") if isinstance(file.data, dict) else None
-    for name, keys in changes.items() if isinstance(changes, dict) else ():
-        if (
-            name not in known.languages
-            and isinstance(keys, dict)
-            and not {"name", "extensions"} & keys.keys()
-        ):
+    for name, keys in _language_changes(file).items():
+        if name not in known.languages and not {"name", "extensions"} & keys.keys():
             hint = known.language_hint(str(name))
             cause = f"unknown language.{hint} A new one needs name, extensions, executable and run."
             raise PackageError(file.fault(("languages", str(name)), cause))
-
-
-def _replaces(file: YamlFile, name: str, known: Config) -> bool:
-    """Whether the file defines a fallback language in full. Our commands may not fit the user's own."""
-    changes = file.data.get("languages") if isinstance(file.data, dict) else None
-    keys = changes.get(name) if isinstance(changes, dict) else None
-    return isinstance(keys, dict) and keys.keys() >= _REQUIRED_KEYS and known.languages[name].is_fallback
 
 
 def _library_folders(file: YamlFile, config: Config) -> Iterator[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
+from judge.authoring.wording import some
 from judge.cli.evidence import whole_text
 from judge.cli.explanation import print_explanation
 from judge.cli.progress import ProgressBar
@@ -19,7 +20,6 @@ from judge.model.results import JSON_FORMAT
 from judge.naming import storable
 from judge.workflows.run_submission import Job, Run, without_answers, write_run_page
 
-_NAMED_FILES = 3
 # Fetched samples come without the problem's checker. These are the standard checker's words for a near miss.
 _OPTION_FOR = {"only the letter case differs": "--ignore-case", "has no tolerance": "--tolerance 1e-6"}
 
@@ -34,7 +34,7 @@ class RunDisplay:
             return
         request = job.request
         build = f"{job.language_names.get(result.language, result.language)}{', debug build' * request.debug}"
-        tests = _listed(job.test_files) if request.tests is None else ""
+        tests = some(_relative(job.test_files)) if request.tests is None else ""
         heading = f"{job.program.name} ({build}) on {tests or job.problem.name}"
         if _has_only_samples(job.problem):
             result = replace(result, groups=result.groups[:1])
@@ -93,12 +93,6 @@ def _has_only_samples(problem: Problem) -> bool:
     """Whether its second group only repeats the first, as in a folder from `judge listen`."""
     names = [[test.name for test in group.tests()] for group in problem.root.groups()]
     return len(names) == 2 and names[0] == names[1] and all(test.sample for test in problem.tests())
-
-
-def _listed(files: tuple[Path, ...]) -> str:
-    names = _relative(files)
-    more = f" and {len(names) - _NAMED_FILES} more" if len(names) > _NAMED_FILES else ""
-    return ", ".join(names[:_NAMED_FILES]) + more
 
 
 def _relative(files: tuple[Path, ...]) -> list[str]:

@@ -32,14 +32,6 @@ class Entry(Frozen):
     program: Program  # with its language set
 
 
-def read_entry(
-    who: str, catalogue: Catalogue, problem_name: str, path: Path, shown: str, config: Config
-) -> Entry:
-    """Reads a file, folder or zip. Raises UsageError if the problem does not accept such a submission."""
-    catalogue.load(problem_name)
-    return entry_for(who, catalogue, problem_name, read_work(path, shown), config)
-
-
 def read_work(path: Path, shown: str) -> Program:
     """The program in a file, folder or zip that someone handed in. Raises UsageError."""
     try:
@@ -50,6 +42,7 @@ def read_work(path: Path, shown: str) -> Program:
 
 
 def entry_for(who: str, catalogue: Catalogue, problem_name: str, program: Program, config: Config) -> Entry:
+    """Raises UsageError if the problem does not accept such a submission."""
     problem = catalogue.load(problem_name)
     program = replace(program, language=admit(problem, program, config).language)
     try:

@@ -13,7 +13,7 @@ from judge.model import Frozen
 from judge.naming import fold, storable
 from judge.overwriting import check_page, real_path
 from judge.packages.catalogue import Catalogue
-from judge.records.batch import Batch, Entry, judge_error, read_entry
+from judge.records.batch import Batch, Entry, entry_for, judge_error, read_work
 from judge.records.results import judged_submission
 from judge.records.store import Record
 from judge.standings.logs.detect import read_source
@@ -98,8 +98,9 @@ def _entries(source: Path, log: Log, catalogue: Catalogue, config: Config) -> di
             line, file = log.files[submission.id]
             try:
                 name = catalogue.match(submission.task) or submission.task
-                path = _locate(source.parent, file)
-                entries[submission.id] = read_entry(submission.team, catalogue, name, path, file, config)
+                catalogue.load(name)  # an unknown problem is reported before a missing file
+                program = read_work(_locate(source.parent, file), file)
+                entries[submission.id] = entry_for(submission.team, catalogue, name, program, config)
             except PackageError:
                 raise
             except (UsageError, ValueError) as error:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from judge.api import make_options, read_submission
 from judge.atomic_write import write_atomically
+from judge.authoring.wording import some
 from judge.config import Config
 from judge.errors import UsageError
 from judge.folders import bundled_folder
@@ -135,8 +136,7 @@ def run_job(session: Session, job: Job, on_result: Callable[[SubmissionResult], 
 def without_answers(problem: Problem) -> str:
     """A clause that names the unanswered inputs."""
     names = [each.input.name if isinstance(each.input, Path) else each.name for each in problem.unanswered]
-    more = f" and {len(names) - _NAMED_INPUTS} more" if len(names) > _NAMED_INPUTS else ""
-    return f"{', '.join(names[:_NAMED_INPUTS])}{more} {'has' if len(names) == 1 else 'have'} no answer"
+    return f"{some(names, _NAMED_INPUTS)} {'has' if len(names) == 1 else 'have'} no answer"
 
 
 def write_run_page(path: Path, job: Job, run: Run) -> None:
