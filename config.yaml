@@ -153,7 +153,6 @@ languages:
       {executable} -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-XX:ActiveProcessorCount=1
       -J-Xss64m -J-Xmx{heap_mib}m -encoding UTF-8 -proc:none -cp . -d . {flags} {sources}
     # An archive of the JDK's classes that solutions often load, so that no run has to parse and verify them.
-    # The flags in `in-place` spare each run from moving it to a random address. A JDK before 14 lacks them.
     prebuild: &jvm_archive
       files:
         Usual.java: |
@@ -179,16 +178,16 @@ languages:
         "$0/javac" -J-XX:TieredStopAtLevel=1 -d usual Usual.java;
         "$0/java" -XX:+UseSerialGC -XX:DumpLoadedClassList=loaded -cp usual Usual;
         "$0/java" -Xshare:dump -XX:ExtraSharedClassListFile=loaded -XX:SharedArchiveFile=classes.jsa;
-        echo -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 >in-place;
-        "$0/java" @in-place -version || echo >in-place;
-        "$0/java" -XX:+UseSerialGC -Xshare:on -XX:SharedArchiveFile=classes.jsa @in-place -cp usual Usual' {runtime_bin}
+        "$0/java" -XX:+UseSerialGC -Xshare:on -XX:SharedArchiveFile=classes.jsa -cp usual Usual' {runtime_bin}
     # NewRatio gives most of the heap to the old generation, since a large array must fit in it whole.
     # With reserved pages, an overflow of the stack takes three times the stack's memory to report.
+    # ArchiveRelocationMode spares each run from moving the archive to a random address. A JDK before 14 lacks it.
     # The higher thresholds keep the JIT from compiling code that only the JVM's start uses.
     run: >-
       {bin}/java -XX:+UseSerialGC -XX:ActiveProcessorCount=1 -XX:-UsePerfData
       -Xms{heap_mib}m -Xmx{heap_mib}m -Xss{stack_mib}m -XX:NewRatio=15 -XX:StackReservedPages=0
-      -XX:SharedArchiveFile={prebuilt}/classes.jsa @{prebuilt}/in-place -XX:Tier0InvokeNotifyFreqLog=11
+      -XX:SharedArchiveFile={prebuilt}/classes.jsa -XX:+IgnoreUnrecognizedVMOptions
+      -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -XX:Tier0InvokeNotifyFreqLog=11
       -XX:Tier3InvocationThreshold=2000 -XX:Tier3MinInvocationThreshold=1000 -XX:Tier3CompileThreshold=15000
       -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning:stderr
       -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -cp {build} {main_class}
@@ -337,7 +336,8 @@ languages:
     run: >-
       {runtime_bin}/java -XX:+UseSerialGC -XX:ActiveProcessorCount=1 -XX:-UsePerfData
       -Xms{heap_mib}m -Xmx{heap_mib}m -Xss{stack_mib}m -XX:NewRatio=15 -XX:StackReservedPages=0
-      -XX:SharedArchiveFile={prebuilt}/classes.jsa @{prebuilt}/in-place -XX:Tier0InvokeNotifyFreqLog=11
+      -XX:SharedArchiveFile={prebuilt}/classes.jsa -XX:+IgnoreUnrecognizedVMOptions
+      -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -XX:Tier0InvokeNotifyFreqLog=11
       -XX:Tier3InvocationThreshold=2000 -XX:Tier3MinInvocationThreshold=1000 -XX:Tier3CompileThreshold=15000
       -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=warning:stderr
       -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -jar {build}/main.jar

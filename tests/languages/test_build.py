@@ -141,19 +141,18 @@ def test_a_compiler_may_be_a_link_in_any_folder(engine, tmp_path, link):
     assert output_of(engine, builder.build(Program("a", {"a.c": source.encode()}))) == "3"
 
 
-@pytest.mark.parametrize("works", [True, False])
-def test_java_shares_an_archive_of_classes_and_can_do_without(engine, works):
+@pytest.mark.parametrize("command", [None, "/bin/false", "/bin/true"])
+def test_java_shares_an_archive_of_classes_and_can_do_without(engine, command):
     require_language(engine.config, "java")
     java = engine.config.languages["java"]
     run = java.run.replace(" -cp ", " -Xlog:class+load:stdout -cp ")
-    java = replace(
-        java, run=run, prebuild=java.prebuild if works else replace(java.prebuild, command="/bin/false")
-    )
+    java = replace(java, run=run, prebuild=replace(java.prebuild, command=command or java.prebuild.command))
     builder = Builder(replace(engine.config, languages={"java": java}), engine.toolbox.sandbox)
     source = b'class A { public static void main(String[] a) { new java.util.Scanner("1").nextInt(); } }'
     loaded = output_of(engine, builder.build(Program("A.java", {"A.java": source})))
-    assert "java.lang.Object source: shared objects file" in loaded and " A source: " in loaded
-    assert ("java.util.Scanner source: shared objects file" in loaded) == works
+    assert " A source: " in loaded
+    assert "java.lang.Object source: shared objects file" in loaded or command == "/bin/true"
+    assert ("java.util.Scanner source: shared objects file" in loaded) == (command is None)
 
 
 def test_java_joins_strings_without_spare_copies(engine):
