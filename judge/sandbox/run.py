@@ -1,6 +1,7 @@
 """A run, as its caller sees it at every level."""
 
 import os
+import signal
 import stat
 import threading
 from abc import ABC, abstractmethod
@@ -64,7 +65,8 @@ class Run(ABC):
             if self._outcome is None:
                 try:
                     result = self._collect()
-                    if self.machine_check:
+                    wants_cold_run = self.was_forked and result.signal == signal.SIGABRT and not result.stop
+                    if self.machine_check and not wants_cold_run:  # see Command.preloads
                         self.machine_check.require_fair(result, self._stderr, sent_kill=self._sent_kill)
                     self._outcome = result
                 except SandboxError as error:

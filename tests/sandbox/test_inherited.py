@@ -7,6 +7,7 @@ from functools import partial
 
 import pytest
 
+import judge
 from judge.errors import SandboxError
 from judge.model import MIB, RunResult
 from judge.sandbox import Command, Profile, inherited
@@ -24,6 +25,7 @@ LIMITS = {
     "i": (resource.RLIMIT_SIGPENDING, 0, "import signal as s\ns.signal(40, max)\ns.pthread_sigmask(0, [40])\n"
           "s.raise_signal(40)\nprint(3)"),
 }  # fmt: skip
+ABORTS_A_FORK = "kept = [open(1, 'w')]\nkept.append(kept)\nprint(3, flush=True)"
 CASES = [(letter, level) for letter in LIMITS for level in ("full", "landlock", "none")]
 
 
@@ -55,6 +57,7 @@ def test_a_soft_limit_changes_nothing(cli, tmp_path, letter, level):
         ("f", MIB, "print(4)", "WA"),
         ("v", 8000 * MIB, "print(4)", "WA"),
         ("v", 1000 * MIB, "print(3)", "AC"),
+        ("v", 8000 * MIB, ABORTS_A_FORK, "AC"),
         ("v", 1000 * MIB, "b'x' * (400 << 20)", "MLE"),
     ],
 )
@@ -63,11 +66,15 @@ def test_a_hard_limit_that_played_no_part_changes_nothing(cli, tmp_path, letter,
 
 
 @pytest.mark.parametrize(("time_s", "jobs"), [(1.41, 1), (1.21, 2)])
-def test_a_hard_limit_just_above_the_time_limit_leaves_tle(cli, tmp_path, time_s, jobs):
+def test_a_hard_limit_just_above_the_time_limit_leaves_tle(monkeypatch, tmp_path, time_s, jobs):
     """judge would let these runs go on past the time limit, to see how far they miss it."""
-    options = "--time-limit", time_s, "--jobs", jobs
-    done = judge_under(cli, tmp_path, resource.RLIMIT_CPU, (2, 2), "while True: pass", *options)
-    assert done.json["verdict"] == "TLE"
+    # A real limit would be enforced by clock ticks, which run ahead on a busy machine.
+    real = resource.getrlimit
+    monkeypatch.setattr(
+        resource, "getrlimit", lambda kind: (2, 2) if kind == resource.RLIMIT_CPU else real(kind)
+    )
+    write_files(tmp_path, {**SUM, "a.py": "while True: pass"})
+    assert judge.run(tmp_path / "sum", tmp_path / "a.py", jobs=jobs, time_limit_s=time_s).verdict == "TLE"
 
 
 @pytest.mark.parametrize(("profile", "cpu_s"), [(Profile.SOLUTION, 9.5), (Profile.FORKING, 9)])
