@@ -10,12 +10,13 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from judge.checking.conventions.cms import ADAPTER
-from judge.checking.fifos import Fifo
+from judge.checking.fifos import Fifo, Relay
 from judge.checking.flooding import FLOODED, MAX_BURST_BYTES, PATIENT_WALL_FACTOR, went_over_a_limit
 from judge.checking.interaction import Conversation
 from judge.checking.pipes import wait_for
@@ -35,6 +36,8 @@ _QUIET_TICKS = 25  # a replay has come to a standstill once every program sleeps
 # The process opens its pipes only once it runs, because opening one waits for the manager.
 _REDIRECTED = ("/bin/sh", "-c", 'exec >"$1" <"$0" && shift && exec "$@"')
 
+_FifoMaker = Callable[[ExitStack, Path], Fifo | Relay]
+
 
 def communicate(
     toolbox: Toolbox, tool: Tool, data: TestData, command: Command, on_start: Callable[[Run], None]
@@ -42,21 +45,22 @@ def communicate(
     """`command` starts one of the solution's processes. Raises ToolError if the manager fails."""
     with ExitStack() as stack:
 
-        def play_again(wall_s: float) -> _Play:
+        def play_again(wall_s: float, make_fifo: _FifoMaker) -> _Play:
             repeated = replace(command, stderr_copy=None, wall_s=wall_s)
-            return _Play(stack, toolbox, tool, data, repeated, on_start, hold_open=True)
+            return _Play(stack, toolbox, tool, data, repeated, on_start, make_fifo)
 
-        play = decisive = _Play(stack, toolbox, tool, data, command, on_start, hold_open=False)
+        play = decisive = _Play(stack, toolbox, tool, data, command, on_start, partial(Fifo, hold_open=False))
         play.to_the_end()
         stderr = (play.failed or play.processes[0]).stderr
         delay_s = play.manager.result.cpu_s + play.manager.result.starved_s
-        if went_over_a_limit(toolbox, tool, _ROLE, play.manager):
-            replay = play_again(command.wall_s * PATIENT_WALL_FACTOR)
-            if replay.is_flood(play.manager.result.stop):
+        has_no_ruling = play.manager_has_ended and play.ruling() is None
+        if has_no_ruling and went_over_a_limit(toolbox, tool, _ROLE, play.manager):
+            replay = play_again(command.wall_s * PATIENT_WALL_FACTOR, Relay)
+            if replay.is_flood():
                 return Conversation(play.total(), stderr, FLOODED, True, delay_s, None)
         manager_decides = not play.failed
         if play.manager_may_have_caused_failure():
-            replay = play_again(command.wall_s)
+            replay = play_again(command.wall_s, partial(Fifo, hold_open=True))
             replay.to_a_standstill()
             # If the solution neither fails nor hangs by itself, nothing excuses a manager without a ruling.
             fails_alone = replay.failed or play.total().stop is Stop.WALL
@@ -82,14 +86,13 @@ class _Play:
         data: TestData,
         command: Command,
         on_start: Callable[[Run], None],
-        *,
-        hold_open: bool,
+        make_fifo: _FifoMaker,
     ) -> None:
         self._toolbox, self._tool, self._data = toolbox, tool, data
         self._command, self._on_start = command, on_start
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="judge-fifos-")))
         self._pairs = [
-            [Fifo(stack, folder / name, hold_open=hold_open) for name in (f"from{index}", f"to{index}")]
+            [make_fifo(stack, folder / name) for name in (f"from{index}", f"to{index}")]
             for index in range(tool.communication.processes)
         ]
         limits = toolbox.config.checker_limits
@@ -122,25 +125,27 @@ class _Play:
             quiet = quiet + 1 if self._is_still() else 0
         self._stop()
 
-    def is_flood(self, stop: Stop | None) -> bool:
-        """Stops the manager halfway to the limit that stopped it, and sees what is still sent to it.
+    def is_flood(self) -> bool:
+        """Cuts the manager off halfway to a limit, and sees what is still sent to it.
 
-        A solution that takes turns then waits for a reply.
+        A manager that fails by itself then fails all the same, and a solution that takes turns waits.
         """
-        quiet, limits, limit_bytes = 0, self._limits, self._limits.memory_mib * MIB
+        relays = [fifo for pair in self._pairs for fifo in pair if isinstance(fifo, Relay)]
+        quiet = given_bytes = excess_bytes = 0
         while not self.manager_has_ended and quiet < _QUIET_TICKS:
             quiet = quiet + 1 if self._is_still() else 0
-            used = self.manager.usage()
-            shares = {Stop.CPU: used.cpu_s / limits.time_s, Stop.MEMORY: used.memory_bytes / limit_bytes}
-            if stop and shares.get(stop, 0) > 1 / 2:
-                self.manager.kill()
-        before = self._discarded_bytes()
-        while quiet < _QUIET_TICKS and self._discarded_bytes() - before <= MAX_BURST_BYTES:
-            quiet = quiet + 1 if self._is_still() else 0
+            sent_bytes = sum(relay.sent_bytes for relay in relays)
+            if not given_bytes and sent_bytes > MAX_BURST_BYTES and self._is_manager_halfway():
+                given_bytes = sent_bytes
+                for relay in relays:
+                    relay.is_cut = True
+            excess_bytes = given_bytes and sent_bytes - given_bytes
+            if excess_bytes > MAX_BURST_BYTES:
+                for run in self.processes:
+                    run.kill()
         self._stop()
-        sent_bytes = self._discarded_bytes() - before
         ran_on = self.failed is not None and self.failed.result.stop is Stop.CPU
-        return sent_bytes > (0 if ran_on else MAX_BURST_BYTES)
+        return not self.manager_has_ended and excess_bytes > (0 if ran_on else MAX_BURST_BYTES)
 
     def manager_may_have_caused_failure(self) -> bool:
         if not (self.failed and self.manager_has_ended) or self.failed.result.stop is Stop.CANCELLED:
@@ -183,24 +188,30 @@ class _Play:
         )
 
     def _process_command(self, index: int) -> Command:
-        command, (sent, received) = self._command, (fifo.path for fifo in self._pairs[index])
-        names = received.name, sent.name
+        command, (sent, received) = self._command, self._pairs[index]
+        names = received.path.name, sent.path.name
         uses_streams = self._tool.communication.uses_streams
         argv = (*_REDIRECTED, *names, *command.argv) if uses_streams else (*command.argv, *names)
         argv += (str(index),) if len(self._pairs) > 1 else ()
-        return replace(command, argv=argv, fifos={sent.name: sent, received.name: received})
+        return replace(
+            command, argv=argv, fifos={each.path.name: each.solution_path for each in (sent, received)}
+        )
 
     def _is_negative(self) -> bool:
         ruling = self.ruling()
         return ruling is None or _is_rejection(ruling)
 
-    def _discarded_bytes(self) -> int:
-        return sum(fifo.discarded_bytes for pair in self._pairs for fifo in pair)
+    def _is_manager_halfway(self) -> bool:
+        used, limits = self.manager.usage(), self._limits
+        return max(used.cpu_s / limits.time_s, used.memory_bytes / (limits.memory_mib * MIB)) > 1 / 2
+
+    def _moved_bytes(self) -> int:
+        return sum(fifo.moved_bytes for pair in self._pairs for fifo in pair)
 
     def _is_still(self) -> bool:
         """Waits for one tick, and returns whether nothing has happened and every program sleeps."""
-        before = self._discarded_bytes()
-        has_news = self._step() or self._discarded_bytes() > before
+        before = self._moved_bytes()
+        has_news = self._step() or self._moved_bytes() > before
         return not has_news and all(run.is_waiting() for run in self._alive)
 
     def _step(self) -> bool:

@@ -42,6 +42,8 @@ def is_flood(
     on_start: Callable[[Run], None],
 ) -> bool:
     """`unread_replies` is how many of the interactor's lines the solution left unread the first time."""
+    if _ends_unprompted(sandbox, interactor_command, on_start):
+        return False
     with ExitStack() as stack:
         replay = _Replay(stack, sandbox, interactor_command, command)
         on_start(replay.solution)
@@ -59,6 +61,15 @@ def is_flood(
         return True
     # An interactor that wrote more lines than it was sent tokens was not just replying.
     return _MAX_UNREAD_REPLIES < unread_replies <= replay.sent_tokens
+
+
+def _ends_unprompted(sandbox: Sandbox, interactor_command: Command, on_start: Callable[[Run], None]) -> bool:
+    """Whether the interactor ends when it is sent nothing, so that no flood is needed to explain it."""
+    with ExitStack() as stack:
+        silence, said = Pipe(stack), Pipe(stack)
+        run = sandbox.start(interactor_command, stdin=silence.reader.fileno(), stdout=said.writer.fileno())
+        on_start(stack.enter_context(run))
+        return said.drain(run, until_waiting=True)
 
 
 class _Replay:

@@ -68,6 +68,7 @@ def test_a_solution_that_floods_the_interactor_is_at_fault(grade, convention, in
         ("testlib", "kept = ['x' * 2**20 + str(n) for n in range(300)]", TAKES_TURNS),
         ("icpc", "while True: pass", "print(*range(10**5))"),
         ("icpc", "raise ValueError", FLOOD),
+        ("icpc", "b'x' * (300 << 20)", "for _ in range(120): print('x' * 10**5)"),
     ],
     ids=[
         "hangs",
@@ -77,6 +78,7 @@ def test_a_solution_that_floods_the_interactor_is_at_fault(grade, convention, in
         "leaks",
         "hangs before a long answer",
         "crashes",
+        "runs out of memory before a very long answer",
     ],
 )
 def test_an_interactor_that_fails_by_itself_is_a_judge_error(grade, convention, interactor, solution):

@@ -28,8 +28,20 @@ OPENS = "import sys\nsys.stdin, sys.stdout = open(sys.argv[1]), open(sys.argv[2]
 RIGHT = "print(int(input()) + 1, flush=True)\n"
 CONNECTS = "import sys\nsink, source = open(sys.argv[2], 'w'), open(sys.argv[1])\n"
 REJECTS = CONNECTS + "source.readline(); print(0)"
-REOPENS = "import sys\nprint(int([open(sys.argv[1]).read() for _ in 'ab'] == ['a', 'b']))"
-SENDS_TWICE = "import sys, time\nfor each in 'ab': open(sys.argv[2], 'w').write(each); time.sleep(0.3)"
+REOPENS = """
+    import sys
+    first = open(sys.argv[1]).read()
+    open(sys.argv[2], "w").write("got it")
+    print(int([first, open(sys.argv[1]).read()] == ["a", "b"]))
+"""
+SENDS_TWICE = """import sys, time
+open(sys.argv[2], "w").write("a")
+open(sys.argv[1]).read()
+time.sleep(0.05)  # leaves the manager waiting in open
+open(sys.argv[2], "w").write("b")
+"""
+SENDS_MUCH = OPENS + "for _ in range(120): print('x' * 10**5)"
+FLOODS = OPENS + "while True: print('x' * 10**5)"
 HOARDS = CONNECTS + "held = list(source)"
 BLAME = {
     "a crash takes the manager down too": (MANAGER, OPENS + "input(); raise SystemExit(1)", "RTE"),
@@ -46,11 +58,19 @@ BLAME = {
     "rejected only for crashing": (REJECTS, OPENS + "raise SystemExit(1)", "RTE"),
     "ends without a word": (REJECTS, "pass", "WA"),
     "the manager spins after the crash": (CONNECTS + "while True: source.readline()", OPENS + "1 / 0", "RTE"),
-    "floods a manager that keeps it all": (HOARDS, OPENS + "while True: print('x' * 10**5)", "OLE"),
+    "floods a manager that keeps it all": (HOARDS, FLOODS, "OLE"),
     "floods the manager, and then ends": (HOARDS, OPENS + "for _ in range(900): print('x' * 10**5)", "OLE"),
-    "the manager runs out of memory by itself": (CONNECTS + "b'x' * (99 << 20)", OPENS + RIGHT, "JE"),
+    "the manager runs out of memory by itself": (CONNECTS + "b'x' * (99 << 20)", SENDS_MUCH, "JE"),
+    "it does so during a flood": (CONNECTS + "source.read(9 << 20); b'x' * (99 << 20)", FLOODS, "JE"),
+    "the manager cannot hold a long answer": (CONNECTS + "[each * 50 for each in source]", SENDS_MUCH, "JE"),
+    "the manager rules, and logs an error": (
+        CONNECTS + "source.readline(); print(1); print('MemoryError', file=sys.stderr)",
+        SENDS_MUCH,
+        "AC",
+    ),
     "the manager hoards while they take turns": (
-        CONNECTS + "held = []\nwhile True: print(1, file=sink, flush=True); held += source.readline() * 9999",
+        CONNECTS
+        + "held = []\nwhile True: print(1, file=sink, flush=True); held += source.readline() * 99999",
         OPENS + "while True: " + RIGHT,
         "JE",
     ),
