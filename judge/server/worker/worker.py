@@ -38,8 +38,8 @@ from judge.server.worker.progress import WRITE_EVERY_S
 from judge.server.worker.runner import JobRunner
 
 _POLL_S = 0.1
-_RESERVED_S = 0.25  # a worker reserves the jobs that it would do in this time, to last it between polls
-_MOST_RESERVED_A_SLOT = 3
+_RESERVED_S = 0.4  # a worker reserves the jobs that it would do in this time, to last it between polls
+_MOST_RESERVED_A_SLOT = 8
 _BEAT_S = min(2.0, LOST_AFTER_S / 6)
 _UPKEEP_S = min(1.0, _BEAT_S)
 _DELETE_ENTRIES_S = 5

@@ -135,7 +135,7 @@ def test_rejudges_are_no_backlog(send, contest, make_worker):
 
 @pytest.mark.parametrize(
     ("jobs_a_second", "has_backlog", "reserved"),
-    [(0, False, 0), (4, False, 0), (4, True, 2), (30, False, 6), (900, True, 12)],
+    [(0, False, 0), (4, False, 0), (4, True, 2), (30, False, 12), (900, True, 32)],
 )
 def test_only_a_backlog_or_quick_jobs_make_a_worker_reserve(jobs_a_second, has_backlog, reserved):
     assert jobs_to_reserve(4, jobs_a_second, has_backlog) == reserved
