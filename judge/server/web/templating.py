@@ -42,6 +42,10 @@ def url(name: str, /, *args: object, **query: object) -> str:
     return _path(name, *args) + (f"?{urlencode(given)}" if given else "")
 
 
+def problem_title(task: Task) -> str:
+    return f"{task.mark}. {task.version.title(text.language())}"
+
+
 def span(length: timedelta) -> str:
     """As h:mm:ss."""
     minutes, seconds = divmod(int(length.total_seconds()), 60)
@@ -59,7 +63,7 @@ def environment() -> Environment:
     loader = FileSystemLoader([Path(__file__).with_name("templates"), reports.TEMPLATES])
     made = _Environment(loader=loader, undefined=StrictUndefined, auto_reload=False)
     reports.install(made, text.language)
-    made.globals.update(url=url, asset_url=asset_url, frame=_frame)
+    made.globals.update(url=url, asset_url=asset_url, frame=_frame, problem_title=problem_title)
     made.filters.update(span=span, fraction=Fraction)
     return made
 

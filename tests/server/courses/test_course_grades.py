@@ -1,5 +1,7 @@
 """Joining a course, and its grades from the first attempt to the upload file."""
 
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -167,7 +169,8 @@ def test_a_teacher_can_take_a_problem_that_the_archive_has_corrected(term):
         pages = (term.text("tess", f"{term.work}/{end}") for end in ("problems", "gradebook"))
         return ['name="existing" value="add"' in each for each in pages]
 
-    term.publish("add", {**PACKAGE, "quiet1.out": "0\n"})
+    titled = {"problem.yaml": "title: A & B\ntime_limit: 5\nscoring: each\n"}
+    term.publish("add", {**PACKAGE, **titled, "quiet1.out": "0\n"})
     term.post("tess", f"{term.work}/problems", existing="add", points="10")
     term.hand_in("ada", RIGHT, "add")
     assert offers() == [False, False]
@@ -175,6 +178,7 @@ def test_a_teacher_can_take_a_problem_that_the_archive_has_corrected(term):
     assert offers() == [False, False]
     term.publish("add", PACKAGE)
     assert offers() == [True, True] and term.grade("ada")[0] == 7.5
+    assert re.findall(r"A &\S* B", term.text("tess", f"{term.work}/problems")) == ["A &amp; B"] * 2
     term.post("tess", f"{term.work}/problems", existing="add")
     assert offers() == [False, False] and "needs a rejudge" in term.text("abe", f"{term.work}/gradebook")
     term.post("abe", f"{term.work}/rejudge")

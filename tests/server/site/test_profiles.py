@@ -57,6 +57,7 @@ def test_a_disqualified_entrants_solves_count_nowhere(season):
     set_ranked(entry, False)
     season.send("ada", task)
     assert counts() == (False, 0, 1, ["bob"])
+    assert set(re.findall(r"<title>[\d-]{10}: (\d+)", season.text("ada", "/users/ada"))) <= {"0"}
     set_ranked(entry, True)
     assert counts() == (True, 1, 2, ["ada", "bob"])
     set_ranked(entry, False)

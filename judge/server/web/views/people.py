@@ -48,7 +48,7 @@ def profile(visit: Visit, username: str) -> HttpResponse:
         person=person,
         solved_rank=rank_of(person, Order.SOLVED) if person.solved_count else None,
         rating_rank=rank_of(person, Order.RATING),
-        days=calendar(visitor.submissions(by=person), visitor.now, zone),
+        days=calendar(visitor.submissions(by=person).exclude(participation__ranked=False), visitor.now, zone),
         zone=zone,
         changes=changes,
         graph=rating_graph(changes) if changes else None,
