@@ -27,6 +27,7 @@ CONTESTS = 20
 ORDINARY_PAGES = ["/", "/problems/p3", "/submissions", "/submissions/777"]
 OTHER_PAGES = ["/scoreboard", "/submissions?problem=p3", f"{API}/scoreboard"]
 SCOREBOARD_LOAD = {"visitors": 50, "pause_ms": 100, "seconds": 8}  # at most 500 views a second
+SCOREBOARD_ROUNDS = 3
 # Each checkout fills its own tables.
 _SEED = """
 import json, pathlib, sys
@@ -65,6 +66,12 @@ def summary(visits: Visits) -> str:
     return f"{speed}, {visits.failures} failed, {visits.cpu_ms:.1f} ms CPU each"
 
 
+def median_of(rounds: list[Visits]) -> Visits:
+    """The round with the median rate, but with the failures of all."""
+    middle = sorted(rounds, key=lambda each: each.per_s)[len(rounds) // 2]
+    return middle._replace(failures=sum(each.failures for each in rounds))
+
+
 def latency(bench: Bench) -> None:
     print("From submitting to the verdict, on an idle server (medians of 5)")
     solution = min((bundled_folder() / "reference/matrix-flip/accepted").glob("*.py"))
@@ -93,10 +100,12 @@ def scoreboard(bench: Bench) -> None:
         ("scoreboard page, logged-in teams", "/scoreboard", False, 300),
         ("scoreboard in the API", f"{API}/scoreboard", True, 200),
     ):
-        figures = []
-        for server, tokens in sites:
-            with submitting(server, tokens, ARRIVING_PER_S):
-                figures.append(summary(visit(server, [path], **SCOREBOARD_LOAD, public=public)))
+        rounds: list[list[Visits]] = [[] for _ in sites]
+        for _ in range(SCOREBOARD_ROUNDS):  # in turn, since a machine's speed drifts
+            for own, (server, tokens) in zip(rounds, sites, strict=True):
+                with submitting(server, tokens, ARRIVING_PER_S):
+                    own.append(visit(server, [path], **SCOREBOARD_LOAD, public=public))
+        figures = [summary(median_of(each)) for each in rounds]
         report(label, figures[0], f"{per_s}/s, p95 under 200 ms")
         for figure in figures[1:]:
             report("  the base", figure)
