@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 from django.db import transaction
-from django.urls import get_resolver, reverse
+from django.urls import URLPattern, get_resolver, reverse
 
 from judge.server import urls
 from judge.server.api.reading import COLLECTIONS
@@ -174,7 +174,9 @@ def patterns():
     """By name. A contest's page stands for its twin that leaves the contest out of the address."""
     found = {}
     for part in get_resolver(urls).url_patterns:
-        if "courses" not in part.urlconf_name.__name__:
+        if isinstance(part, URLPattern):
+            found[part.name] = part
+        elif "courses" not in part.urlconf_name.__name__:
             prefix = f"{part.namespace}:" if part.namespace else ""
             found |= {prefix + each.name: each for each in part.url_patterns if each.name}
     del found["api:api-root"]  # it has the address of `information`, which comes first
